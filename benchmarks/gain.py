@@ -12,6 +12,7 @@ import argparse
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -54,7 +55,10 @@ OUTAGES = (FailureKind.UNREACHABLE, FailureKind.TIMEOUT, FailureKind.PROVIDER, F
 BARE_JUDGE = (
     'Has the request been fully met? Reply in JSON: {"answered": bool, "gapAnalysis": text}'
 )
-BARE_VERDICT = object_of({"answered": {"type": "boolean"}, "gapAnalysis": text_of(300)})
+BARE_VERDICT = Schema(
+    name="verdict",
+    definition=object_of({"answered": {"type": "boolean"}, "gapAnalysis": text_of(300)}),
+)
 
 
 @dataclass(frozen=True)
@@ -65,11 +69,11 @@ class Job:
 
 
 class Recorder:
-    """A model that keeps what it said and what that cost."""
+    """A model that keeps what it was asked, what it said and what that cost."""
 
     def __init__(self, model: Model) -> None:
         self.name, self._model = model.name, model
-        self.usage, self.said = Usage(), list[str]()
+        self.usage, self.transcript = Usage(), list[dict[str, Any]]()
         self.first_call = Usage()
 
     async def complete(self, request: Request) -> Completion | Failure:
@@ -77,8 +81,10 @@ class Recorder:
         if isinstance(answer, Failure) and answer.kind in OUTAGES:
             raise SystemExit(f"Stopped, since an outage says nothing of the model: {answer!r}")
         self.usage += answer.usage
-        self.first_call = self.first_call if self.said else answer.usage
-        self.said.append(answer.kind if isinstance(answer, Failure) else answer.message.content)
+        self.first_call = self.first_call if self.transcript else answer.usage
+        said = answer.kind if isinstance(answer, Failure) else answer.message.content
+        asked = [(message.role, message.content) for message in request.messages]
+        self.transcript.append({"asked": asked, "said": said})
         return answer
 
 
@@ -99,15 +105,16 @@ async def judge_only(model: Recorder, request: str) -> tuple[str, str]:
 
     asked = Message(role="user", content=request)
     first = draft = await say(asked)
-    for _ in range(ROUNDS - 1):
-        said = [asked, Message(role="assistant", content=draft)]
-        question = Message(role="user", content=BARE_JUDGE)
-        reply = read_json(
-            await say(*said, question, shape=Schema(name="verdict", definition=BARE_VERDICT))
-        )
-        if not isinstance(reply, dict) or reply.get("answered"):
-            break
-        draft = await say(*said, Message(role="user", content=f"Revise it: {reply['gapAnalysis']}"))
+    question = Message(role="user", content=BARE_JUDGE)
+    # A later call that fails leaves the draft in hand, as it does in the loop.
+    with suppress(ModelError):
+        for _ in range(ROUNDS - 1):
+            said = [asked, Message(role="assistant", content=draft)]
+            reply = read_json(await say(*said, question, shape=BARE_VERDICT))
+            if not isinstance(reply, dict) or reply.get("answered"):
+                break
+            gap = Message(role="user", content=f"Revise it: {reply['gapAnalysis']}")
+            draft = await say(*said, gap)
     return first, draft
 
 
@@ -149,7 +156,7 @@ async def run_job(model: Model, arm: str, job: Job) -> dict[str, Any]:
         "first_draft": first,
         "reply": final,
         "first_call": recorder.first_call.model_dump(),
-        "transcript": recorder.said,
+        "transcript": recorder.transcript,
     } | recorder.usage.model_dump()
 
 
