@@ -15,13 +15,12 @@ from loop.rubric import Found, Unsure, built_in, find_rubric
 from loop.rubric.model import Origin, Rubric
 from loop.turn import Prosecution
 from loop.values import BadInputError
-from prosody import Family
+from prosody import Family, Pattern
 
 _RUBRIC_NAMES = {
     Family.CI: "ci",
     Family.SHI: "shi",
     Family.SONNET: "sonnet",
-    Family.HAIKU: "haiku",
     Family.FREE: "free-verse",
 }
 
@@ -106,11 +105,17 @@ def _is_vaguer(form: str, known: str | None) -> bool:
     return new.family in {Family.FREE, old.family}
 
 
+def _rubric_name(pattern: Pattern) -> str:
+    # The haiku's family holds the tanka, whose lines and aims are others.
+    if pattern.family is Family.HAIKU:
+        return pattern.name
+    return _RUBRIC_NAMES.get(pattern.family, "verse")
+
+
 def _built_in(request: str) -> Rubric:
     form = prosody.requested_form(request)
     pattern = prosody.pattern(form) if form else None
-    name = _RUBRIC_NAMES.get(pattern.family, "verse") if pattern else None
-    rubric = built_in(name, language_of(request)) if name else None
+    rubric = built_in(_rubric_name(pattern), language_of(request)) if pattern else None
     # The request names the form; a built-in rubric's own would be the whole family's.
     return for_request((rubric or PLAIN).model_copy(update={"checks": ()}), request)
 

@@ -13,6 +13,7 @@ BUILT_IN_NAMES = (
     "shi",
     "sonnet",
     "haiku",
+    "tanka",
     "verse",
     "free-verse",
     "school-essay",

@@ -87,6 +87,17 @@ def test_a_follow_up_keeps_the_form_unless_it_names_another():
     assert form_of(route("Rewrite it as a limerick", previous=haiku).rubric) == "limerick"
 
 
+@pytest.mark.parametrize(
+    ("request_text", "name"),
+    [
+        ("Write a haiku about rain", "Haiku"),
+        ("Write a tanka about rain", "Tanka"),
+    ],
+)
+def test_a_form_gets_the_rubric_that_describes_it(request_text, name):
+    assert route(request_text).rubric.name == name
+
+
 def test_a_follow_up_about_length_lifts_the_old_limit():
     previous = PLAIN.model_copy(update={"checks": (Count(unit="words", max=20),)})
     assert route("make it funnier", previous=previous).rubric.checks == previous.checks
