@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from loop.outcome import Round
+from loop.values import Fault
 from loop.verdict import Status, Verdict
 
 
@@ -12,11 +13,20 @@ def best_round(rounds: Sequence[Round]) -> Round | None:
     return max(reversed(rounds), key=lambda each: _rank(each.verdict), default=None)
 
 
-def _rank(verdict: Verdict) -> tuple[int, int, Decimal]:
+def _rank(verdict: Verdict) -> tuple[int, int, Decimal, float]:
     score = verdict.final_score or Decimal(0)
-    if hard_faults := sum(fault.hard for fault in verdict.faults):
-        return 0, -hard_faults, score
+    if hard := [fault for fault in verdict.faults if fault.hard]:
+        return 0, -len(hard), score, sum(map(_nearness, hard))
     if not verdict.judged:
-        return 1, 0, score
+        return 1, 0, score, 0
     must_pass_met = sum(rating.met for rating in verdict.ratings if rating.must_pass)
-    return (3 if verdict.status is Status.SATISFIED else 2), must_pass_met, score
+    return (3 if verdict.status is Status.SATISFIED else 2), must_pass_met, score, 0
+
+
+def _nearness(fault: Fault) -> float:
+    """From 0 to 1: four lines of five are nearer than one, though each is a single fault."""
+    for found, wanted in (("found", "expected"), ("count", "limit")):
+        have, need = fault.values.get(found), fault.values.get(wanted)
+        if isinstance(have, int) and isinstance(need, int):
+            return (min(have, need) + 1) / (max(have, need) + 1)
+    return 0

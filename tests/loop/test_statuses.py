@@ -144,6 +144,21 @@ async def test_where_every_draft_is_faulty_the_least_faulty_is_judged_but_cannot
 
 
 @pytest.mark.parametrize(
+    ("request_text", "drafts"),
+    [
+        ("Explain tides in at most 3 words.", ["a b c d", "a b c d e f g h"]),
+        ("Write a limerick about rain", ["The rain\nagain\non the pane\nin the lane", "It rains."]),
+    ],
+    ids=["words", "lines"],
+)
+async def test_of_two_drafts_that_miss_a_count_the_nearer_is_sent(request_text, drafts):
+    outcome = await Loop(ScriptedModel(writer=drafts, verdict=verdict()), rounds=2).run(
+        request_text
+    )
+    assert (len(outcome.rounds), outcome.reply) == (2, drafts[0])
+
+
+@pytest.mark.parametrize(
     ("request_text", "code"),
     [(" \u200b\n", "empty_request"), ("a" * (MAX_REQUEST_CHARACTERS + 1), "request_too_long")],
     ids=["empty", "long"],
