@@ -8,7 +8,7 @@ The folder holds judging/ifeval-gpt4.jsonl: prompts, responses, and the referenc
 import argparse
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from timeit import timeit
@@ -17,6 +17,7 @@ from typing import Any
 from loop.checks import run_checks
 from loop.checks.kinds import Case, Check, Contains, Count, Edge, Json, Language, Title
 from loop.checks.reading import stated_limits
+from loop.checks.statements import occurrences_allowed
 
 TARGET = 0.97
 Arguments = dict[str, Any]
@@ -107,8 +108,11 @@ def report_agreement(rows: list[dict[str, Any]], *, listing: bool) -> float:
 
 
 def _comparable(check: Check) -> Iterator[Check]:
-    """The reference states a range as two instructions."""
-    if isinstance(check, Count) and check.min != check.max:
+    """The reference states a range as two instructions, and some keywords in lower case."""
+    if isinstance(check, Contains):
+        low, high = occurrences_allowed(check)
+        yield Contains(text=check.text.casefold(), min=low, max=high)
+    elif isinstance(check, Count) and check.min != check.max:
         if check.min is not None:
             yield Count(unit=check.unit, min=check.min)
         if check.max is not None:
@@ -117,19 +121,25 @@ def _comparable(check: Check) -> Iterator[Check]:
         yield check
 
 
+def _parts(checks: Iterable[Check]) -> set[Check]:
+    return {part for check in checks for part in _comparable(check)}
+
+
 def report_stated_limits(rows: list[dict[str, Any]], *, listing: bool) -> None:
     totals = Counter[str]()
     for row in rows:
-        reference = {check for each in _instructions(row) for check in each.checks or ()}
-        found = {part for check in stated_limits(row["prompt"]) for part in _comparable(check)}
+        reference = _parts(check for each in _instructions(row) for check in each.checks or ())
+        found = _parts(stated_limits(row["prompt"]))
         counts = {check for check in reference if isinstance(check, Count)}
         totals.update(found=len(found), extra=len(found - reference))
+        totals.update(others=len(reference - counts), others_found=len(found & reference - counts))
         totals.update(counts=len(counts), counts_found=len(counts & found))
         for check in sorted(found - reference, key=repr) if listing else ():
             print(f"  not in the reference for {row['key']}: {check!r} in {row['prompt']!r}")
     print(f"\nLimits read from the {len(rows)} prompts: {totals['found']}")
     print(f"Of those, not among the reference's instructions: {totals['extra']}")
     print(f"The reference's counts that are read: {totals['counts_found']}/{totals['counts']}")
+    print(f"Its other checks that are read: {totals['others_found']}/{totals['others']}")
 
 
 def report_growth(rows: list[dict[str, Any]]) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import tomllib
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
@@ -76,11 +77,19 @@ class Prompts:
 
     def fault(self, fault: Fault) -> str:
         where = {"line": fault.line, "text": fault.text}
-        return self.phrase("fault", fault.code, **where | fault.values)
+        return self._naming_marks("fault", fault.code, where | fault.values)
 
     def check(self, check: Check) -> str:
         notice = stated(check)
-        return self.phrase("check", notice.code, **notice.values)
+        return self._naming_marks("check", notice.code, notice.values)
+
+    def _naming_marks(self, table: str, code: str, values: Mapping[str, object]) -> str:
+        """A punctuation mark between quotes is easy to misread, so its name stands in."""
+        sentence = self.phrase(table, code, **values)
+        for value in map(str, values.values()):
+            if name := self._phrases.get(("mark", value)):
+                sentence = sentence.replace(f'"{value}"', name)
+        return sentence
 
     @cached_property
     def _files(self) -> dict[str, str]:

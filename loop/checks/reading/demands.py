@@ -3,128 +3,111 @@
 import re
 from collections.abc import Callable
 
-from loop.checks.kinds import (
-    MAX_TEXT_CHARACTERS,
-    Case,
-    Check,
-    Contains,
-    Edge,
-    Json,
-    Language,
-    Title,
-)
+from loop.checks.kinds import Case, Check, Contains, Edge, Json, Language, Title
 from loop.checks.languages import language_code
-from loop.checks.reading.passages import QUOTATION, Masked
-
-_MUST = r"(?:(?:must|should|has to|needs to) )?"
-_SUBJECT = (
-    r"(?:(?:please|make sure(?: to| that)?|be sure to|also|you must) )*"
-    r"(?:(?:it|(?:your|the) (?:entire |whole )?"
-    r"(?:answer|response|reply|output|text|essay|poem|story)) )?"
-    rf"{_MUST}"
+from loop.checks.reading.frames import (
+    ANYWHERE,
+    FORBID,
+    OBJECT,
+    REPLY,
+    SUBJECT,
+    ZH_FORBID,
+    ZH_SUBJECT,
 )
-_ZH_SUBJECT = r"请?(?:全文|文中|文章|回答|回复|输出)?中?(?:必须|务必|需要?|应该?|要|须)?"
-_OBJECT = (
-    r"(?: (?:it|(?:your|the) (?:entire |whole )?(?:answer|response|reply|text|essay|poem|story)))?"
-)
-_ANYWHERE = r"(?: (?:anywhere )?in (?:your|the) (?:entire )?(?:answer|response|reply|text))?"
-_WORDING = (
-    r"(?:the |this )?(?:exact )?(?:key)?(?:word|phrase|sentence|term|question|line|text)s?:? "
-)
+from loop.checks.reading.passages import Masked
+from loop.checks.reading.wordings import wordings_in
 
-_ALL_OF = rf"(?:{QUOTATION}(?:(?:,|,? and|、|和|与)? ?{QUOTATION})*)"
-_ANY_OF = rf"(?:{QUOTATION}(?:(?:,|,? (?:and|n?or)|、|和|或者?)? ?{QUOTATION})*)"
-_ZH_WORDING = r"(?:一词|二字|这个词|这[两几三]个词|这句话|字)?"
-_CASE = r"(?P<case>lower ?-?case|upper ?-?case|capital|caps)s?(?: letters)?"
+IN_QUOTES = (Edge(kind="starts_with", text='"'), Edge(kind="ends_with", text='"'))
 
-Maker = Callable[[str], Check]
-
-# Each pattern must match a whole clause. Its maker is given each quotation in turn.
-_WITH_QUOTATIONS: tuple[tuple[str, Maker], ...] = (
-    (
-        rf"{_SUBJECT}(?:end|finish|close)(?:e?s)?{_OBJECT} with:? (?:exactly )?"
-        rf"(?:{_WORDING})?{QUOTATION}"
-        rf"|{_ZH_SUBJECT}以{QUOTATION}(?:作为|为|作)?(?:结尾|结束)",
-        lambda text: Edge(kind="ends_with", text=text),
-    ),
-    (
-        rf"{_SUBJECT}(?:start|begin|open)s?{_OBJECT} with:? (?:exactly )?(?:{_WORDING})?{QUOTATION}"
-        rf"|{_ZH_SUBJECT}以{QUOTATION}(?:作为|为|作)?(?:开头|开始)",
-        lambda text: Edge(kind="starts_with", text=text),
-    ),
-    (
-        rf"{_SUBJECT}(?:(?:include|contain|use|mention)s? {_WORDING}"
-        rf"|contains? ){_ALL_OF}{_ANYWHERE}"
-        rf"|{_ZH_SUBJECT}(?:包含|含有|出现|用上)(?:关键词|词语)?"
-        rf"(?:[、和与]?{QUOTATION})+{_ZH_WORDING}",
-        lambda text: Contains(text=text),
-    ),
-    (
-        rf"{_SUBJECT}(?:(?:(?:do(?:es)? )?not|don't|doesn't|never) "
-        r"(?:use|include|contain|mention)s?"
-        rf"|avoids?(?: using)?|without using) {_WORDING}{_ANY_OF}{_ANYWHERE}"
-        rf"|{_ZH_SUBJECT}(?:不[要得能许可]?|禁止|别)(?:使用|出现|包含|用)"
-        rf"(?:[、和或]?{QUOTATION})+{_ZH_WORDING}",
-        lambda text: Contains(text=text, max=0),
-    ),
-    (
-        rf"(?:(?:the|its) )?title {_MUST}(?:is|be|reads?)(?: exactly)?:? {QUOTATION}"
-        rf"|{_SUBJECT}(?:is |be )?titled (?:exactly )?{QUOTATION}"
-        rf"|(?:标题|题目)(?:必须|须|应)(?:是|为){QUOTATION}|标题[是为]{QUOTATION}",
-        lambda text: Title(text=text),
-    ),
-)
 _IN = (
-    rf"{_SUBJECT}(?:(?:is|be|write|answer|reply|respond|output|return|use|uses){_OBJECT}"
+    rf"{SUBJECT}(?:(?:is|be|write|answer|reply|respond|output|return|use|uses|make|keep){OBJECT}"
     r"(?: written)? )?"
 )
+_WRAP = rf"{SUBJECT}(?:(?:wrap|put|enclose) {REPLY}|(?:is|be) (?:wrapped|enclosed)) (?:in|with)"
 _JSON = (
     rf"{_IN}(?:only )?(?:(?:in|with|as) )?(?:only )?valid json(?: only| format)?"
-    rf"|{_SUBJECT}(?:answer|reply|respond|output|return|be) (?:only )?"
+    rf"|{SUBJECT}(?:answer|reply|respond|output|return|be) (?:only )?"
     r"(?:(?:in|with) )?json(?: format)?(?: only)?"
-    rf"|{_ZH_SUBJECT}只?(?:输出|返回|是|为)(?:合法|有效)的? ?json(?: ?格式)?"
-    rf"|{_ZH_SUBJECT}只?[用以] ?json ?(?:格式)?(?:输出|回答|回复|返回)"
+    rf"|{_WRAP} json(?: format)?|{SUBJECT}(?:use|(?:give|format) {REPLY} (?:in|as)) json format"
+    rf"|{SUBJECT}(?:(?:just|only) contains?|contains? (?:just|only)) an? json (?:code )?block"
+    rf"|{ZH_SUBJECT}只?(?:输出|返回|是|为)(?:合法|有效)的? ?json(?: ?格式)?"
+    rf"|{ZH_SUBJECT}只?[用以] ?json ?(?:格式)?(?:输出|回答|回复|返回)"
 )
-_ALL_IN_CASE = rf"{_IN}(?:(?:entirely |only |all )?in )?(?:all |only )?{_CASE}(?: only)?"
-_ZH_CASE = rf"{_ZH_SUBJECT}(?:全部|全|只)(?:使用|用)?(?P<case>小写|大写)(?:字母)?"
+_QUOTES = r"double (?:quotes|quotation marks)"
+_QUOTED = rf"{_WRAP} {_QUOTES}|{SUBJECT}put {_QUOTES} around {REPLY}"
+_TITLED = rf"(?:{SUBJECT}(?:has|have|includes?|contains?)|there is) a title|{ZH_SUBJECT}有标题"
+
+_CASE = r"(?P<case>lower ?-?case|upper ?-?case|capital|caps)s?(?: letters)?"
+_ALL_IN_CASE = (
+    rf"(?:{_IN}|{SUBJECT}contains? (?=only))(?:(?:entirely |only |all )?in )?(?:all |only )?"
+    rf"{_CASE}(?: only)?{ANYWHERE}"
+)
+_ZH_CASE = rf"{ZH_SUBJECT}(?:全部|全|只)(?:使用|用)?(?P<case>小写|大写)(?:字母)?"
+
 _IN_LANGUAGE = (
-    rf"{_SUBJECT}(?:answer|reply|respond|be|is)(?: written)? "
-    rf"(?:only |entirely )?in (?P<name>[a-z]{{4,}})(?: only)?"
-    rf"|{_ZH_SUBJECT}只?(?:用|使用)(?P<zh_name>\w{{1,4}}[文语])(?:回答|回复|作答|写作)"
+    rf"{SUBJECT}(?:(?:answer|reply|respond|be|is|make {REPLY})(?: written)? (?:only |entirely )?"
+    r"(?:in|using)(?: only)?|(?:use|using) only|(?:only|entirely) (?:in|using))"
+    rf" (?:the )?(?P<name>[a-z]{{4,}})(?: language)?(?: only)?{ANYWHERE}"
+    rf"|{ZH_SUBJECT}只?(?:用|使用)(?P<zh_name>\w{{1,4}}[文语])(?:回答|回复|作答|写作)"
 )
-_TITLED = rf"(?:{_SUBJECT}(?:has|have|includes?)|there is) a title|{_ZH_SUBJECT}有标题"
-_PLACEHOLDER = r"\.\.\.|…|\[.*\]|\{.*\}|<.*>|_{2}|[xX]{2}|\n"
+
+_MARKS = {
+    r"commas?": ",",
+    r"semi-?colons?": ";",
+    r"exclamation (?:mark|point)s?": "!",
+    r"question marks?": "?",
+    r"em[ -]dash(?:es)?": "—",
+    "逗号": "，",
+    "分号": "；",
+    "感叹号|叹号": "！",
+    "问号": "？",
+    "破折号": "—",
+}
+_LETTERS: dict[str, Check] = {
+    r"(?:capital|upper ?-?case) letters?|capitals": Case(case="lower"),
+    r"lower ?-?case letters?": Case(case="upper"),
+}
+_BANS = _LETTERS | {name: Contains(text=mark, max=0) for name, mark in _MARKS.items()}
+_BANNABLE = f"(?:{'|'.join(_BANS)})"
+_BANNED = (
+    rf"(?:{SUBJECT}(?:{FORBID}(?: any)?|(?:(?:with|use|contain|have) )?no) |{ZH_FORBID}(?:任何)?)"
+    rf"{_BANNABLE}(?:(?: n?or |[和或、]){_BANNABLE})*(?: (?:are|is) (?:allowed|used)| allowed)?"
+    rf"(?: at all)?{ANYWHERE}"
+)
 
 
-def _quoting(clause: str, request: Masked) -> list[Check]:
-    for pattern, make in _WITH_QUOTATIONS:
-        if re.fullmatch(pattern, clause):
-            texts = request.quotations_in(clause)
-            usable = all(
-                text.strip()
-                and len(text) <= MAX_TEXT_CHARACTERS
-                and not re.search(_PLACEHOLDER, text)
-                for text in texts
-            )
-            # In American usage the sentence's own comma or stop goes inside the quotes.
-            words = [re.sub(r"^([\w-]+)[.,]$", r"\1", text.strip()) for text in texts]
-            return [make(text) for text in words] if usable else []
-    return []
+def _in_case(found: re.Match[str]) -> list[Check]:
+    # "Use capital letters" may only ask for them where they belong.
+    if not re.search(r"\b(?:all|only|entire|entirely|whole|in(?! your| the))\b|[全只]", found[0]):
+        return []
+    return [Case(case="lower" if found["case"].startswith(("lower", "小")) else "upper")]
+
+
+def _in_language(found: re.Match[str]) -> list[Check]:
+    code = language_code(found["name"] or found["zh_name"])
+    return [Language(language=code)] if code else []
+
+
+def _bans(found: re.Match[str]) -> list[Check]:
+    return [check for name, check in _BANS.items() if re.search(name, found[0])]
+
+
+# Each pattern must match a whole clause.
+_DEMANDS: tuple[tuple[str, Callable[[re.Match[str]], list[Check]]], ...] = (
+    (_JSON, lambda _: [Json()]),
+    (_TITLED, lambda _: [Title()]),
+    (_QUOTED, lambda _: [*IN_QUOTES]),
+    (_BANNED, _bans),
+    (_ALL_IN_CASE, _in_case),
+    (_ZH_CASE, _in_case),
+    (_IN_LANGUAGE, _in_language),
+)
 
 
 def demands_in(clause: str, request: Masked) -> list[Check]:
     """The checks that together say all that a lower-case clause says; none if it says more."""
-    clause = clause.strip(" .!。;")
-    if re.fullmatch(_JSON, clause):
-        return [Json()]
-    if re.fullmatch(_TITLED, clause):
-        return [Title()]
-    if found := re.fullmatch(_ALL_IN_CASE, clause) or re.fullmatch(_ZH_CASE, clause):
-        # "Use capital letters" may only ask for them where they belong.
-        if not re.search(r"\b(?:all|only|entire|entirely|whole|in)\b|[全只]", clause):
-            return []
-        return [Case(case="lower" if found["case"].startswith(("lower", "小")) else "upper")]
-    if found := re.fullmatch(_IN_LANGUAGE, clause):
-        code = language_code(found["name"] or found["zh_name"])
-        return [Language(language=code)] if code else []
-    return _quoting(clause, request)
+    clause = clause.strip(" .!?。;")
+    for pattern, make in _DEMANDS:
+        if found := re.fullmatch(pattern, clause):
+            return make(found)
+    return wordings_in(clause, request)

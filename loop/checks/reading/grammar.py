@@ -87,6 +87,13 @@ ANY_ORDER = (
 OBJECT_OF_TASK = rf"{_POLITE}(?:{_WRITE}|list)(?: me| us)?(?: an?)? {_ONLY}"
 """A lead-in such as "write a", after which the limit describes the thing to write."""
 
+_ENDS_A_NAME = r"(?:about|on|of|for|to|in|with|from|that|which|and|by|where|as|an?|the|my|our)\b"
+KIND_OF_PIECE = (
+    rf"{_POLITE}{_WRITE}(?: me| us)? an? (?:(?!{_ENDS_A_NAME})[\w+-]+ ){{0,4}}?(?P<kind>[a-z]+)"
+    rf"(?= {_ENDS_A_NAME}| [a-z]+(?:ing|ed)\b|[,.?!]|$)"
+)
+"""A task, up to the noun for what is to be written."""
+
 GOES_ON_AS_TOPIC = r" (?:about|on|explaining|describing|summari[sz]ing|comparing|to)\b"
 ATTACHED_TO_TASK = (
     r"(?:\b(?:in|using|as|into|down to)|(?:that|which) (?:is|has|contains)"
@@ -127,6 +134,7 @@ DESCRIBES = (
 )
 """The start of a sentence that says how a text is, not how it must be."""
 
+COMES_FIRST = r"\bfirst\b.*\bthen\b|\bat the (?:very )?(?:beginning|start)\b|\bbefore you\b"
 SECOND_THOUGHTS = r"actually|scratch that|never mind|on second thought|no,|wait\b|算了|不对|改成"
 
 EACH = r"\b(?:each(?! separated)|every|per|apiece|both|respectively)\b|每|各(?![位种国地])|分别"
@@ -171,6 +179,9 @@ SUBORDINATE = (
     r"|don't|why (?:\w+ ){1,6}(?:should|must)|about (?:writ|speak|say|tell)ing"
     r"|to (?:write|say|answer))\b"
 )
+HAS_AN_ACTOR = rf"{SUBORDINATE}|\b(?:why|how|when|what|to|[a-z]{{2,}}ing)\b"
+"""A task that speaks of somebody's doing, to which a manner at its end may belong."""
+
 ANOTHER_TEXT = (
     r"\b(?:an? (?:\w+ )?(?:summary|story|essay|reply|answer|response|bio|post|poem|report|review)"
     r"|summaries|stories|essays|replies|answers|responses|entries|submissions|posts|poems) $"

@@ -3,33 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from loop.checks.kinds import Check, Contains, Count
+from loop.checks.kinds import Check, Contains, Count, Json, Title
 from loop.checks.reading import grammar
 from loop.checks.reading.amounts import amounts_in, reworded
-from loop.checks.reading.demands import demands_in
+from loop.checks.reading.demands import IN_QUOTES, demands_in
+from loop.checks.reading.orders import orders_in
 from loop.checks.reading.passages import (
     MAX_SENTENCE_CHARACTERS,
-    QUOTATION,
-    Masked,
     masked,
     own_sentences,
     plain_lines,
 )
-from loop.checks.reading.scope import Context, asks_for_one_piece, limits_the_reply
-
-# A list of quoted words is not split at its commas.
-_DEMAND_BREAK = rf"(?:[,;]|,? and |,? but )(?! ?(?:and |or )?{QUOTATION})"
-_EXCEPTION = r"\b(?:except|apart from|but|then|first|also in)\b|除|然后|先"
-
-
-def _demands(sentence: str, request: Masked, context: Context) -> Iterator[Check]:
-    if re.search(f"{_EXCEPTION}|{grammar.EACH}|{grammar.PART}", re.sub("开头|结尾", "", sentence)):
-        return
-    if re.search(grammar.EACH, context.previous) or context.previous.endswith("paragraph:"):
-        return
-    for clause in re.split(_DEMAND_BREAK, re.sub(r"^要求:", "", sentence)):
-        if context.one_piece or re.search(r"\byour (?:\w+ )?(?:answer|response|reply)\b", clause):
-            yield from demands_in(clause, request)
+from loop.checks.reading.scope import (
+    Context,
+    asks_for_one_piece,
+    limits_the_reply,
+    sets_a_task,
+    with_piece_named,
+)
 
 
 def _merged(counts: list[Count]) -> Count | None:
@@ -66,16 +57,25 @@ def _consistent(checks: list[Check]) -> Iterator[Check]:
             yield group[0]
 
 
+def _top_is_taken(checks: list[Check], sentences: list[str]) -> bool:
+    """A title is looked for at the top, where something else may have to stand."""
+    encloses = Json() in checks or IN_QUOTES[0] in checks
+    return encloses or any(re.search(grammar.COMES_FIRST, each) for each in sentences)
+
+
 def stated_limits(request: str) -> tuple[Check, ...]:
     """The unmistakable limits that a request puts on the whole reply."""
     text = masked(request)
     sentences = [reworded(sentence) for sentence in own_sentences(text)]
     one_piece = asks_for_one_piece(sentences)
+    if one_piece:
+        sentences = with_piece_named(sentences)
     found: list[Check] = []
     label = previous = ""
+    after_a_task = False
     for sentence in sentences:
         # The items of a list are read under its lead-in: "For each tweet:".
-        context = Context(one_piece, f"{label} {previous}".strip())
+        context = Context(one_piece, f"{label} {previous}".strip(), after_a_task)
         if re.match(grammar.SECOND_THOUGHTS, sentence):
             found.clear()
         is_order = not re.search(grammar.NOT_AN_ORDER, f"{label} {sentence}")
@@ -83,8 +83,11 @@ def stated_limits(request: str) -> tuple[Check, ...]:
             found += [
                 each.check for each in amounts_in(sentence) if limits_the_reply(each, context)
             ]
-            found += _demands(sentence, text, context)
+            found += orders_in(sentence, text, context)
         label, previous = sentence if sentence.endswith(":") else label, sentence
+        after_a_task = after_a_task or sets_a_task(sentence)
+    if _top_is_taken(found, sentences):
+        found = [check for check in found if not isinstance(check, Title)]
     return tuple(_consistent(found))
 
 

@@ -20,6 +20,7 @@ class Context:
     one_piece: bool
     """Whether one thing is asked for, so that "it" and a bare limit mean the reply."""
     previous: str = ""
+    after_a_task: bool = False
 
 
 def clauses(sentence: str) -> list[str]:
@@ -38,6 +39,10 @@ def _is_task(clause: str) -> bool:
     return bool(re.match(grammar.TASK, clause)) and not _only_limits(clause)
 
 
+def sets_a_task(sentence: str) -> bool:
+    return any(map(_is_task, clauses(sentence)))
+
+
 def asks_for_one_piece(sentences: list[str]) -> bool:
     """Whether the request is for a single text: not several, not code, not advice on another."""
     tasks = [clause for sentence in sentences for clause in clauses(sentence) if _is_task(clause)]
@@ -49,6 +54,16 @@ def asks_for_one_piece(sentences: list[str]) -> bool:
         each for each in asked if not re.match(r"(?:please )?(?:explain|describe|summar)", each)
     ]
     return not any(re.search(f"{grammar.SEVERAL}|{grammar.CODE}", each) for each in made)
+
+
+def with_piece_named(sentences: list[str]) -> list[str]:
+    """After "write a short ad", "the ad" is the reply: it becomes "the text", which is read."""
+    asked = (re.match(grammar.KIND_OF_PIECE, each) for each in sentences)
+    kind = next((found["kind"] for found in asked if found), None)
+    if kind is None:
+        return sentences
+    named = rf"\b((?:the|your) (?:entire |whole )?){kind}\b(?![-'])"
+    return [re.sub(named, r"\1text", each) for each in sentences]
 
 
 def _sides(amount: Amount) -> tuple[str, str, str]:
@@ -67,7 +82,7 @@ def _follows_a_part(amount: Amount, earlier: str) -> bool:
     return bool(re.search(f"{grammar.EACH}|{grammar.PART}", earlier))
 
 
-def _opens_as_an_order(earlier: str) -> bool:
+def opens_as_an_order(earlier: str) -> bool:
     """Whether the clauses before a limit address the writer, and are not a label or a story."""
     if not earlier.strip(" ("):
         return True
@@ -99,13 +114,11 @@ def _stands_alone(amount: Amount) -> bool:
         return False
     if not lead and amount.after.startswith(":"):
         return False  # a heading or a grade: "Under 300 words: C"
-    fronted = not earlier and lead == "in " and any(map(_is_task, clauses(amount.after)))
+    fronted = not earlier and lead == "in " and sets_a_task(amount.after)
     asks = amount.after.endswith("?") and not earlier and not re.match("c(?:an|ould) you", lead)
     if asks and not (lead == "in " and amount.after.startswith(",")):
         return False
-    return fronted or (
-        _opens_as_an_order(earlier) and not re.search(grammar.ANOTHER_PIECE, earlier)
-    )
+    return fronted or (opens_as_an_order(earlier) and not re.search(grammar.ANOTHER_PIECE, earlier))
 
 
 def _belongs_to_the_task(amount: Amount) -> bool:

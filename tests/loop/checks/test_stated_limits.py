@@ -88,10 +88,53 @@ def exactly(number, unit):
         ("写一首诗，必须包含“月亮”一词", Contains(text="月亮")),
         ("写一段话，以“再见”结尾", Edge(kind="ends_with", text="再见")),
         ("What is a tide? Answer in French.", Language(language="fr")),
+        ("What is a tide? Reply using only the Welsh language.", Language(language="cy")),
+        ("Describe the harbour entirely in Danish", Language(language="da")),
+        ("List the planets. Put the whole answer in JSON.", Json()),
+        ("List the planets. Your output must contain only a JSON block.", Json()),
+        ("Write a memo on parking. It must contain a title in square brackets.", Title()),
+        ("Describe rain. No capital letters.", Case(case="lower")),
+        ("Describe rain without using any lowercase letters", Case(case="upper")),
+        ("Write a cover letter. No em dashes, please.", Contains(text="—", max=0)),
+        ("Write a toast, no exclamation marks", Contains(text="!", max=0)),
+        ("Write a toast but make sure you don't use semicolons", Contains(text=";", max=0)),
+        ("Write a toast. It should be warm and must not have commas.", Contains(text=",", max=0)),
+        ("写一段话介绍杭州，不要使用感叹号", Contains(text="！", max=0)),
+        ('Write a jingle. Use the word "oats" at least twice.', Contains(text="oats", min=2)),
+        ('Write a jingle. Use the word "oats" at least once.', Contains(text="oats")),
+        (
+            'Write an ad. The word "new" must appear fewer than 3 times.',
+            Contains(text="new", max=2),
+        ),
+        ('Write an ad. The word "cheap" should not appear in it.', Contains(text="cheap", max=0)),
+        ("Write an ad. Don't say 'cheap'.", Contains(text="cheap", max=0)),
+        (
+            'Write a short eulogy for a cat. The eulogy must end with "Sleep well."',
+            Edge(kind="ends_with", text="Sleep well."),
+        ),
+        (
+            'Explain tides. The last sentence of your answer should be "Any questions?"',
+            Edge(kind="ends_with", text="Any questions?"),
+        ),
+        ("Write a travel itinerary. Your itinerary must be under 90 words.", words(None, 89)),
     ],
 )
 def test_an_unmistakable_limit_becomes_a_check(request_text, limit):
     assert stated_limits(request_text) == (limit,)
+
+
+def test_a_reply_to_be_put_in_quotes_must_start_and_end_with_one():
+    found = stated_limits("Write a motto. Put the whole reply in double quotes. Include a title.")
+    assert found == (Edge(kind="starts_with", text='"'), Edge(kind="ends_with", text='"'))
+
+
+def test_a_title_is_not_looked_for_above_json():
+    assert stated_limits("Describe a film. Include a title. Reply in JSON.") == (Json(),)
+
+
+def test_each_mark_of_a_list_is_banned():
+    found = stated_limits("Write a toast. Avoid semicolons or em dashes.")
+    assert found == (Contains(text=";", max=0), Contains(text="—", max=0))
 
 
 def test_several_limits_in_one_request_are_all_found():
@@ -188,6 +231,20 @@ def test_several_limits_in_one_request_are_all_found():
         "Describe rain. Use capital letters.",
         "Answer in French, and then in English.",
         "Answer in detail.",
+        "Answer using only facts.",
+        "Write a poem about a world without commas",
+        "Write a story about a monk who speaks only in Latin",
+        "Write a post on texting without using capital letters",
+        "Explain how to list things without using commas",
+        "My son's essay is a mess. No capital letters. No commas. What should I tell him?",
+        "Poor: many errors, no capital letters",
+        "Write a post. No commas, except in numbers.",
+        "Write a post. In the last paragraph, don't use commas.",
+        "Write a post in lower case but capitalise names",
+        "Write a story. The hero is shy and must not say the word 'love'.",
+        "Write a poem praising the king. The king must not use the word 'I'.",
+        'Write a review. Don\'t mention "the twist".',
+        "First restate the question, then answer it. Your answer must contain a title.",
     ],
 )
 def test_a_number_or_a_demand_that_is_not_a_limit_on_the_reply_gives_no_check(request_text):
@@ -211,6 +268,7 @@ def test_points_and_deductions_of_a_rubric_are_not_limits(shared, name):
         ("At least 100 words and at most 200 words", words(100, 200)),
         ("全文不少于８００字。", words(800, None)),
         ("Is valid JSON", Json()),
+        ("No exclamation marks", Contains(text="!", max=0)),
         ("Has a title", Title()),
         ("有标题", Title()),
         ('Does not use the word "very"', Contains(text="very", max=0)),

@@ -10,7 +10,8 @@ from bot.catalogue.words import LANGUAGES, Words, entries
 from loop.checks import parse_checks, run_checks, stated
 from loop.checks.counting import Method
 from loop.checks.form import as_fault
-from loop.checks.kinds import Contains, Count, Form, Language
+from loop.checks.kinds import Contains, Count, Edge, Form, Language
+from loop.prompting import Prompts
 from loop.values import BadInputError
 from tests.loop.checks.test_running import CHINESE, FAILING, PASSING, REFUSED
 
@@ -118,3 +119,10 @@ def test_a_rhyme_with_no_sound_partner_names_none():
     groups = {"expected": "四支", "found": "四寘"}
     fault = verse_fault(prosody.Code.OFF_RHYME, "事", partners="", **groups)
     assert wordings(fault)[1] == "第 3 句“事”出韵：它属四寘，应押四支。"
+
+
+def test_a_punctuation_mark_is_named_for_the_writer():
+    opens, comma = Edge(kind="starts_with", text='"'), Contains(text=",", max=0)
+    [fault] = run_checks([opens], "Well, no")
+    assert Prompts().check(comma) == "Does not contain a comma."
+    assert 'must start with a double quotation mark (")' in Prompts().fault(fault)
