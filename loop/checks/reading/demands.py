@@ -11,6 +11,7 @@ from loop.checks.reading.frames import (
     OBJECT,
     REPLY,
     SUBJECT,
+    THE_REPLY,
     ZH_FORBID,
     ZH_SUBJECT,
 )
@@ -23,18 +24,19 @@ _IN = (
     rf"{SUBJECT}(?:(?:is|be|write|answer|reply|respond|output|return|use|uses|make|keep){OBJECT}"
     r"(?: written)? )?"
 )
-_WRAP = rf"{SUBJECT}(?:(?:wrap|put|enclose) {REPLY}|(?:is|be) (?:wrapped|enclosed)) (?:in|with)"
+_WRAP = rf"{SUBJECT}(?:(?:wrap|put|enclose) {THE_REPLY}|(?:is|be) (?:wrapped|enclosed)) (?:in|with)"
 _JSON = (
     rf"{_IN}(?:only )?(?:(?:in|with|as) )?(?:only )?valid json(?: only| format)?"
     rf"|{SUBJECT}(?:answer|reply|respond|output|return|be) (?:only )?"
     r"(?:(?:in|with) )?json(?: format)?(?: only)?"
-    rf"|{_WRAP} json(?: format)?|{SUBJECT}(?:use|(?:give|format) {REPLY} (?:in|as)) json format"
+    rf"|{_WRAP} json(?: format)?|{SUBJECT}use json format"
+    rf"|{SUBJECT}(?:give|format) {THE_REPLY} (?:in|as) json(?: format)?"
     rf"|{SUBJECT}(?:(?:just|only) contains?|contains? (?:just|only)) an? json (?:code )?block"
     rf"|{ZH_SUBJECT}只?(?:输出|返回|是|为)(?:合法|有效)的? ?json(?: ?格式)?"
     rf"|{ZH_SUBJECT}只?[用以] ?json ?(?:格式)?(?:输出|回答|回复|返回)"
 )
 _QUOTES = r"double (?:quotes|quotation marks)"
-_QUOTED = rf"{_WRAP} {_QUOTES}|{SUBJECT}put {_QUOTES} around {REPLY}"
+_QUOTED = rf"{_WRAP} {_QUOTES}|{SUBJECT}put {_QUOTES} around {THE_REPLY}"
 _TITLED = rf"(?:{SUBJECT}(?:has|have|includes?|contains?)|there is) a title|{ZH_SUBJECT}有标题"
 
 _CASE = r"(?P<case>lower ?-?case|upper ?-?case|capital|caps)s?(?: letters)?"
@@ -45,8 +47,8 @@ _ALL_IN_CASE = (
 _ZH_CASE = rf"{ZH_SUBJECT}(?:全部|全|只)(?:使用|用)?(?P<case>小写|大写)(?:字母)?"
 
 _IN_LANGUAGE = (
-    rf"{SUBJECT}(?:(?:answer|reply|respond|be|is|make {REPLY})(?: written)? (?:only |entirely )?"
-    r"(?:in|using)(?: only)?|(?:use|using) only|(?:only|entirely) (?:in|using))"
+    rf"{SUBJECT}(?:(?:answer|reply|respond|be|is|(?:make|write) {REPLY})(?: written)? "
+    r"(?:only |entirely )?(?:in|using)(?: only)?|(?:use|using) only|(?:only|entirely) (?:in|using))"
     rf" (?:the )?(?P<name>[a-z]{{4,}})(?: language)?(?: only)?{ANYWHERE}"
     rf"|{ZH_SUBJECT}只?(?:用|使用)(?P<zh_name>\w{{1,4}}[文语])(?:回答|回复|作答|写作)"
 )
@@ -64,15 +66,16 @@ _MARKS = {
     "破折号": "—",
 }
 _LETTERS: dict[str, Check] = {
-    r"(?:capital|upper ?-?case) letters?|capitals": Case(case="lower"),
+    r"(?:capital|upper ?-?case) letters?": Case(case="lower"),
     r"lower ?-?case letters?": Case(case="upper"),
 }
 _BANS = _LETTERS | {name: Contains(text=mark, max=0) for name, mark in _MARKS.items()}
-_BANNABLE = f"(?:{'|'.join(_BANS)})"
+BANNABLE = f"(?:{'|'.join(_BANS)})"
 _BANNED = (
-    rf"(?:{SUBJECT}(?:{FORBID}(?: any)?|(?:(?:with|use|contain|have) )?no) |{ZH_FORBID}(?:任何)?)"
-    rf"{_BANNABLE}(?:(?: n?or |[和或、]){_BANNABLE})*(?: (?:are|is) (?:allowed|used)| allowed)?"
-    rf"(?: at all)?{ANYWHERE}"
+    rf"(?:{SUBJECT}(?:(?:{FORBID}|without)(?: any)?|(?:(?:with|use|contain|have) )?no) "
+    rf"|{ZH_FORBID}(?:任何)?)"
+    rf"{BANNABLE}(?:(?:,? (?:and|n?or) |, |[和或、,]){BANNABLE})*"
+    rf"(?: (?:are|is) (?:allowed|used)| allowed)?(?: at all)?{ANYWHERE}"
 )
 
 

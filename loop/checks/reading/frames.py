@@ -1,8 +1,8 @@
 """The words around a demand that say no more than that the whole reply must meet it."""
 
 _NOUN = r"(?:answer|response|reply|output|text|essay|poem|story)"
-_THE_REPLY = rf"(?:your|the) (?:entire |whole )?{_NOUN}"
-REPLY = rf"(?:it|{_THE_REPLY})"
+THE_REPLY = rf"(?:your|the) (?:entire |whole )?{_NOUN}"
+REPLY = rf"(?:it|{THE_REPLY})"
 OBJECT = rf"(?: {REPLY})?"
 ANYWHERE = rf"(?: (?:(?:anywhere )?in|throughout) {REPLY})?"
 
@@ -12,10 +12,12 @@ POLITE = (
     r"|remember to|you (?:must|should|need to)) )*"
 )
 SUBJECT = rf"{POLITE}(?:{REPLY} |it(?='s ))?{MUST}"
+NEVER = (
+    r"(?:(?:do(?:es)? )?not|don't|doesn't|never|cannot|can't|shouldn't|mustn't"
+    r"|you are not allowed to)"
+)
 FORBID = (
-    r"(?:(?:(?:do(?:es)? )?not|don't|doesn't|never|cannot|can't|shouldn't|mustn't) "
-    r"(?:use|include|contain|mention|say|have)s?"
-    r"|avoids?(?: using)?|(?:without|refrain from) (?:using|saying))"
+    rf"(?:{NEVER} (?:use|include|contain|have)s?|avoids?(?: using)?|(?:without|refrain from) using)"
 )
 
 ZH_SUBJECT = r"请?(?:全文|文中|文章|回答|回复|输出)?中?(?:必须|务必|需要?|应该?|要|须)?"

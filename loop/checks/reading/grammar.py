@@ -31,10 +31,10 @@ _IS = (
 )
 _SHAPE = r"(?:keep|make|write|give|provide|put|format|organi[sz]e|structure|present)"
 _ONLY = r"(?:(?:only|just|a total of) )?"
-_ZH_POLITE = r"(?:请|請|麻烦|你|您|帮我|帮忙|给我|为我|替我|能否|能|可以|并且?|且|但是?|也)*"
+_ZH_POLITE = r"(?:请|請|麻烦|你|您|帮我|帮忙|给我|为我|替我|能否|能|可以|并|且|但是?|也)*"
 _ZH_IS = (
-    r"(?:要求|必须|务必|需要?|应该?|应当|须|要|请|严格|控制|限制|限定|保持|在|为|是|有|共"
-    r"|分为?|分成|写|用"
+    r"(?:要求|必须|务必|需|应该?|应当|须|要|请|严格|控制|限制|限定|保持|在|为|是|有|共"
+    r"|分|分成|写|用"
     r"|使用|包含|只|:| )*"
 )
 _ZH_WRITE = r"(?:写|寫|撰写|创作|起草|生成|编|来)"
@@ -89,10 +89,14 @@ OBJECT_OF_TASK = rf"{_POLITE}(?:{_WRITE}|list)(?: me| us)?(?: an?)? {_ONLY}"
 
 _ENDS_A_NAME = r"(?:about|on|of|for|to|in|with|from|that|which|and|by|where|as|an?|the|my|our)\b"
 KIND_OF_PIECE = (
-    rf"{_POLITE}{_WRITE}(?: me| us)? an? (?:(?!{_ENDS_A_NAME})[\w+-]+ ){{0,4}}?(?P<kind>[a-z]+)"
-    rf"(?= {_ENDS_A_NAME}| [a-z]+(?:ing|ed)\b|[,.?!]|$)"
+    rf"{_POLITE}(?:write|draft|compose)(?: me| us)? an? "
+    rf"(?:(?!{_ENDS_A_NAME})[\w+-]+ ){{0,4}}?(?P<kind>[a-z]+)"
+    rf"(?= (?!and ){_ENDS_A_NAME}| [a-z]+(?:ing|ed)\b|[,.?!]|$)"
 )
 """A task, up to the noun for what is to be written."""
+
+OTHER_KINDS = r"essay|poem|story|post|summary|e-?mail|letter|article|message|speech|note|answer"
+"""What "the …" may call the reply, unless the task makes it a thing that the reply is about."""
 
 GOES_ON_AS_TOPIC = r" (?:about|on|explaining|describing|summari[sz]ing|comparing|to)\b"
 ATTACHED_TO_TASK = (
@@ -135,7 +139,9 @@ DESCRIBES = (
 """The start of a sentence that says how a text is, not how it must be."""
 
 COMES_FIRST = r"\bfirst\b.*\bthen\b|\bat the (?:very )?(?:beginning|start)\b|\bbefore you\b"
-SECOND_THOUGHTS = r"actually|scratch that|never mind|on second thought|no,|wait\b|算了|不对|改成"
+SECOND_THOUGHTS = (
+    r"actually|scratch that|never mind|on second thought|just kidding|no,|wait\b|算了|不对|改成"
+)
 
 EACH = r"\b(?:each(?! separated)|every|per|apiece|both|respectively)\b|每|各(?![位种国地])|分别"
 TITLE = (
@@ -164,7 +170,8 @@ ANOTHER_PIECE = (
 )
 CODE = (
     r"\b(?:function|script|program|regex|query|code|class|method|validator|formula|prompt|command"
-    r"|schema|password|field|rubric)s?\b|函数|代码|程序|脚本|正则|密码|提示词|评分标准"
+    r"|schema|password|field|rubric|checklist|guideline|handler|endpoint|api|html|latex|chart)s?\b"
+    r"|接口|函数|代码|程序|脚本|正则|密码|提示词|评分标准"
 )
 """Things that have limits of their own, so that a limit beside them is not the reply's."""
 
@@ -182,6 +189,16 @@ SUBORDINATE = (
 HAS_AN_ACTOR = rf"{SUBORDINATE}|\b(?:why|how|when|what|to|[a-z]{{2,}}ing)\b"
 """A task that speaks of somebody's doing, to which a manner at its end may belong."""
 
+HAS_A_TOPIC = rf"{HAS_AN_ACTOR}|\b(?:about|on|of|for|from|with|recommend|suggest|list)\b"
+"""A task that is more than "write a toast", so that a manner at its end may describe a thing."""
+
+FINDS = rf"{_POLITE}(?:recommend|suggest)\b"
+"""A task after which "it" is the thing found, not the reply."""
+
+TELLS_OF_SOMETHING = rf"{SUBORDINATE}|\b(?:why|how|when|what|no)\b"
+RELENTS = r"^(?:except|apart from)\b|\b(?:is|are) (?:fine|ok|okay)\b|\b(?:translation|version)\b"
+"""A sentence that makes an exception to the one before."""
+
 ANOTHER_TEXT = (
     r"\b(?:an? (?:\w+ )?(?:summary|story|essay|reply|answer|response|bio|post|poem|report|review)"
     r"|summaries|stories|essays|replies|answers|responses|entries|submissions|posts|poems) $"
@@ -192,7 +209,8 @@ ASKS_FOR_ADVICE = (
     r"\bhow (?:(?:do|can|should|would) (?:i|we)|to) "
     r"(?:write|start|begin|plan|cut|shorten|structure)"
     r"|\b(?:any|some|me) (?:tips|advice|ideas)\b|\boutline\b|\bwhat (?:should|can|could) i write\b"
-    r"|\bis (?:that|this|it) (?:too|enough|ok|fair|normal|reasonable)|\bhow (?:many|long)\b"
+    r"|\bis (?:that|this|it) (?:too|enough|ok|fair|normal|reasonable|good advice)"
+    r"|\bhow (?:many|long)\b"
     r"|(?:怎么|如何|怎样)(?:写|凑|构思)|提纲|大纲|思路|怎么办|合理吗|多少字"
 )
 """The request is about some other text, whose limits these are."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from loop.checks.kinds import Check, Contains, Count, Json, Title
 from loop.checks.reading import grammar
@@ -73,9 +74,9 @@ def stated_limits(request: str) -> tuple[Check, ...]:
     found: list[Check] = []
     label = previous = ""
     after_a_task = False
-    for sentence in sentences:
+    for sentence, following in zip_longest(sentences, sentences[1:], fillvalue=""):
         # The items of a list are read under its lead-in: "For each tweet:".
-        context = Context(one_piece, f"{label} {previous}".strip(), after_a_task)
+        context = Context(one_piece, f"{label} {previous}".strip(), following, after_a_task)
         if re.match(grammar.SECOND_THOUGHTS, sentence):
             found.clear()
         is_order = not re.search(grammar.NOT_AN_ORDER, f"{label} {sentence}")
@@ -85,7 +86,9 @@ def stated_limits(request: str) -> tuple[Check, ...]:
             ]
             found += orders_in(sentence, text, context)
         label, previous = sentence if sentence.endswith(":") else label, sentence
-        after_a_task = after_a_task or sets_a_task(sentence)
+        after_a_task = after_a_task or (
+            sets_a_task(sentence) and not re.match(grammar.FINDS, sentence)
+        )
     if _top_is_taken(found, sentences):
         found = [check for check in found if not isinstance(check, Title)]
     return tuple(_consistent(found))

@@ -20,6 +20,7 @@ class Context:
     one_piece: bool
     """Whether one thing is asked for, so that "it" and a bare limit mean the reply."""
     previous: str = ""
+    following: str = ""
     after_a_task: bool = False
 
 
@@ -58,12 +59,20 @@ def asks_for_one_piece(sentences: list[str]) -> bool:
 
 def with_piece_named(sentences: list[str]) -> list[str]:
     """After "write a short ad", "the ad" is the reply: it becomes "the text", which is read."""
-    asked = (re.match(grammar.KIND_OF_PIECE, each) for each in sentences)
-    kind = next((found["kind"] for found in asked if found), None)
-    if kind is None:
+    task = next(filter(None, (re.match(grammar.KIND_OF_PIECE, each) for each in sentences)), None)
+    if task is None:
         return sentences
-    named = rf"\b((?:the|your) (?:entire |whole )?){kind}\b(?![-'])"
-    return [re.sub(named, r"\1text", each) for each in sentences]
+    kind = task["kind"]
+    others = {*re.findall(rf"\b(?:{grammar.OTHER_KINDS})\b", task.string), "summary"}
+    if kind in {"riddle", "question", "puzzle", "quiz"}:
+        others.add("answer")
+    names = dict.fromkeys(others, "other") | {kind: "text"}
+
+    def renamed(found: re.Match[str]) -> str:
+        return found[1] + names.get(found[2], found[2])
+
+    named = r"\b((?:the|your(?! answer)) (?:entire |whole )?)([a-z-]+)\b(?!')"
+    return [re.sub(named, renamed, each) for each in sentences]
 
 
 def _sides(amount: Amount) -> tuple[str, str, str]:

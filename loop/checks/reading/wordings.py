@@ -9,6 +9,7 @@ from loop.checks.reading.frames import (
     ANYWHERE,
     FORBID,
     MUST,
+    NEVER,
     OBJECT,
     POLITE,
     REPLY,
@@ -29,7 +30,7 @@ _USE = rf"{SUBJECT}(?:include|contain|use|mention)s? {_WORDING}"
 _APPEAR = r"(?:appears?|be used|be included)"
 _OFTEN = (
     r"(?P<relation>at least|at most|no more than|exactly|(?:less|fewer|more) than) "
-    rf"(?:(?P<once>once)|(?P<twice>twice)|(?P<times>{ENGLISH_NUMBER}) times)"
+    rf"(?:(?P<once>once)|(?P<twice>twice)|(?P<times>(?!0){ENGLISH_NUMBER}) times)"
 )
 _PLACEHOLDER = r"\.\.\.|…|\[.*\]|\{.*\}|<.*>|_{2}|[xX]{2}|\n"
 
@@ -78,7 +79,8 @@ _WORDINGS: tuple[tuple[str, Maker], ...] = (
     ),
     (
         # Without "the word", to avoid or not to mention a thing is about its sense.
-        rf"{SUBJECT}(?:{FORBID} {_WORDING}|(?:do not|don't|never) (?:use|say) ){_ANY_OF}{ANYWHERE}"
+        rf"{SUBJECT}(?:(?:{FORBID}|{NEVER} (?:mention|say)s?|without saying) {_WORDING}"
+        rf"|(?:do not|don't|never) (?:use|say) ){_ANY_OF}{ANYWHERE}"
         rf"|{POLITE}{_WORDING}{_ANY_OF} (?:(?:must|should|may|can) ?not) {_APPEAR}(?: at all)?"
         rf"{ANYWHERE}|{ZH_FORBID}(?:[、和或]?{QUOTATION})+{_ZH_WORDING}",
         lambda text, _: Contains(text=text, max=0),

@@ -93,6 +93,11 @@ def exactly(number, unit):
         ("List the planets. Put the whole answer in JSON.", Json()),
         ("List the planets. Your output must contain only a JSON block.", Json()),
         ("Write a memo on parking. It must contain a title in square brackets.", Title()),
+        ("Rewrite it without em dashes", Contains(text="—", max=0)),
+        ("Write a toast. You are not allowed to use any commas.", Contains(text=",", max=0)),
+        ("Write a toast. Write it in Italian.", Language(language="it")),
+        ("介绍一下长城，请用英文回答。", Language(language="en")),
+        ("List three planets and their masses. Reply in JSON.", Json()),
         ("Describe rain. No capital letters.", Case(case="lower")),
         ("Describe rain without using any lowercase letters", Case(case="upper")),
         ("Write a cover letter. No em dashes, please.", Contains(text="—", max=0)),
@@ -133,8 +138,8 @@ def test_a_title_is_not_looked_for_above_json():
 
 
 def test_each_mark_of_a_list_is_banned():
-    found = stated_limits("Write a toast. Avoid semicolons or em dashes.")
-    assert found == (Contains(text=";", max=0), Contains(text="—", max=0))
+    found = stated_limits("Write a toast. Avoid semicolons, question marks, or em dashes.")
+    assert found == tuple(Contains(text=mark, max=0) for mark in ";?—")
 
 
 def test_several_limits_in_one_request_are_all_found():
@@ -232,6 +237,34 @@ def test_several_limits_in_one_request_are_all_found():
         "Answer in French, and then in English.",
         "Answer in detail.",
         "Answer using only facts.",
+        "Explain why Hebrew has no vowels and no capital letters.",
+        "Write a note to a student whose essay had no paragraphs, no commas and no title.",
+        "Write a report. For numbers, don't use commas.",
+        "Write a post. The title should be short and in all caps.",
+        'Write a song. In the chorus, use the word "fire" at least twice.',
+        "Write an email.\nSubject line:\n- no exclamation marks",
+        "写一篇推文，标题吸引人，不要用问号。",
+        "Write an ad and a landing page. The ad must be under 50 words.",
+        "Write an announcement for a story contest. The story must be under 1000 words.",
+        "Write a resume for a nurse. The summary should be under 50 words.",
+        "Write a riddle. The answer must be one word.",
+        "Write an Express handler for /users. The response must be valid JSON.",
+        "Write an HTML page for my bakery. Include a title.",
+        "My API is broken. It should return JSON.",
+        "Recommend a podcast entirely in Spanish.",
+        "Recommend a novel for learners. It should be in Spanish.",
+        "Write a review of a film shot entirely in Korean.",
+        "Never use semicolons. Do you agree with that?",
+        "Why are you shouting, all caps?",
+        "That was awful, all lowercase. Do it again properly.",
+        "Write a toast entirely in French, with an English translation underneath.",
+        "Write a toast. No exclamation marks. One at the very end is fine.",
+        "Write a press release with a statement. Put it in double quotes.",
+        "Suggest a city trip. Avoid capitals.",
+        'Write a toast. Use the word "joy" at least 0 times.',
+        # Each pair could once be read in two ways, which doubled the time with every repeat.
+        "并且" * 60 + "好",
+        "需要分为" * 40 + "好50字以内",
         "Write a poem about a world without commas",
         "Write a story about a monk who speaks only in Latin",
         "Write a post on texting without using capital letters",
@@ -293,6 +326,7 @@ def test_a_criterion_that_is_only_a_check_becomes_that_check(criterion, check):
         "About 200 words",
         "Has at least three characters",
         "Has a catchy title",
+        "Does not mention commas",
         "Is valid JSON with a name key",
         'Includes the words "sun" and "moon"',
         "不少于800字，中心明确",
