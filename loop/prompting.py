@@ -75,9 +75,11 @@ class Prompts:
         """One sentence from the TOML files."""
         return self._phrases[table, code].format_map(values)
 
-    def fault(self, fault: Fault) -> str:
+    def fault(self, fault: Fault, *, attested: bool = True) -> str:
+        """`attested` cites how many old poems agree, which makes no difference to a revision."""
+        code = fault.code if attested else fault.code.removesuffix("_attested")
         where = {"line": fault.line, "text": fault.text}
-        return self._naming_marks("fault", fault.code, where | fault.values)
+        return self._naming_marks("fault", code, where | fault.values)
 
     def check(self, check: Check) -> str:
         notice = stated(check)

@@ -247,3 +247,11 @@ async def test_a_repeated_draft_that_repair_cannot_change_is_not_judged_again():
     outcome, model = await run(ASK_HAIKU, rounds=3, writer="Cold rain\nthe old dog\nleaves drift")
     assert model.purposes == ["writer", "verdict", "writer", "repair", "repair"]
     assert (len(outcome.rounds), outcome.limit) == (1, "repeated")
+
+
+async def test_a_review_gives_orders_only_about_the_draft_that_it_shows():
+    worse = CI.replace("，", "啊，").replace("。", "啊。")
+    _, model = await run(CI_REQUEST, 3, writer=[OFF_RHYME, worse, CI])
+    review = model.asked("writer")[2].text
+    assert ("愁" in review, "did worse" in review) == (True, True)
+    assert ("啊" in review, "Song poems" in review) == (False, False)
