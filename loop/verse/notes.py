@@ -9,7 +9,7 @@ from prosody import Report
 _VOUCHES = re.compile(
     r"格律|平仄|[押用叶][韵韻]|[韵韻][脚腳部]|[平仄][韵韻]|正[格体體]|[双雙单單][调調]|[词詞][谱譜]"
     r"|正[韵韻]|平水[韵韻]|[十百][一二三四五六七八九]?字|\d+\s*字"
-    r"|[评評][分审審]|\b(?:criteria|rubric|the review)\b"
+    r"|[评評][分审審]|\b(?:criteria|rubric|the review|score of)\b|\d ?/ ?100\b"
     r"|syllab|\b\d+(?:\s*[-–/]\s*\d+){2,}|rhym|iambic|pentameter|\bmet(?:er|re)\b"
     r"|\b(?:follows?|keeps? to|adheres? to|in)\b.{0,30}\b(?:form|structure|pattern)\b",
     re.IGNORECASE,

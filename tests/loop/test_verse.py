@@ -255,3 +255,10 @@ async def test_a_review_gives_orders_only_about_the_draft_that_it_shows():
     review = model.asked("writer")[2].text
     assert ("愁" in review, "did worse" in review) == (True, True)
     assert ("啊" in review, "Song poems" in review) == (False, False)
+
+
+@pytest.mark.parametrize("claim", ["It earns a perfect score of 80.", "I would give it 95/100."])
+async def test_a_note_that_claims_a_score_is_dropped_from_a_mended_poem(claim):
+    mended = {"1": ["Cold rain on the roof"]}
+    outcome, _ = await run(ASK_HAIKU, writer=f"{LONG_HAIKU}\n\nNote: {claim}", repair=mended)
+    assert outcome.reply == HAIKU
