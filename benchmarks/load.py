@@ -32,7 +32,7 @@ def serving(writer=echo, *, limited=True, **settings) -> Iterator[tuple[BotAPI, 
     ):
         api.private().ask("Question 0", "Answer 0")
         yield api, bot
-        assert "database is locked" not in bot.log
+        assert "database is locked" not in bot.log, bot.log[-10_000:]
 
 
 def ask_all(chats, number: int) -> None:
@@ -85,14 +85,14 @@ def open_turns(_: int) -> None:
 
 
 def memory(turns: int) -> None:
+    """New chats for each thousand turns, so that the work in hand stays the same size."""
     with serving(limited=False) as (api, bot):
-        chats, sizes = [api.private() for _ in range(100)], []
-        for number in range(1, turns // len(chats) + 1):
-            ask_all(chats, number)
-            wait_for_all(chats, number)
-            sizes.append(bot.megabytes())
-    tenths = ", ".join(f"{sizes[len(sizes) * tenth // 10 - 1]:.0f}" for tenth in range(1, 11))
-    print(f"MB after each tenth of {turns:,} turns: {tenths}")
+        for done in range(1000, turns + 1, 1000):
+            chats = [api.private() for _ in range(100)]
+            for number in range(1, 11):
+                ask_all(chats, number)
+                wait_for_all(chats, number)
+            print(f"after {done:,} turns: {bot.megabytes():.1f} MB", flush=True)
 
 
 def start(_: int) -> None:

@@ -18,6 +18,7 @@ from bot.durable.lease import Lease
 from bot.durable.lifetime import Spawn, live
 from bot.durable.turns import DurableTurns
 from bot.durable.upkeep import SWEEP_SECONDS, Upkeep, erase_chat
+from bot.heap import share_one_arena
 from bot.jobs.schedule import Job, jobs_for
 from bot.settings import Settings
 from bot.telegram.client import connected
@@ -34,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 def run(settings: Settings) -> None:
     """Be the receiver, which runs turns too. Returns after SIGTERM or Ctrl-C."""
-    with closing(wiring.open_database(settings)) as database:
+    with _opened(settings) as database:
         _warn_of_throwaway_disk(database)
         asyncio.run(live(partial(_receiver, settings, database)))
 
@@ -43,8 +44,14 @@ def work(settings: Settings) -> None:
     """Run turns, and nothing else: a worker needs no bot token."""
     if parse_url(settings.database_url.get_secret_value()).drivername == "sqlite":
         raise BadInputError("worker_needs_postgres")
-    with closing(wiring.open_database(settings)) as database:
+    with _opened(settings) as database:
         asyncio.run(live(partial(_worker, settings, database)))
+
+
+def _opened(settings: Settings) -> closing[Database]:
+    if settings.writer:  # The embedded model's threads do run side by side.
+        share_one_arena()
+    return closing(wiring.open_database(settings))
 
 
 def _schedule(jobs: JobQueue[Any], receiver: Receiver, upkeep: Upkeep, more: list[Job]) -> None:
