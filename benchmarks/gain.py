@@ -5,7 +5,7 @@
     python -m benchmarks.gain constraints --out runs/gain.jsonl --data DATA
 
 Each finished job is a line of the file, with its transcript; the same command resumes.
-With `--server URL --together 8`, llama.cpp's server runs the model in place of the embedded engine.
+With `--server URL`, llama.cpp's server runs the model in place of the embedded engine.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """A small model on llama.cpp's server, asked as the embedded one is: same sampling and grammar.
 
-The server batches jobs and caches prompts, so a long benchmark takes a fraction of the time.
+The server caches prompts, and can batch jobs or use a GPU.
 """
 
 from loop.model.base import Completion, Failure, Request
