@@ -11,7 +11,7 @@ POLITE = (
     r"(?:(?:please|also|explicitly|(?:make|be) sure(?: to| that| you)?|ensure(?: that)?"
     r"|remember to|you (?:must|should|need to)) )*"
 )
-SUBJECT = rf"{POLITE}(?:{REPLY} |it(?='s ))?{MUST}"
+SUBJECT = rf"{POLITE}(?:{REPLY} )?{MUST}"
 NEVER = (
     r"(?:(?:do(?:es)? )?not|don't|doesn't|never|cannot|can't|shouldn't|mustn't"
     r"|you are not allowed to)"
