@@ -81,7 +81,8 @@ _BANNED = (
 
 def _in_case(found: re.Match[str]) -> list[Check]:
     # "Use capital letters" may only ask for them where they belong.
-    if not re.search(r"\b(?:all|only|entire|entirely|whole|in(?! your| the))\b|[全只]", found[0]):
+    wholly = r"\b(?:all|only|entire|entirely|whole|in(?! your| the| it))\b|[全只]"
+    if not re.search(wholly, found[0]):
         return []
     return [Case(case="lower" if found["case"].startswith(("lower", "小")) else "upper")]
 

@@ -234,6 +234,7 @@ def test_several_limits_in_one_request_are_all_found():
         'Write a letter. Start with "Dear [name]".',
         'Write a poem. Include the word "sun" or "moon".',
         "Describe rain. Use capital letters.",
+        "Describe rain. Use capital letters in it.",
         "Answer in French, and then in English.",
         "Answer in detail.",
         "Answer using only facts.",
