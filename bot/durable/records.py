@@ -1,5 +1,7 @@
 """How turns are named and found among DBOS's workflows."""
 
+import asyncio
+from contextvars import Context
 from typing import Any
 
 from dbos import DBOS, WorkflowStatus
@@ -33,6 +35,12 @@ def is_in_chat(workflow: WorkflowStatus, chat_id: int) -> bool:
 
 async def workflows(**filters: Any) -> list[WorkflowStatus]:
     return await DBOS.list_workflows_async(load_input=False, load_output=False, **filters)
+
+
+async def is_erased(turn_id: int) -> bool:
+    # In the workflow's own context the look-up would be a step, and so need the record.
+    look_up = workflows(workflow_ids=[workflow_id(turn_id)])
+    return not await asyncio.create_task(look_up, context=Context())
 
 
 async def delete(found: list[WorkflowStatus]) -> None:

@@ -27,6 +27,10 @@ logger = logging.getLogger(__name__)
 _MOST_RECOVERIES = 30
 _GRACE_SECONDS = 3
 _CONNECTIONS = 4
+_STOPPED_AFTER_THE_LAST_STEP = (
+    error.DBOSAwaitedWorkflowCancelledError,
+    error.DBOSNonExistentWorkflowError,
+)
 
 
 class DurableTurns:
@@ -45,6 +49,7 @@ class DurableTurns:
             await self._host(conversation, turn_id)
 
         self._workflow = turn
+        logging.getLogger("dbos").addFilter(_is_no_late_stop)
         DBOS(config=self._config())
         DBOS.launch()
         await DBOS.register_queue_async(
@@ -90,6 +95,10 @@ class DurableTurns:
                 logger.info("Cancelled, or taken over")
                 raise asyncio.CancelledError from None  # DBOS would log its own as an error.
             except Exception:
+                # Where /forget overtook a slow turn, DBOS fails in ways that it does not name.
+                if await patiently(partial(records.is_erased, turn_id)):
+                    logger.info("Erased")
+                    return
                 logger.exception("The turn broke")
                 await patiently(partial(conversation.abandon_turn, turn_id))
 
@@ -135,6 +144,11 @@ class DurableTurns:
             "use_listen_notify": False,
             "log_level": logging.getLevelName(logging.getLogger("dbos").level),
         }
+
+
+def _is_no_late_stop(record: logging.LogRecord) -> bool:
+    """DBOS meets such a stop only as it records the turn's end, and takes it for a failure."""
+    return not (record.exc_info and isinstance(record.exc_info[1], _STOPPED_AFTER_THE_LAST_STEP))
 
 
 def _engine(database: Database) -> Engine:

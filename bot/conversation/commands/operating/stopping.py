@@ -9,12 +9,14 @@ from bot.conversation.visit import Visit
 
 
 async def stop_turns(visit: Visit, find: Callable[[Session], Sequence[int]]) -> None:
-    """All are ended in one transaction, so that none starts as the one before it stops."""
+    """All are ended at once, and unqueued newest first, so that none starts as another stops."""
     services = visit.services
 
     def cancel(db: Session) -> list[int]:
         return [turn_id for turn_id in find(db) if ending.cancel(db, services, turn_id)]
 
-    for turn_id in await services.database.transact(cancel):
+    ended = await services.database.transact(cancel)
+    for turn_id in reversed(ended):
         await services.turns.cancel(turn_id)
+    for turn_id in ended:
         await ending.show_ending(services, turn_id)

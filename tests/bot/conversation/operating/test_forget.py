@@ -54,6 +54,13 @@ async def test_nothing_of_the_chat_is_left_in_any_table_and_other_chats_are_whol
     assert "wombat" in (await bot.send("/verdicts", at=GROUP)).text
 
 
+async def test_waiting_turns_leave_the_queue_before_the_one_that_holds_them_back(bot):
+    for text in ("One", "Two", "Three"):
+        await bot.send(text)
+    await forget(bot)
+    assert bot.cancelled == [3, 2, 1]
+
+
 def test_every_table_is_erased_with_its_chat_or_is_known_not_to_be():
     for module in pkgutil.walk_packages(storage.__path__, "storage."):
         if not module.name.startswith("storage.migrations"):
