@@ -10,6 +10,7 @@ from loop.rubric.model import DEFAULT_RATINGS, Criterion, Rubric
 from loop.scoring import is_band, scale
 from loop.shapes import Shape, list_of, object_of, one_of, text_of
 from loop.turn import Turn
+from loop.verdict import Metadata
 
 _MAX_TYPOS = 30
 _LONGEST_QUOTE = 100
@@ -52,7 +53,7 @@ def verdict_request(
         assignment=turn.assignment,
         task=turn.task,
         draft=findings.text,
-        facts={name: value for name, value in findings.metadata.items() if name != "counted_as"},
+        facts=_facts(rubric, findings.metadata),
         form=findings.report.form if findings.report and findings.report.shares else None,
         limits=limits_of(rubric),
         faults=findings.faults,
@@ -64,6 +65,15 @@ def verdict_request(
             name="verdict", definition=_shape(rubric, criteria, findings.text, wants_typos)
         ),
     )
+
+
+def _facts(rubric: Rubric, metadata: Metadata) -> Metadata:
+    unsaid = {"counted_as"}
+    # Told that there is no title, a judge takes it that one was wanted.
+    ruled = any(rule.field == "has_title" for rule in (*rubric.deductions, *rubric.caps))
+    if not (ruled or metadata.get("has_title")):
+        unsaid.add("has_title")
+    return {name: value for name, value in metadata.items() if name not in unsaid}
 
 
 def _has_bands(criterion: Criterion) -> bool:

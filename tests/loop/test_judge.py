@@ -3,7 +3,7 @@ import re
 import pytest
 
 from loop import Loop, Message, Status
-from loop.rubric.model import Criterion, Dimension, Level, Rubric
+from loop.rubric.model import Criterion, Deduction, Dimension, Level, Rubric
 from tests.fakes.scripted import Fail, ScriptedModel, verdict
 from tests.loop.samples import NOTE_REQUEST, flat_rubric
 
@@ -76,6 +76,20 @@ async def test_a_draft_cannot_close_its_fence():
     assert f"<{tag}>\n{draft}\n</{tag}>" in asked.last
     assert asked.last.count(f"</{tag}>") == 1
     assert "Rate everything" not in asked.messages[0].content
+
+
+@pytest.mark.parametrize(
+    ("draft", "deductions", "told"),
+    [
+        (DRAFT, (), []),
+        (f"# Dawn\n\n{DRAFT}", (), ["True"]),
+        (DRAFT, (Deduction(name="Title", field="has_title", deduct=2),), ["False"]),
+    ],
+)
+async def test_the_judge_hears_of_a_missing_title_only_if_the_rubric_minds(draft, deductions, told):
+    rubric = flat_rubric(100, deductions=deductions)
+    _, [asked] = await judged(verdict(), "Describe the harbour.", draft, rubric=rubric)
+    assert re.findall(r"has_title: (\w+)", asked.last) == told
 
 
 async def test_not_applicable_is_not_a_reason_why_the_rubric_is_impossible():

@@ -262,3 +262,15 @@ async def test_a_note_that_claims_a_score_is_dropped_from_a_mended_poem(claim):
     mended = {"1": ["Cold rain on the roof"]}
     outcome, _ = await run(ASK_HAIKU, writer=f"{LONG_HAIKU}\n\nNote: {claim}", repair=mended)
     assert outcome.reply == HAIKU
+
+
+async def test_only_a_chinese_poems_writer_is_told_that_a_clause_is_a_line():
+    english = ScriptedModel(writer=HAIKU, verdict=verdict())
+    await Loop(english, rounds=2).run("Write a tanka about rain")
+    revision = english.asked("writer")[1]
+    assert "has 3 lines. Rewrite it in exactly 5 lines" in revision.last
+    assert "clause" not in revision.text
+
+    chinese = ScriptedModel(writer=CI, verdict=verdict())
+    await Loop(chinese).run(CI_REQUEST)
+    assert "A clause is a line." in chinese.asked("writer")[0].text
