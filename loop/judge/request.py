@@ -70,8 +70,8 @@ def verdict_request(
 def _facts(rubric: Rubric, metadata: Metadata) -> Metadata:
     unsaid = {"counted_as"}
     # Told that there is no title, a judge takes it that one was wanted.
-    ruled = any(rule.field == "has_title" for rule in (*rubric.deductions, *rubric.caps))
-    if not (ruled or metadata.get("has_title")):
+    ruled = [rule.field for rule in rubric.deductions] + [cap.field for cap in rubric.caps]
+    if "has_title" not in ruled and not metadata.get("has_title"):
         unsaid.add("has_title")
     return {name: value for name, value in metadata.items() if name not in unsaid}
 
