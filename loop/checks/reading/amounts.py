@@ -16,6 +16,8 @@ MAX_EXACT_LENGTH = 10
 MAX_CAST = 12
 """So few "characters" may be the people of a story."""
 
+Bounds = tuple[int | None, int | None]
+
 
 class Relation(Enum):
     AT_MOST = auto()
@@ -128,24 +130,37 @@ def _relations(found: re.Match[str]) -> set[Relation]:
     }
 
 
-def _bounds(
-    relation: Relation | None, number: int, *, is_length: bool
-) -> tuple[int | None, int | None] | None:
+def relation_of(words: str) -> Relation:
+    """Of the words that stand before a number: "at least"."""
+    return next(relation for relation, pattern in _BEFORE.items() if re.fullmatch(pattern, words))
+
+
+def bounds_of(relation: Relation | None, number: int) -> Bounds:
     match relation:
         case Relation.AT_MOST:
             return None, number
         case Relation.UNDER:
-            return (None, number - 1) if number > 1 else None
+            return None, number - 1
         case Relation.AT_LEAST:
             return number, None
         case Relation.OVER:
             return number + 1, None
         case Relation.ABOUT:
             margin = number * TOLERANCE_PERCENT // 100
-            return (number - margin, number + margin) if number >= MIN_ROUGH_LENGTH else None
-        case None if is_length and number > MAX_EXACT_LENGTH:
-            return None
+            return number - margin, number + margin
     return number, number
+
+
+def _is_meant(relation: Relation | None, number: int, unit: Unit) -> bool:
+    """Whether the amount can be taken at its word."""
+    match relation:
+        case Relation.UNDER:
+            return number > 1
+        case Relation.ABOUT:
+            return number >= MIN_ROUGH_LENGTH
+        case None if unit in {"words", "characters"}:
+            return number <= MAX_EXACT_LENGTH
+    return True
 
 
 def _range(found: re.Match[str], high: int) -> tuple[int, int] | None:
@@ -162,9 +177,9 @@ def _amount(found: re.Match[str]) -> Amount | None:
     if not number or len(relations) > 1:
         return None
     relation = next(iter(relations), None)
-    bounds: tuple[int | None, int | None] | None = None
+    bounds: Bounds | None = None
     if not found["low"]:
-        bounds = _bounds(relation, number, is_length=unit in {"words", "characters"})
+        bounds = bounds_of(relation, number) if _is_meant(relation, number, unit) else None
     elif relation in {None, Relation.EXACTLY}:
         bounds = _range(found, number)
     elif relation is Relation.AT_MOST:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from loop.checks.kinds import MAX_TEXT_CHARACTERS, Check, Contains, Edge, Title
 from loop.checks.numerals import ENGLISH_NUMBER, value_of
+from loop.checks.reading.amounts import bounds_of, relation_of
 from loop.checks.reading.frames import (
     ANYWHERE,
     FORBID,
@@ -34,21 +35,16 @@ _OFTEN = (
 )
 _PLACEHOLDER = r"\.\.\.|…|\[.*\]|\{.*\}|<.*>|_{2}|[xX]{2}|\n"
 
-Maker = Callable[[str, re.Match[str]], Check]
+Maker = Callable[[str, re.Match[str]], Check | None]
 
 
-def _so_often(text: str, found: re.Match[str]) -> Check:
-    times = 1 if found["once"] else 2 if found["twice"] else value_of(found["times"]) or 0
-    match found["relation"]:
-        case "at least":
-            return Contains(text=text, min=times if times > 1 else None)
-        case "more than":
-            return Contains(text=text, min=times + 1)
-        case "exactly":
-            return Contains(text=text, min=times, max=times)
-        case "at most" | "no more than":
-            return Contains(text=text, max=times)
-    return Contains(text=text, max=max(times - 1, 0))
+def _so_often(text: str, found: re.Match[str]) -> Check | None:
+    times = 1 if found["once"] else 2 if found["twice"] else value_of(found["times"])
+    if not times:
+        return None
+    low, high = bounds_of(relation_of(found["relation"]), times)
+    # "At least once" must equal a plain demand for the word, or the two would be a contradiction.
+    return Contains(text=text, min=None if (low, high) == (1, None) else low, max=high)
 
 
 # Each pattern must match a whole clause. Its maker is given each quotation in turn.
@@ -106,5 +102,6 @@ def wordings_in(clause: str, request: Masked) -> list[Check]:
             texts = request.quotations_in(clause)
             # In American usage the sentence's own comma or stop goes inside the quotes.
             words = [re.sub(r"^([\w-]+)[.,]$", r"\1", text.strip()) for text in texts]
-            return [make(text, found) for text in words] if all(map(_is_usable, texts)) else []
+            usable = words if all(map(_is_usable, texts)) else []
+            return [check for text in usable if (check := make(text, found))]
     return []

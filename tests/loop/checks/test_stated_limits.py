@@ -263,6 +263,7 @@ def test_several_limits_in_one_request_are_all_found():
         "Write a press release with a statement. Put it in double quotes.",
         "Suggest a city trip. Avoid capitals.",
         'Write a toast. Use the word "joy" at least 0 times.',
+        'Write a toast. Use the word "joy" at most two three times.',
         # Each pair could once be read in two ways, which doubled the time with every repeat.
         "并且" * 60 + "好",
         "需要分为" * 40 + "好50字以内",
