@@ -16,7 +16,7 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The benchmarks that need no real model; docs/benchmarks.md says what the folders hold.
+# docs/benchmarks.md says what the folders hold. Only GAIN=file needs a real model, and hours.
 bench: setup
 	$(if $(and $(DATA),$(CASES),$(POETRY)),,$(error Usage: make bench DATA=folder CASES=folder POETRY=folder))
 	$(BIN)/python -m benchmarks.prosody_ci $(POETRY) $(DATA)
@@ -24,6 +24,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.ifeval $(DATA)
 	$(BIN)/python -m benchmarks.peers $(CASES)
 	for name in readers model_client conversation stats load faults; do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(if $(GAIN),for set in forms constraints; do $(BIN)/python -m benchmarks.gain $$set --data $(DATA) --out $(GAIN) $(if $(SERVER),--server $(SERVER)) || exit; done)
 
 setup: .venv/.installed
 
