@@ -6,9 +6,6 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
-from typing import Any
-
-from telegram.ext import JobQueue
 
 from bot import wiring
 from bot.catalogue import Words
@@ -23,7 +20,7 @@ from bot.jobs.schedule import Job, jobs_for
 from bot.settings import Settings
 from bot.telegram.client import connected
 from bot.telegram.hosting import host_that_discards
-from bot.telegram.jobs import repeat, scheduling
+from bot.telegram.jobs import Schedule
 from bot.telegram.outbox import Outbox
 from bot.telegram.receiver import Receiver
 from loop.values import BadInputError
@@ -54,12 +51,12 @@ def _opened(settings: Settings) -> closing[Database]:
     return closing(wiring.open_database(settings))
 
 
-def _schedule(jobs: JobQueue[Any], receiver: Receiver, upkeep: Upkeep, more: list[Job]) -> None:
+def _schedule(jobs: Schedule, receiver: Receiver, upkeep: Upkeep, more: list[Job]) -> None:
     """Every scheduled job. Only the receiver runs them, so each runs once, workers or not."""
-    repeat(jobs, upkeep.sweep, seconds=SWEEP_SECONDS)
-    repeat(jobs, receiver.inbox.purge, seconds=3600)
+    jobs.repeat(upkeep.sweep, seconds=SWEEP_SECONDS)
+    jobs.repeat(receiver.inbox.purge, seconds=3600)
     for job in more:
-        repeat(jobs, job.work, seconds=job.seconds)
+        jobs.repeat(job.work, seconds=job.seconds)
 
 
 @asynccontextmanager
@@ -77,7 +74,8 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
         await upkeep.after_restart()
         await enter(receiver.receiving(settings, spawn))
         services = conversation.services
-        _schedule(await enter(scheduling(app)), receiver, upkeep, jobs_for(settings, services))
+        jobs = await enter(Schedule(app).running())
+        _schedule(jobs, receiver, upkeep, jobs_for(settings, services))
         if link := await owner_link(services, app.bot.username):
             print(Words()("door.link", link=link), flush=True)  # A secret, so not for the log.
         way = "webhook" if settings.webhook_url else "long polling"
