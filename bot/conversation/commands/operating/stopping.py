@@ -15,8 +15,7 @@ async def stop_turns(visit: Visit, find: Callable[[Session], Sequence[int]]) -> 
     def cancel(db: Session) -> list[int]:
         return [turn_id for turn_id in find(db) if ending.cancel(db, services, turn_id)]
 
-    ended = await services.database.transact(cancel)
-    for turn_id in reversed(ended):
-        await services.turns.cancel(turn_id)
-    for turn_id in ended:
+    for turn_id in reversed(await services.database.transact(cancel)):
+        # In this order: after a crash, a turn that is still queued shows its ending itself.
         await ending.show_ending(services, turn_id)
+        await services.turns.cancel(turn_id)

@@ -75,6 +75,21 @@ async def test_a_denial_goes_before_the_settings_and_stops_queued_turns(bot, nam
     assert (bot.cancelled, bot.model.requests) == ([1], [])
 
 
+async def test_a_denial_that_is_cut_short_leaves_no_turn_waiting(bot):
+    bot.configure(allowed_users=("@ann", "*"))
+    waiting = [await bot.send(text, **BOB) for text in ("one", "two", "three")]
+
+    async def unqueue_and_crash(turn_id):
+        bot.queue.remove(turn_id)
+        raise RuntimeError("killed")
+
+    bot.cancel = unqueue_and_crash
+    with pytest.raises(RuntimeError, match="killed"):
+        await bot.send("/deny 42")
+    await bot.work()
+    assert all("Stopped" in bot.cards[each.address, each.key].text for each in waiting)
+
+
 @pytest.mark.parametrize("typed", ["my friend", "*", "-5", "9" * 30, "@" + "a" * 40, "42 and", "0"])
 async def test_what_is_not_a_user_lets_nobody_in(bot, typed):
     bot.configure(allowed_users=("@ann",))
