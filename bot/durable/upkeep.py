@@ -9,7 +9,7 @@ from dbos import DBOS, WorkflowStatus
 from bot.conversation.service import Conversation, Unfinished
 from bot.durable import records
 from bot.durable.turns import DurableTurns
-from storage import Database
+from storage import Database, erasure
 from storage.columns import now
 from storage.delivery import inbox, leases, outbox
 
@@ -22,13 +22,24 @@ _CANCELLING_SECONDS = 2
 
 async def erase_chat(database: Database, chat_id: int) -> None:
     """Stop a Telegram chat's turns, and erase what the inbox, the outbox and DBOS have of it."""
-    found = [each for each in await records.workflows() if records.is_in_chat(each, chat_id)]
-    if running := [each for each in found if each.status in (*records.OPEN, "CANCELLED")]:
-        await DBOS.cancel_workflows_async([each.workflow_id for each in running])
-        await asyncio.sleep(_CANCELLING_SECONDS)
-    await records.delete(found)
+    while found := await _workflows_of(database, chat_id):  # A daily may fall due meanwhile.
+        if running := [each for each in found if each.status in (*records.OPEN, "CANCELLED")]:
+            await DBOS.cancel_workflows_async([each.workflow_id for each in running])
+            await asyncio.sleep(_CANCELLING_SECONDS)
+        await records.delete(found)
     await database.transact(lambda db: outbox.erase(db, chat_id))
     await database.transact(lambda db: inbox.erase(db, chat_id))
+
+
+async def _workflows_of(database: Database, chat_id: int) -> list[WorkflowStatus]:
+    """By their turns too, since a group that became a supergroup has some under its old id."""
+    found = await records.workflows()
+    turn_ids = await database.read(lambda db: erasure.turn_ids(db, "telegram", chat_id))
+    return [
+        each
+        for each in found
+        if records.is_in_chat(each, chat_id) or records.turn_of(each) in turn_ids
+    ]
 
 
 class Upkeep:

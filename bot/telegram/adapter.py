@@ -49,7 +49,7 @@ class Adapter:
         elif reaction := updates[0].message_reaction:
             await self._react(key, reaction, reading.vote_in(updates[0]))
         elif ids := reading.migration(messages[0]):
-            await self._conversation.move_chat(*ids)
+            await self._move(*ids)
         elif author := messages[0].from_user:
             self._dispatcher.unblock(messages[0].chat_id)
             await self._conversation.receive(await self._incoming(key, author, messages))
@@ -59,6 +59,13 @@ class Adapter:
         topic_id = reading.address_of(message.chat, message).topic_id
         show = partial(message.chat.send_action, ChatAction.TYPING, topic_id or None)
         await optional("show typing", show, attempts=1)
+
+    async def _move(self, old_chat_id: int, new_chat_id: int) -> None:
+        await self._conversation.move_chat(old_chat_id, new_chat_id)
+        await self._database.transact(lambda db: outbox.move(db, old_chat_id, new_chat_id))
+        due = await self._database.read(lambda db: outbox.ranks(db, new_chat_id))
+        for chat_id, rank in due.items():
+            self._dispatcher.announce(chat_id, rank)
 
     async def _incoming(self, key: str, author: User, pieces: Sequence[Message]) -> Incoming:
         message = pieces[0]

@@ -1,6 +1,6 @@
 from tests.fakes.bot_api import BOT, person
 from tests.fakes.scripted import Gate
-from tests.process.watching import answers, echo, sql
+from tests.process.watching import answers, echo, eventually, sql
 
 NAME = f"@{BOT['username']}"
 
@@ -72,3 +72,14 @@ def test_a_group_that_becomes_a_supergroup_keeps_its_history_and_its_open_turn(a
     supergroup.ask(f"{NAME} Question 3", "Answer 3")
     assert "Answer 1" in model.asked("writer")[-1].text
     assert answers(supergroup) == ["Answer 2", "Answer 3"]
+
+
+def test_nothing_stays_under_the_old_id_of_a_group_that_was_idle_when_it_moved(running, api):
+    group, file = api.group(kind="group"), running.bot.folder / "redraft.db"
+    group.ask(f"{NAME} Question 1", "Answer 1")
+    cards = f"SELECT 1 FROM outbox WHERE chat_id = {group.id}"
+    eventually(lambda: sql(file, f"{cards} AND rank IS NULL"))
+    supergroup = group.become_supergroup(-1_001_234_567_891)
+    supergroup.ask(f"{NAME} Question 2", "Answer 2")
+    eventually(lambda: not sql(file, cards))
+    assert answers(supergroup) == ["Answer 2"]

@@ -1,17 +1,20 @@
+import asyncio
 from contextlib import closing
 from itertools import count
 from types import SimpleNamespace
 
 import pytest
+from dbos import DBOS
 
 from bot import wiring
 from bot.conversation.ports import Address, Incoming, Sender
+from bot.durable import records
 from bot.durable.lease import Lease
 from bot.durable.turns import DurableTurns
 from bot.settings import Settings
 from bot.telegram.outbox import Outbox
 from loop import Loop
-from tests.fakes.scripted import ScriptedModel, verdict
+from tests.fakes.scripted import WAIT_SECONDS, ScriptedModel, verdict
 
 
 @pytest.fixture
@@ -29,11 +32,16 @@ def durable(tmp_path):
                 Incoming(key=str(next(keys)), address=address, sender=Sender(id=5), text=text)
             )
 
+        async def ended(turn_id):
+            handle = await DBOS.retrieve_workflow_async(records.workflow_id(turn_id))
+            await asyncio.wait_for(handle.get_result(polling_interval_sec=0.05), WAIT_SECONDS)
+
         yield SimpleNamespace(
             database=database,
             model=model,
             channel=channel,
             conversation=conversation,
             say=say,
+            ended=ended,
             start=lambda: turns.running(conversation),
         )

@@ -27,5 +27,32 @@ async def test_erasing_a_chat_stops_its_turns_and_leaves_no_record_of_them(durab
             stepped = raw.execute("SELECT DISTINCT workflow_uuid FROM operation_outputs")
             assert stepped.fetchall() == [(records.workflow_id(3),)]
         judging.release()
+        await durable.ended(3)
     assert len(durable.model.asked("writer")) == 2
     assert [turn_id for _, turn_id in await durable.conversation.unfinished_turns()] == [1, 2]
+
+
+async def test_a_supergroups_erasure_reaches_what_it_stored_as_a_group(durable):
+    async with durable.start():
+        await durable.say("Hello", -5)
+        await durable.ended(1)
+        await durable.conversation.move_chat(-5, -1005)
+        await erase_chat(durable.database, -1005)
+        assert await records.workflows() == []
+
+
+async def test_a_turn_that_is_queued_during_an_erasure_is_erased_too(durable):
+    database, read = durable.database, durable.database.read
+
+    async def read_as_a_turn_is_queued(work):
+        database.read = read
+        await durable.say("Hello again")
+        return await read(work)
+
+    async with durable.start():
+        await durable.say("Hello")
+        await durable.ended(1)
+        database.read = read_as_a_turn_is_queued
+        await erase_chat(database, 5)
+        assert database.read == read
+        assert await records.workflows() == []
