@@ -129,9 +129,10 @@ class DurableTurns:
             for task in late:
                 task.cancel()
             await asyncio.gather(*late, return_exceptions=True)
-        DBOS.destroy()
-        # DBOS had made its own pool the event loop's, and has now closed it.
+        # DBOS has made its own pool the event loop's, and is about to close it.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor())
+        # Off the event loop: DBOS waits for its queue's thread, which may be waiting for the loop.
+        await asyncio.to_thread(DBOS.destroy)
 
     def _config(self) -> DBOSConfig:
         return {

@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import threading
 from logging.handlers import BufferingHandler
 
 import pytest
@@ -9,7 +10,9 @@ from bot.conversation.keys import turn_key
 from bot.conversation.ports import Urgency
 from bot.durable import records
 from tests.fakes.scripted import WAIT_SECONDS
+from tests.process.watching import eventually, sql
 
+CLAIMED = "SELECT 1 FROM workflow_status WHERE status != 'ENQUEUED' AND workflow_uuid LIKE '%2'"
 STOPS = {
     "cancelled": DBOS.cancel_workflow_async,
     "erased": DBOS.delete_workflow_async,
@@ -63,6 +66,18 @@ async def test_a_turn_that_is_stopped_after_its_last_step_logs_no_error(durable,
     assert errors == []
 
 
+async def test_stopping_as_a_turn_is_claimed_leaves_no_thread_behind(durable, errors):
+    before = set(threading.enumerate())
+    async with durable.start():
+        await durable.say("Hello")
+        await durable.ended(1)
+        await durable.say("Hello again")
+        # The event loop is held up, so the queue's thread claims the turn and cannot hand it over.
+        eventually(lambda: sql(durable.database.file, CLAIMED))
+    assert [each for each in set(threading.enumerate()) - before if "queue" in each.name] == []
+    assert errors == []
+
+
 async def test_a_failure_of_a_workflow_is_still_logged(durable, errors):
     async def fail(*_):
         raise RuntimeError("a bug")
@@ -70,7 +85,6 @@ async def test_a_failure_of_a_workflow_is_still_logged(durable, errors):
     durable.conversation.run_turn = durable.conversation.abandon_turn = fail
     async with durable.start():
         await durable.say("Hello")
-        handle = await DBOS.retrieve_workflow_async(records.workflow_id(1))
         with pytest.raises(RuntimeError, match="a bug"):
-            await handle.get_result(polling_interval_sec=0.05)
+            await durable.ended(1)
     assert {record.name for record in errors} == {"bot.durable.turns", "dbos"}
