@@ -86,7 +86,8 @@ class Database:
         except DatabaseError as error:
             # A damaged file is a bare DatabaseError; a missing privilege has PostgreSQL's code.
             denied = getattr(error.orig, "sqlstate", None) in {"42501", "25006"}
-            if denied or isinstance(error, OperationalError) or type(error) is DatabaseError:
+            lost = error.connection_invalidated or isinstance(error, OperationalError)
+            if denied or lost or type(error) is DatabaseError:
                 raise self._unusable(error.orig) from error
             raise
 

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError
 
 from loop.values import BadInputError
@@ -13,6 +14,7 @@ from storage.columns import storable
 
 BUSY_SECONDS = 60
 CONNECTIONS = 6
+IDLE_TRANSACTION_SECONDS = 30
 _DRIVERS = {
     "sqlite": "sqlite",
     "postgres": "postgresql+psycopg",
@@ -48,7 +50,16 @@ def open_engine(url: URL) -> Engine:
     if sqlite:
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
+    else:
+        event.listen(engine, "connect", prepare_postgres)
     return engine
+
+
+def prepare_postgres(connection: DBAPIConnection, _record: object) -> None:
+    """Or a process that is cut off would keep its locks, and nobody could take over its turns."""
+    setting = f"idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
+    connection.cursor().execute(f"SET {setting}")
+    connection.commit()
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

@@ -19,7 +19,7 @@ from bot.durable.patience import patiently
 from bot.durable.steps import Steps
 from bot.logs import logging_turn
 from storage import Database
-from storage.engine import BUSY_SECONDS
+from storage.engine import BUSY_SECONDS, prepare_postgres
 
 logger = logging.getLogger(__name__)
 
@@ -163,8 +163,7 @@ def _engine(database: Database) -> Engine:
         pool_pre_ping=not database.file,
         hide_parameters=True,
     )
-    if database.file:
-        event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "connect", _prepare_sqlite if database.file else prepare_postgres)
     return engine
 
 

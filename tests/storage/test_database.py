@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 from sqlalchemy import event
 from sqlalchemy.exc import IntegrityError
-from sqlmodel import SQLModel, delete, func, select
+from sqlmodel import Session, SQLModel, delete, func, select, text
 
 from loop.model.base import Usage
 from loop.outcome import Call, Round
@@ -134,3 +134,22 @@ def test_a_file_that_cannot_be_a_database_is_named_and_left_alone(tmp_path, name
 def test_an_address_that_is_not_of_a_lasting_database_is_refused(url):
     with pytest.raises(BadInputError, match="database_url"):
         Database(url)
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+async def test_a_process_that_stalls_in_a_transaction_loses_its_locks_and_can_go_on(database):
+    def take_lock(db):
+        db.exec(text("SELECT pg_advisory_xact_lock(1)"))
+
+    def stall(db):
+        assert db.exec(text("SHOW idle_in_transaction_session_timeout")).one() == ("30s",)
+        take_lock(db)
+        db.exec(text("SET LOCAL idle_in_transaction_session_timeout = '50ms'"))
+        with Session(database.engine) as rival:
+            take_lock(rival)
+        take_lock(db)
+
+    with pytest.raises(StorageError):
+        await database.transact(stall)
+    await database.transact(take_lock)
