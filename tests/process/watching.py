@@ -1,10 +1,11 @@
 """Ways to tell from outside what a process has done."""
 
+import os
 import re
 import socket
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 
 def echo(asked):
@@ -31,5 +32,8 @@ def eventually(condition, timeout=90):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
+    """Below the ports that the system hands out, or another test could get it before it is used."""
+    for port in range(20_000 + os.getpid() % 10_000, 32_000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")

@@ -99,8 +99,8 @@ async def test_calls_beyond_the_bound_wait_for_a_slot(bot):
 
 
 async def test_the_wait_for_a_slot_does_not_use_up_a_turns_time(bot):
-    bot.model.script(writer=Slow(0.1, "Done."))
-    bot.configure(slots=asyncio.Semaphore(1), loop=replace(bot.services.loop, seconds=0.8))
+    bot.model.script(writer=Slow(0.3, "Done."))
+    bot.configure(slots=asyncio.Semaphore(1), loop=replace(bot.services.loop, seconds=2.4))
     assert await side_by_side(bot, ["hello"] * 12) == ["Done."] * 12
 
 
