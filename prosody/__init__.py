@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from prosody.checking import check
-from prosody.forms import common_tunes, pattern, suggest
+from prosody.lookup import common_tunes, pattern, rhymes, suggest
 from prosody.report import (
     Aspect,
     Code,
@@ -18,7 +18,6 @@ from prosody.report import (
     RhymeSet,
     Unit,
 )
-from prosody.rhyming import rhymes
 
 if TYPE_CHECKING:
     from prosody.requests import requested_form

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from prosody import acrostic, finding, forms, recognition, scanning, schemes
+from prosody import acrostic, finding, forms, lookup, recognition, scanning, schemes
 from prosody.chinese import ci, shi, tunes
 from prosody.chinese.alignment import Fit
+from prosody.chinese.lines import ChineseLines
 from prosody.chinese.sounds import HAN, simplify
-from prosody.chinese.tongue import Chinese
 from prosody.chinese.tunes import TuneBook
 from prosody.chinese.verse import Verse
-from prosody.english.tongue import English, typed_lines
+from prosody.english.lines import EnglishLines, typed_lines
 from prosody.finding import Passage
 from prosody.forms import Form
 from prosody.report import Aspect, Code, Family, Fault, FaultKind, Line, Report
@@ -47,7 +47,7 @@ class Checker:
             return self._unnamed(text)
         form = forms.resolve(name, self.book)
         if form is None:
-            values = {"name": name[:100], "nearest": ", ".join(forms.suggest(name))}
+            values = {"name": name[:100], "nearest": ", ".join(lookup.suggest(name))}
             fault = Fault(FaultKind.UNKNOWN_FORM, Code.UNKNOWN_FORM, text=name[:100], values=values)
             return Report(None, faults=(fault,))
         language, passages = self._find(text, _languages(form))
@@ -151,7 +151,7 @@ class Checker:
         if named and (form := forms.resolve(named[0], self.book)):
             return _against_schemes(form, "en", passage)
         lines = typed_lines(passage)
-        return recognition.english_report(English(lines)) or Report(None, lines=lines)
+        return recognition.english_report(EnglishLines(lines)) or Report(None, lines=lines)
 
 
 def _languages(form: Form) -> tuple[str, ...]:
@@ -175,8 +175,8 @@ def _against_schemes(form: Form, language: str, passage: Passage) -> Report:
     lines = _lines(passage, language)
     variants = [schemes.stretched(scheme, min(len(lines), MOST_LINES)) for scheme in form.schemes]
     if language == "zh":
-        return scanning.check(Chinese(lines), variants)
-    english = English(lines)
+        return scanning.check(ChineseLines(lines), variants)
+    english = EnglishLines(lines)
     return scanning.check(
         english.unfolded() if form.family is Family.LIMERICK else english, variants
     )
@@ -206,6 +206,6 @@ def _broken(report: Report) -> int:
 
 
 def _misreading(report: Report) -> tuple[bool, float]:
-    """Taking a first line for a title can mend the count, but it puts every tone out of step."""
+    """How badly a reading fits. Tones count, since a line dropped as a title shifts them all."""
     off_tone = {fault.line for fault in report.faults if fault.kind is FaultKind.TONE}
     return report.form is None, _broken(report) + _OFF_TONE_LINE * len(off_tone)

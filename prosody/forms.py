@@ -1,15 +1,14 @@
-"""From a name or a user's own pattern to a form, and what to show a writer of it."""
+"""Read a form's name, or a user's own pattern."""
 
 import re
 import unicodedata
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher, get_close_matches
 
 from prosody import schemes
-from prosody.chinese import ci, notation, shi, tunes
+from prosody.chinese import notation, shi
 from prosody.chinese.sounds import HAN, simplify
 from prosody.chinese.tunes import TuneBook, Variant
-from prosody.report import Family, LinePattern, Pattern, Unit
+from prosody.report import Family, Pattern
 
 CI, FREE_VERSE = "ci", "free verse"
 SHI_FAMILIES = {
@@ -34,8 +33,6 @@ NAMES = {alias: name for name, aliases in ALIASES.items() for alias in (name, *a
 
 _ACROSTIC = re.compile(r"(?:acrostic|藏头诗?)\s*[:：\s]\s*(.+)$", re.I)
 _LONGEST_NAME = 2000
-_COMMON_TUNES = 20
-_SUGGESTIONS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +58,13 @@ def resolve(name: str, book: TuneBook) -> Form | None:
     return replace(form, acrostic=word) if form and 0 < len(word) <= schemes.MOST_LINES else None
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return " ".join(re.findall(r"[^\W_]+", simplify(plain.lower())))
 
 
 def _resolve_plain(name: str, book: TuneBook) -> Form | None:
-    key = _key(name)
+    key = key_of(name)
     # 蝶恋花·春景 is a tune and a subject.
     for candidate in (key, key.partition(" ")[0]) if HAN.match(key) else (key,):
         if form := _named(candidate, book):
@@ -100,67 +97,3 @@ def _named(key: str, book: TuneBook) -> Form | None:
 
 def full_name(name: str, acrostic: str) -> str:
     return f"{name} acrostic:{acrostic}".strip() if acrostic else name
-
-
-def pattern(form: str) -> Pattern | None:
-    """What a form asks of a writer, in its commonest variant; None for an unknown name."""
-    book = tunes.shipped()
-    found = resolve(form, book)
-    if found is None:
-        return None
-    shown = _shown(found, book)
-    if not found.acrostic:
-        return shown
-    word, name = found.acrostic, full_name(shown.name, found.acrostic)
-    if not shown.stanzas:
-        lines = tuple(LinePattern(initial=initial) for initial in word)
-        chinese = HAN.match(word)
-        language, unit = ("zh", Unit.CHARACTERS) if chinese else ("en", Unit.SYLLABLES)
-        return replace(shown, name=name, language=language, unit=unit, stanzas=(lines,))
-    marked = [replace(line, initial=word[i : i + 1]) for i, line in enumerate(shown.lines)]
-    return replace(schemes.amend(shown, marked), name=name)
-
-
-def _shown(form: Form, book: TuneBook) -> Pattern:
-    if form.schemes:
-        return replace(form.schemes[0], variants=len(form.schemes))
-    aliases = ALIASES.get(form.name) or book.aliases.get(form.name, ())
-    if not form.variants:
-        chinese = form.family in (Family.CI, Family.SHI)
-        language, unit = ("zh", Unit.CHARACTERS) if chinese else ("", Unit.SYLLABLES)
-        return Pattern(form.name, form.family, language, unit, aliases=aliases)
-    usual = form.variants[0]
-    return Pattern(
-        form.name,
-        form.family,
-        "zh",
-        Unit.CHARACTERS,
-        ci.stanzas(usual),
-        aliases,
-        usual.name,
-        variants=sum(variant.tune == usual.tune for variant in form.variants),
-        poems=usual.poems,
-        thin=usual.thin,
-    )
-
-
-def common_tunes() -> tuple[str, ...]:
-    """The tunes that the Song poets used most, commonest first."""
-    return tuple(tunes.shipped().aliases)[:_COMMON_TUNES]
-
-
-def suggest(name: str) -> tuple[str, ...]:
-    """The known forms nearest to a misspelt name, nearest first; none if nothing is near."""
-    book, key = tunes.shipped(), _key(name[:50])
-    meanings = {**{alias: found[0] for alias, found in book.names.items()}, **NAMES}
-    letters = set(key)
-    related = [alias for alias in meanings if not letters.isdisjoint(alias)]
-    near = get_close_matches(key, related, n=50, cutoff=0.5 if HAN.match(key) else 0.65)
-    rank = {tune: place for place, tune in enumerate(book.aliases)}
-    # Among names that are as near, the commoner tune is the likelier.
-    near.sort(key=lambda alias: (-_likeness(key, alias), rank.get(meanings[alias], -1)))
-    return tuple(dict.fromkeys(meanings[alias] for alias in near))[:_SUGGESTIONS]
-
-
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one, other).ratio()

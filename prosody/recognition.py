@@ -5,7 +5,7 @@ from itertools import combinations
 from prosody import scanning, schemes
 from prosody.chinese import shi
 from prosody.chinese.verse import Verse
-from prosody.english.tongue import English
+from prosody.english.lines import EnglishLines
 from prosody.report import Aspect, Code, Report
 
 _BY_LINES = {
@@ -34,7 +34,7 @@ def shi_report(verse: Verse) -> Report | None:
     return report if rhyme >= 0.5 else None
 
 
-def english_report(poem: English) -> Report | None:
+def english_report(poem: EnglishLines) -> Report | None:
     for name in _BY_LINES.get(len(poem.lines), ()):
         report = scanning.check(
             poem.unfolded() if name == "limerick" else poem, schemes.named(name)
@@ -44,7 +44,7 @@ def english_report(poem: English) -> Report | None:
     return None
 
 
-def _resembles(name: str, report: Report, poem: English) -> bool:
+def _resembles(name: str, report: Report, poem: EnglishLines) -> bool:
     if any(fault.code is Code.LINE_COUNT for fault in report.faults):
         return False
     off_rhyme = sum(fault.code is Code.OFF_RHYME for fault in report.faults)

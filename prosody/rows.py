@@ -107,7 +107,7 @@ def read(text: str, language: str, names_form: NamesForm) -> list[Row]:
 
 
 def _blank_if_wrapped(gloss: re.Match[str]) -> str:
-    """A gloss that runs over a line's end cannot be seen for one line by line."""
+    """Blank out a gloss that spans lines, which reading line by line would miss."""
     return re.sub(r"[^\n]", " ", gloss[0]) if "\n" in gloss[0] else gloss[0]
 
 

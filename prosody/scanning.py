@@ -33,7 +33,7 @@ class Match(IntEnum):
     FULL = 2
 
 
-class Tongue(Protocol):
+class Poem(Protocol):
     """A poem's lines, with what their language knows about them. Lines are indexed from 0."""
 
     lines: tuple[Line, ...]
@@ -60,25 +60,25 @@ def line_count(expected: int, found: int) -> Fault:
     )
 
 
-def repeats(tongue: Tongue, line: int, source: int) -> bool:
-    alike = SequenceMatcher(None, tongue.tokens(line), tongue.tokens(source), autojunk=False)
+def repeats(poem: Poem, line: int, source: int) -> bool:
+    alike = SequenceMatcher(None, poem.tokens(line), poem.tokens(source), autojunk=False)
     return alike.ratio() >= REFRAIN_KEPT
 
 
-def check(tongue: Tongue, variants: Sequence[Pattern]) -> Report:
+def check(poem: Poem, variants: Sequence[Pattern]) -> Report:
     """Against the variant whose rhymes the poem keeps best; the earlier on a tie."""
-    wanted, found = len(variants[0].lines), len(tongue.lines)
+    wanted, found = len(variants[0].lines), len(poem.lines)
     if wanted != found:
         # Which line is missing is anyone's guess, so no line is blamed.
         return Report(
             variants[0].name,
             variants[0].variant,
-            lines=tongue.lines,
+            lines=poem.lines,
             faults=(line_count(wanted, found),),
             shares={Aspect.STRUCTURE: min(wanted, found) / max(wanted, found)},
             family=variants[0].family,
         )
-    return _Scan(tongue, min(variants, key=partial(_misfit, tongue))).report()
+    return _Scan(poem, min(variants, key=partial(_misfit, poem))).report()
 
 
 def _rhyme_sets(pattern: Pattern) -> list[list[int]]:
@@ -89,21 +89,21 @@ def _rhyme_sets(pattern: Pattern) -> list[list[int]]:
     return [lines for lines in sets.values() if len(lines) > 1]
 
 
-def _anchor(tongue: Tongue, lines: list[int]) -> int:
+def _anchor(poem: Poem, lines: list[int]) -> int:
     """The line that most others rhyme with, so that the fewest are blamed."""
 
     def support(line: int) -> tuple[int, int]:
-        matches = [tongue.match(line, other) for other in lines if other != line]
+        matches = [poem.match(line, other) for other in lines if other != line]
         return sum(map(bool, matches)), sum(matches)
 
     return max(lines, key=support)
 
 
-def _misfit(tongue: Tongue, pattern: Pattern) -> tuple[int, int]:
+def _misfit(poem: Poem, pattern: Pattern) -> tuple[int, int]:
     matches = [
-        tongue.match(anchor, line)
+        poem.match(anchor, line)
         for lines in _rhyme_sets(pattern)
-        for anchor in [_anchor(tongue, lines)]
+        for anchor in [_anchor(poem, lines)]
         for line in lines
         if line != anchor
     ]
@@ -111,11 +111,11 @@ def _misfit(tongue: Tongue, pattern: Pattern) -> tuple[int, int]:
 
 
 class _Scan:
-    def __init__(self, tongue: Tongue, pattern: Pattern) -> None:
-        self.tongue, self.pattern, self.wanted = tongue, pattern, pattern.lines
+    def __init__(self, poem: Poem, pattern: Pattern) -> None:
+        self.poem, self.pattern, self.wanted = poem, pattern, pattern.lines
         self.faults: list[Fault] = []
         self.advice: list[Fault] = []
-        self.needs = [Need(line.length, tongue.unit, stress=line.stress) for line in self.wanted]
+        self.needs = [Need(line.length, poem.unit, stress=line.stress) for line in self.wanted]
 
     def report(self) -> Report:
         rhyme_sets = _rhyme_sets(self.pattern)
@@ -124,10 +124,10 @@ class _Scan:
         self._check_refrains()
         lines = self._lines()
         for line in lines:
-            faults, advice = self.tongue.metre(line, self.pattern.family)
+            faults, advice = self.poem.metre(line, self.pattern.family)
             self.faults += faults
             self.advice += advice
-        counted = self.tongue.unit is Unit.SYLLABLES
+        counted = self.poem.unit is Unit.SYLLABLES
         checked = {
             Aspect.STRUCTURE: len(lines),
             Aspect.RHYME: sum(map(len, rhyme_sets)),
@@ -149,47 +149,47 @@ class _Scan:
         )
 
     def _at_end(self, code: Code, line: int, **values: Value) -> Fault:
-        word, column = self.tongue.ending(line)
+        word, column = self.poem.ending(line)
         return Fault(FaultKind.RHYME, code, line + 1, column, word, values)
 
     def _check_rhyme(self, lines: list[int]) -> None:
-        tongue = self.tongue
-        anchor = _anchor(tongue, lines)
-        holding = [line for line in lines if line == anchor or tongue.match(anchor, line)]
+        poem = self.poem
+        anchor = _anchor(poem, lines)
+        holding = [line for line in lines if line == anchor or poem.match(anchor, line)]
         for line in lines:
             others = [other for other in holding if other != line]
             model = anchor if line != anchor or not others else others[0]
-            partners = tuple(dict.fromkeys(tongue.ending(other)[0] for other in others))
+            partners = tuple(dict.fromkeys(poem.ending(other)[0] for other in others))
             self.needs[line] = replace(
                 self.needs[line],
-                rhyme=tongue.ending(model)[0],
+                rhyme=poem.ending(model)[0],
                 rhyme_partners=partners,
-                find_rhymes=partial(tongue.rhymes, model),
+                find_rhymes=partial(poem.rhymes, model),
             )
             self._blame_rhyme(line, anchor, others)
 
     def _blame_rhyme(self, line: int, anchor: int, others: list[int]) -> None:
-        tongue, need = self.tongue, self.needs[line]
+        poem, need = self.poem, self.needs[line]
         partners = ", ".join(need.rhyme_partners)
-        echoed = next((o for o in others if o < line and tongue.same_word(o, line)), None)
-        if line != anchor and not tongue.match(anchor, line):
-            values: dict[str, Value] = {"expected": need.rhyme, "found": tongue.ending(line)[0]}
+        echoed = next((o for o in others if o < line and poem.same_word(o, line)), None)
+        if line != anchor and not poem.match(anchor, line):
+            values: dict[str, Value] = {"expected": need.rhyme, "found": poem.ending(line)[0]}
             values.update(partners=partners, share=0, poems=0, departures=0)
             self.faults.append(self._at_end(Code.OFF_RHYME, line, **values))
         elif echoed is not None and not self.wanted[line].repeats:
             # A word may come back, as in Lear's last lines, if the rhyme has another word too.
-            rhymed = any(not tongue.same_word(other, line) for other in others)
+            rhymed = any(not poem.same_word(other, line) for other in others)
             fault = self._at_end(Code.REPEATED_RHYME, line, source=echoed + 1)
             (self.advice if rhymed else self.faults).append(fault)
-        elif line != anchor and tongue.match(anchor, line) is Match.NEAR:
+        elif line != anchor and poem.match(anchor, line) is Match.NEAR:
             self.advice.append(self._at_end(Code.NEAR_RHYME, line, partners=partners))
 
     def _check_refrains(self) -> None:
-        for index, line in enumerate(self.tongue.lines):
+        for index, line in enumerate(self.poem.lines):
             if source := self.wanted[index].repeats:
-                words = self.tongue.lines[source - 1].text
+                words = self.poem.lines[source - 1].text
                 self.needs[index] = replace(self.needs[index], refrain=words)
-                if not repeats(self.tongue, index, source - 1):
+                if not repeats(self.poem, index, source - 1):
                     values: dict[str, Value] = {"expected": words, "source": source}
                     fault = Fault(
                         FaultKind.STRUCTURE, Code.REFRAIN, index + 1, None, line.text, values
@@ -206,6 +206,6 @@ class _Scan:
                 need=need,
             )
             for line, stanza, wanted, need in zip(
-                self.tongue.lines, stanzas, self.wanted, self.needs, strict=True
+                self.poem.lines, stanzas, self.wanted, self.needs, strict=True
             )
         )

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from prosody.chinese.sounds import EITHER, readings, tone_of
 from prosody.chinese.tunes import THIN
-from prosody.tables import DATA
+from prosody.data import DATA
 from scripts import corpus, tune_facts
 from scripts.corpus import Poem
 from scripts.variants import cluster, describe, same_shape

@@ -10,8 +10,8 @@ import gzip
 import json
 from pathlib import Path
 
+from prosody.data import DATA
 from prosody.english.lexicon import is_vowel, listed
-from prosody.tables import DATA
 
 KEPT = 20_000
 # Words that cannot well end a line, and words that nobody should be offered.

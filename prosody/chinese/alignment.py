@@ -25,7 +25,7 @@ RARITY = 0.5
 # Even a sound line costs a little, so the search leans towards readings that have come further.
 HASTE = 0.04
 # Past this many steps the text is far from every pattern, and the search turns greedy.
-PATIENCE = 1500
+MOST_STEPS = 1500
 
 
 class Piece(NamedTuple):
@@ -94,13 +94,13 @@ def nearest(verse: Verse, variants: Sequence[Variant]) -> Fit:
         if (index, start, first) in seen:
             continue
         seen.add((index, start, first))
-        if len(seen) > PATIENCE:
+        if len(seen) > MOST_STEPS:
             queue.clear()
         for piece, step in _steps(verse, variant, start, first):
             rest = _length_cost(len(verse) - piece.end, variant.length - piece.last)
             rest -= HASTE * piece.last
             entry = (cost + step + rest, next(order), cost + step, index, (*pieces, piece))
-            if len(seen) > PATIENCE:
+            if len(seen) > MOST_STEPS:
                 seen.discard((index, piece.end, piece.last))
             heapq.heappush(queue, entry)
 

@@ -54,7 +54,7 @@ def identify(verse: Verse, book: TuneBook) -> Fit:
 
 
 def _as_slip(verse: Verse, found: Fit, attested: Sequence[Variant]) -> Fit | None:
-    """A freak shape is better read as a common one with a character too many or too few."""
+    """Read a very rare variant as a common one with a character too many or too few."""
     close = [variant for variant in attested if abs(variant.length - len(verse)) == 1]
     if not (found.variant.freak and close):
         return None
@@ -63,7 +63,7 @@ def _as_slip(verse: Verse, found: Fit, attested: Sequence[Variant]) -> Fit | Non
 
 
 def _sounds_like(verse: Verse, found: Fit) -> bool:
-    """A thin variant faults no tone and so would pass anything: the poem must earn it."""
+    """Whether the poem has the tones and rhymes of the variant, even if they are only advice."""
     enough = not found.variant.thin or _tone_share(verse, found) >= THIN_TONES
     return enough and convincing(verse, found)
 

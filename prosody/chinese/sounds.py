@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from prosody.chinese import books
-from prosody.tables import DATA, package_file
+from prosody.data import DATA, package_file
 
 if TYPE_CHECKING:
     from opencc import OpenCC

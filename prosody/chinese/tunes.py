@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import Any
 
 from prosody.chinese.sounds import EITHER, LEVEL, OBLIQUE
-from prosody.tables import DATA
+from prosody.data import DATA
 
 # Below this many poems, a variant's tones are advice.
 THIN = 10

@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from prosody.tables import package_file
+from prosody.data import package_file
 
 Sound = tuple[str, ...]
 """Phonemes in IPA; a stressed vowel starts with ˈ or ˌ."""

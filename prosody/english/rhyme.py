@@ -5,11 +5,11 @@ from collections import defaultdict
 from functools import cache
 from itertools import product
 
+from prosody.data import DATA
 from prosody.english.lexicon import Sound, is_stressed, is_vowel, listed
 from prosody.english.syllables import Word
 from prosody.report import RhymeSet
 from prosody.scanning import Match
-from prosody.tables import DATA
 
 # Vowels that poets have long rhymed with each other, given the same closing consonants.
 _NEIGHBOURS = "i-ɪ ʊ-u ʌ-ʊ ɑ-oʊ ɛ-eɪ"

@@ -1,9 +1,9 @@
-"""Where the tables lie: ours, and those inside the packages we depend on."""
+"""The paths of the data files: those in this folder, and those inside installed packages."""
 
 from importlib.util import find_spec
 from pathlib import Path
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent
 
 
 def package_file(package: str, name: str) -> Path:

@@ -18,7 +18,7 @@ _MERGED = (
 )
 
 
-class Chinese:
+class ChineseLines:
     """Lines are indexed from 0."""
 
     unit = Unit.CHARACTERS

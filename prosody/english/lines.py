@@ -21,7 +21,7 @@ def typed_lines(passage: Passage) -> tuple[Line, ...]:
     )
 
 
-class English:
+class EnglishLines:
     """Lines are indexed from 0."""
 
     unit = Unit.SYLLABLES
@@ -73,7 +73,7 @@ class English:
         )
         return tuple(word for word in found if word not in used)
 
-    def unfolded(self) -> "English":
+    def unfolded(self) -> "EnglishLines":
         """A limerick printed, as Lear's were, with its two short lines as one."""
         if len(self.lines) != 4:
             return self
@@ -87,7 +87,7 @@ class English:
             replace(line, text=head, end=line.start + len(head)),
             replace(line, number=4, text=line.text[cut:], start=line.start + cut),
         )
-        return English((*self.lines[:2], *halves, replace(self.lines[3], number=5)))
+        return EnglishLines((*self.lines[:2], *halves, replace(self.lines[3], number=5)))
 
 
 def _endings(words: list[Word]) -> list[Word]:
