@@ -14,10 +14,10 @@ from functools import partial
 from sqlalchemy import insert
 from sqlmodel import Session
 
-from loop.steps import run_plainly
+from loop.calls import run_plainly
 from storage import Database
 from storage.tables import StoredCall, StoredRound, Turn
-from tests.bot.conversation.harness import PRIVATE, Harness
+from tests.bot.harness import PRIVATE, Harness
 from tests.fakes.scripted import Gate
 
 SIZES = (1_000, 100_000)

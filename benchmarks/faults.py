@@ -16,7 +16,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from bot.telegram.client import TIMEOUT_SECONDS
+from bot.doors.telegram.client import TIMEOUT_SECONDS
 from tests.fakes.bot_api import BotAPI, Call, Outage, SendLimits
 from tests.fakes.bot_api_chat import Chat
 from tests.fakes.model_server import HangUp, ModelServer

@@ -25,7 +25,7 @@ from loop.checks import run_checks
 from loop.checks.kinds import Check, Form
 from loop.model.base import Completion, Failure, FailureKind, Model, Request, Schema, Usage
 from loop.model.replies import read_json
-from loop.shapes import object_of, text_of
+from loop.model.schemas import object_of, text_of
 
 ROUNDS = 3
 TOPICS = [

@@ -15,9 +15,18 @@ from timeit import timeit
 from typing import Any
 
 from loop.checks import run_checks
-from loop.checks.kinds import Case, Check, Contains, Count, Edge, Json, Language, Title
+from loop.checks.kinds import (
+    Case,
+    Check,
+    Contains,
+    Count,
+    Edge,
+    Json,
+    Language,
+    Title,
+    occurrences_allowed,
+)
 from loop.checks.reading import stated_limits
-from loop.checks.statements import occurrences_allowed
 
 TARGET = 0.97
 Arguments = dict[str, Any]

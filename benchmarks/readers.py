@@ -15,9 +15,9 @@ from contextlib import suppress
 import docx
 import openpyxl
 
-from loop.files import read_table, read_text
-from loop.rubric import find_rubric, read_rubric, read_rubric_file
+from loop.rubric.parse import find_rubric, read_rubric
 from loop.values import BadInputError
+from redraft.documents import read_rubric_file, read_table, read_text
 
 MAX_RATIO = 20
 CRITERIA = 5

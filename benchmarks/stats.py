@@ -16,9 +16,10 @@ from sqlmodel import Session, select
 
 from benchmarks.conversation import copy_first_turn, median_ms
 from storage import Database
-from storage.feedback.tables import Audit, Vote
+from storage.feedback.audits import Audit
+from storage.feedback.votes import Vote
 from storage.tables import StoredCall, Turn
-from tests.bot.conversation.harness import ANN, Harness
+from tests.bot.harness import ANN, Harness
 
 TURNS = 100_000
 MONTH = timedelta(days=30)

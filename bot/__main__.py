@@ -3,8 +3,7 @@
 import sys
 
 from bot.cli import main
-from bot.cli.console import tell
-from bot.cli.errors import explaining
+from bot.cli.console import explaining, tell
 from bot.settings import load_settings
 from loop.values import Notice
 

@@ -21,7 +21,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from loop.limits import MAX_ROUNDS
-from loop.model.endpoint import OPENAI_URL, same_origin
+from loop.model import OPENAI_URL, same_origin
 from loop.values import BadInputError
 
 ENV_FILE = Path(".env")

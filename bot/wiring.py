@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from bot.catalogue import Words
 from bot.settings import Endpoint, Settings, variable
 from loop import EmbeddedModel, Loop, OpenAIModel, Prompts
-from loop.model.base import Failure, Model
+from loop.model import Failure, Model
 from loop.values import BadInputError, Notice
 
 if TYPE_CHECKING:
-    from bot.conversation.ports import Channel, Turns
-    from bot.conversation.service import Conversation
-    from bot.conversation.services import EraseDelivery
+    from bot.core.conversation import Conversation
+    from bot.core.ports import Channel, Turns
+    from bot.core.services import EraseDelivery
     from storage import Database
 
 logger = logging.getLogger(__name__)
@@ -73,10 +73,9 @@ def build_conversation(
     turns: "Turns",
     erase_delivery: "EraseDelivery | None" = None,
 ) -> "Conversation":
-    from bot.conversation.commands import COMMANDS
-    from bot.conversation.kinds import KINDS
-    from bot.conversation.service import Conversation
-    from bot.conversation.services import Limits, Services
+    from bot.core.conversation import Conversation
+    from bot.core.services import Limits, Services
+    from bot.features.registry import COMMANDS, KINDS
 
     # The embedded model answers one call at a time, and a wait inside it would be timed.
     slots = 1 if isinstance(loop.writer, EmbeddedModel) else settings.max_concurrent_calls
@@ -85,7 +84,6 @@ def build_conversation(
         channel=channel,
         turns=turns,
         loop=loop,
-        commands=COMMANDS,
         kinds=KINDS,
         history_tokens=history_tokens(settings),
         slots=asyncio.Semaphore(slots),
@@ -100,7 +98,7 @@ def build_conversation(
         erase_delivery=erase_delivery,
         small_judge=settings.judge is None,
     )
-    return Conversation(services)
+    return Conversation(services, COMMANDS)
 
 
 async def _hosted(settings: Settings, endpoint: Endpoint, naming_field: str) -> Model:

@@ -9,8 +9,9 @@ from pydantic import SerializeAsAny, ValidationError
 
 from evaluation.manifest import Manifest, digest
 from evaluation.results import R, Result, Totals, Trouble
-from loop.api import Loop
-from loop.rubric import Rubric, Unsure
+from loop import Loop
+from loop.rubric import Rubric
+from loop.rubric.parse import Unsure
 from loop.values import BadInputError, Frozen
 
 REPORT = "evaluation_report"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Protocol, TypeVar
 
-from loop.model.base import Failure, FailureKind, Usage
+from loop.model import Failure, FailureKind, Usage
 from loop.values import Fault, Frozen, Notice
 
 _EXAMPLES = 3

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from evaluation.folder import Folder, Report
 from evaluation.results import R, Trial, fix_first
-from loop.api import Loop
-from loop.model.base import Completion, Failure, FailureKind, Model, ModelError, Request
+from loop import Loop
+from loop.model import Completion, Failure, FailureKind, Model, ModelError, Request
 
 _HOPELESS = {FailureKind.KEY, FailureKind.QUOTA, FailureKind.NO_SUCH_MODEL}
 _MOST_FAILURES_IN_A_ROW = 8

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from loop.files import Table, read_table
 from loop.values import BadInputError, Notice
+from redraft.documents import Table, read_table
 
 _NAMES = {
     "id": "id comment_id row_id case_id sample_id review_id key uid index idx 编号 序号 评论id",

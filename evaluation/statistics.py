@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 from loop.values import Frozen
+from loop.verdict import Verdict
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
 
@@ -105,3 +106,10 @@ def _ranks(values: Sequence[float]) -> list[float]:
 
 def _one_place(value: Decimal) -> float:
     return float(value.quantize(Decimal("0.1"), ROUND_HALF_UP))
+
+
+def percent_of(verdict: Verdict) -> float | None:
+    """The score in percent; under a rubric without points, the mean of the ratings."""
+    if verdict.score:
+        return round(float(100 * verdict.score.final / verdict.score.total), 2)
+    return mean(float(rating.percent) for rating in verdict.ratings)

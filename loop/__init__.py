@@ -15,11 +15,12 @@ if TYPE_CHECKING:
     from loop.model.remote import OpenAIModel
     from loop.outcome import Grade, Injection, Outcome, Round
     from loop.prompting import Prompts
-    from loop.rubric import Unsure, built_in, read_rubric
+    from loop.rubric import built_in
     from loop.rubric.model import Criterion, Rubric
-    from loop.tools import Tool, ToolResult
+    from loop.rubric.parse import Unsure, read_rubric
     from loop.values import BadInputError
     from loop.verdict import Status, Verdict
+    from loop.writer.tools import Tool, ToolResult
 
 __all__ = [
     "BadInputError",
@@ -52,7 +53,7 @@ __all__ = [
 
 # Cheapest first: the search stops at the first that has the name.
 _HOMES = (
-    "values model.base verdict rubric.model outcome events prompting tools rubric api "
+    "values model rubric verdict outcome events prompting writer.tools rubric.parse api "
     "model.embedded model.remote"
 )
 

@@ -3,18 +3,16 @@
 Every round is kept. `best_round` picks the one that `write` revises and that the turn ends with.
 """
 
-from loop.best import best_round
-from loop.evaluators import evaluate
 from loop.events import Evaluated, Judging
-from loop.findings import Findings, findings_of, inspect
-from loop.judge import judge
+from loop.judge.findings import Findings, evaluate, findings_of, inspect
+from loop.judge.judging import judge
 from loop.model.base import Failure
-from loop.outcome import Limit, Round
-from loop.prosecutor import draft_beside_prosecutor
+from loop.outcome import Limit, Round, best_round
 from loop.turn import Draft, Turn
 from loop.verdict import Status, Verdict
 from loop.verse.repair import Repaired, repair
-from loop.writer import write
+from loop.writer.drafting import write
+from loop.writer.first_draft import first_draft
 
 
 async def redraft(turn: Turn) -> Limit | Failure | None:
@@ -23,7 +21,7 @@ async def redraft(turn: Turn) -> Limit | Failure | None:
     for number in range(1, turn.options.rounds + 1):
         if turn.calls.seconds_left <= 0 and turn.rounds:
             return Limit.TIME
-        draft = await (write(turn, number) if turn.rounds else draft_beside_prosecutor(turn))
+        draft = await (write(turn, number) if turn.rounds else first_draft(turn))
         if isinstance(draft, Failure):
             return draft
         findings = inspect(turn.rubric, draft.text, cut_off=draft.cut_off)

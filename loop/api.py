@@ -5,24 +5,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from loop.agent import judge_the_least_faulty, redraft
-from loop.calls import Calls
+from loop.brief.prosecutor import start_prosecutor
+from loop.brief.routing import for_request, history_without, route
+from loop.calls import Calls, StepRunner, run_plainly
 from loop.checks.kinds import Count
-from loop.ending import conclude, outcome
 from loop.events import OnEvent
-from loop.findings import inspect
-from loop.freezing import PLAIN, freeze
-from loop.judge import judge
+from loop.judge.findings import inspect
+from loop.judge.judging import judge
 from loop.limits import check_request, check_text
 from loop.model.base import Failure, Message, ModelError
-from loop.options import Options
+from loop.model.history import read_history
+from loop.options import Options, freeze
 from loop.outcome import Grade, Injection, Outcome, Round, Understood
-from loop.prosecutor import start_prosecutor
-from loop.routing import for_request, history_without, route
-from loop.rubric.model import Rubric
-from loop.steps import StepRunner, run_plainly
-from loop.turn import Prosecution, Turn
+from loop.rubric.model import PLAIN, Rubric
+from loop.rubric.scoring import Metadata
+from loop.turn import Prosecution, Turn, conclude, outcome
 from loop.values import BadInputError
-from loop.verdict import Metadata, Status
+from loop.verdict import Status
 
 
 @dataclass(frozen=True)
@@ -53,6 +52,7 @@ class Loop(Options):
         check_request(request)
         chosen = route(
             request,
+            self.prompts,
             rubric=rubric,
             standing=standing_rubric,
             previous=previous_rubric,
@@ -65,7 +65,7 @@ class Loop(Options):
             rubric=freeze(chosen.rubric, self),
             prosecution=chosen.prosecution,
             assignment=assignment if chosen.uses_assignment and assignment != request else "",
-            history=history_without(map(Message.model_validate, history), chosen.rubric),
+            history=history_without(read_history(history), chosen.rubric),
             injections=tuple(injections),
             start_from=start_from,
         )

@@ -1,22 +1,34 @@
-"""Makes a turn's model calls: each inside a step, against the clock, and on record."""
+"""Makes a turn's model calls: each inside a step, against the clock, and on record.
+
+The step runner is the one seam through which everything that is not deterministic passes.
+"""
 
 import asyncio
 import inspect
 import time
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from loop.events import Called, Event, OnEvent
 from loop.model.base import Completion, Failure, FailureKind, Request
 from loop.options import Options
 from loop.outcome import Call, Purpose
-from loop.steps import StepRunner
 
 T = TypeVar("T")
 Ask = Callable[[Request], Awaitable[Completion | Failure]]
 
 _JUDGES_RESERVE = 0.25
 """The part of the turn's time that a judge call gets even when the writer has used it all."""
+
+
+class StepRunner(Protocol):
+    """Runs `work`, or on replay returns what it gave before. Results can be pickled."""
+
+    async def __call__(self, name: str, work: Callable[[], Awaitable[T]], /) -> T: ...
+
+
+async def run_plainly(name: str, work: Callable[[], Awaitable[T]], /) -> T:
+    return await work()
 
 
 class Calls:

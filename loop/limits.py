@@ -9,6 +9,9 @@ MAX_TEXT_CHARACTERS = 40_000
 """Of a text to grade: what a judge with a modest context window still reads whole."""
 MAX_ROUNDS = 10
 
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 20 * MEGABYTE
+
 
 def check_request(request: str) -> None:
     if _is_blank(request):

@@ -1,4 +1,4 @@
-"""What a caller can set on a loop."""
+"""What a caller can set on a loop, and what that adds to a turn's rubric."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -7,13 +7,16 @@ from decimal import Decimal
 from loop.limits import check_rounds
 from loop.model.base import Model
 from loop.prompting import Prompts
-from loop.rubric.model import Criterion
-from loop.tools import Tool
+from loop.rubric.model import ASKED, Criterion, Dimension, Rubric
+from loop.rubric.scoring import HUNDRED, two_places
 from loop.values import BadInputError
+from loop.writer.tools import Tool
 
 _Answer = str | bool | None
 Evaluator = Callable[[str], _Answer | Awaitable[_Answer]]
 """Takes a draft. None or True lets it pass; False, or a text that says what is wrong, does not."""
+
+DEFAULT_PASS_PERCENT = 80
 
 
 @dataclass(frozen=True)
@@ -48,3 +51,33 @@ class Options:
         check_rounds(self.rounds)
         if self.pass_percent is not None and not 0 <= self.pass_percent <= 100:
             raise BadInputError("pass_percent_out_of_range", found=float(self.pass_percent))
+
+
+def freeze(rubric: Rubric, options: Options) -> Rubric:
+    """Freezing twice changes nothing, so a stored rubric can serve again."""
+    phrase = options.prompts.phrase
+    asked = Criterion(
+        id=ASKED,
+        name=phrase("criterion", "asked"),
+        description=phrase("criterion", "asked_description"),
+    )
+    extra = [
+        Criterion(id=f"extra{number}", name=each) if isinstance(each, str) else each
+        for number, each in enumerate(options.criteria, 1)
+    ]
+    dimensions = list(rubric.dimensions)
+    for criterion in (*extra, asked):
+        present = {each.id: each.name for dimension in dimensions for each in dimension.criteria}
+        if criterion.name in present.values() or (criterion is asked and ASKED in present):
+            continue
+        free_id = criterion.id + "_" * sum(each.rstrip("_") == criterion.id for each in present)
+        added = criterion.model_copy(
+            update={"id": free_id, "must_pass": True, "points": Decimal(0)}
+        )
+        dimensions.append(Dimension(name=added.name, criteria=(added,)))
+
+    pass_mark = rubric.pass_mark
+    if pass_mark is None and rubric.total:
+        percent = DEFAULT_PASS_PERCENT if options.pass_percent is None else options.pass_percent
+        pass_mark = two_places(rubric.total * Decimal(str(percent)) / HUNDRED)
+    return rubric.model_copy(update={"dimensions": tuple(dimensions), "pass_mark": pass_mark})

@@ -1,12 +1,13 @@
-"""The record of a turn: its rounds, its model calls, and how it ended."""
+"""The record of a turn: its rounds, which of them is best, its model calls, and how it ended."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
 from loop.model.base import Failure, Role, Usage
 from loop.rubric.model import Rubric
-from loop.values import Frozen
+from loop.values import Fault, Frozen
 from loop.verdict import Status, Verdict
 
 Purpose = Literal["prosecutor", "writer", "repair", "judge"]
@@ -102,3 +103,27 @@ class Understood(Spending):
     """A rubric, and what it cost to read it: nothing, unless it took the prosecutor."""
 
     rubric: Rubric
+
+
+def best_round(rounds: Sequence[Round]) -> Round | None:
+    """The best of these rounds; the later wins a tie."""
+    return max(reversed(rounds), key=lambda each: _rank(each.verdict), default=None)
+
+
+def _rank(verdict: Verdict) -> tuple[int, int, Decimal, float]:
+    score = verdict.final_score or Decimal(0)
+    if hard := [fault for fault in verdict.faults if fault.hard]:
+        return 0, -len(hard), score, sum(map(_nearness, hard))
+    if not verdict.judged:
+        return 1, 0, score, 0
+    must_pass_met = sum(rating.met for rating in verdict.ratings if rating.must_pass)
+    return (3 if verdict.status is Status.SATISFIED else 2), must_pass_met, score, 0
+
+
+def _nearness(fault: Fault) -> float:
+    """From 0 to 1: four lines of five are nearer than one, though each is a single fault."""
+    for found, wanted in (("found", "expected"), ("count", "limit")):
+        have, need = fault.values.get(found), fault.values.get(wanted)
+        if isinstance(have, int) and isinstance(need, int):
+            return (min(have, need) + 1) / (max(have, need) + 1)
+    return 0

@@ -6,16 +6,17 @@ import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
 import jinja2
 
-import prompts
 from loop.checks import stated
 from loop.checks.kinds import Check
+from loop.rubric.built_ins import BUILT_IN_NAMES, PROMPTS_FOLDER, find_built_in
+from loop.rubric.model import Rubric
 from loop.values import BadInputError, Fault
 
-_PACKAGED = Path(prompts.__file__).parent
 _SUFFIXES = {".md", ".toml", ".json", ".yaml"}
 _TAG_LIKE = re.compile(r"<\s*/?\s*[A-Za-z]|＜")
 
@@ -36,7 +37,7 @@ class Prompts:
     """The packaged prompts; a file in `folder` replaces the one of the same name."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
-        self._folders = [_PACKAGED] if folder is None else [Path(folder), _PACKAGED]
+        self._folders = [PROMPTS_FOLDER] if folder is None else [Path(folder), PROMPTS_FOLDER]
         self._templates = jinja2.Environment(
             loader=jinja2.DictLoader(self._files),
             undefined=jinja2.StrictUndefined,
@@ -57,6 +58,10 @@ class Prompts:
 
     def has(self, name: str) -> bool:
         return name in self._files
+
+    def rubric(self, name: str, language: str = "en") -> Rubric | None:
+        """As `built_in`, but a file in the folder's `rubrics/` replaces the packaged one."""
+        return find_built_in(name, language, self._files.__getitem__)
 
     def render(self, name: str, /, **values: object) -> str:
         try:
@@ -123,6 +128,13 @@ class Prompts:
                     self._templates.parse(text)
             except (tomllib.TOMLDecodeError, jinja2.TemplateSyntaxError) as error:
                 raise BadInputError("bad_prompt", name=name, detail=str(error)) from error
+        for name, language in product(BUILT_IN_NAMES, ("en", "zh")):
+            try:
+                self.rubric(name, language)
+            except (KeyError, TypeError, ValueError) as error:
+                detail = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+                file = f"rubrics/{name}.toml"
+                raise BadInputError("bad_prompt", name=file, detail=detail) from error
 
 
 def _read(folder: Path) -> list[tuple[str, str]]:

@@ -1,13 +1,14 @@
-"""What the writer and the judge both work from."""
+"""A turn in progress, which the writer and the judge both work from, and how it concludes."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from loop.calls import Calls
-from loop.model.base import Message
+from loop.model.base import Failure, FailureKind, Message, ModelError
 from loop.options import Options
-from loop.outcome import Injection, Round
+from loop.outcome import Injection, Limit, Outcome, Round, best_round
 from loop.rubric.model import Rubric
+from loop.verdict import Status
 
 
 class Prosecution(StrEnum):
@@ -41,3 +42,35 @@ class Draft:
     cut_off: bool = False
     tools_used: tuple[str, ...] = ()
     injections: tuple[Injection, ...] = ()
+
+
+def conclude(turn: Turn, stopped_by: Limit | Failure | None) -> Outcome:
+    best = best_round(turn.rounds)
+    if best is None:
+        assert isinstance(stopped_by, Failure)
+        raise ModelError(stopped_by)
+    if any(each.verdict.status is Status.FAILED for each in turn.rounds):
+        return outcome(turn, Status.FAILED)
+    if best.verdict.status is not Status.NEEDS_REVISION:
+        return outcome(turn, best.verdict.status, failure=best.verdict.failure)
+    if isinstance(stopped_by, Limit):
+        return outcome(turn, Status.MAX_ROUNDS, stopped_by)
+    failure = stopped_by or turn.rounds[-1].verdict.failure
+    limit = Limit.WRITER_FAILED if stopped_by else Limit.JUDGE_FAILED
+    out_of_time = failure is not None and failure.kind is FailureKind.DEADLINE
+    return outcome(turn, Status.MAX_ROUNDS, Limit.TIME if out_of_time else limit, failure)
+
+
+def outcome(
+    turn: Turn, status: Status, limit: Limit | None = None, failure: Failure | None = None
+) -> Outcome:
+    best = best_round(turn.rounds)
+    return Outcome(
+        status=status,
+        rubric=turn.rubric,
+        rounds=tuple(turn.rounds),
+        best_round=best.number if best else None,
+        limit=limit,
+        failure=failure,
+        calls=turn.calls.made,
+    )

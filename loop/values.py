@@ -40,6 +40,8 @@ class Fault(Frozen):
     column: int | None = None
     text: str = ""
     values: Values = {}
+    suggestions: tuple[str, ...] = ()
+    """What could stand in the place of `text`, best first."""
 
     @property
     def hard(self) -> bool:

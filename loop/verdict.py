@@ -4,13 +4,8 @@ from decimal import Decimal
 from enum import StrEnum
 
 from loop.model.base import Failure
-from loop.rubric.model import Cap, Deduction
+from loop.rubric.scoring import Metadata, Score
 from loop.values import Fault, Frozen
-
-ASKED = "asked"
-"""The id of the unscored must-pass criterion "does what was asked"; catalogues word its name."""
-
-Metadata = dict[str, bool | int | float | str]
 
 
 class Status(StrEnum):
@@ -45,41 +40,6 @@ class Rating(Frozen):
 class Typo(Frozen):
     quote: str
     correction: str
-
-
-class DimensionScore(Frozen):
-    name: str
-    percent: Decimal
-    earned: Decimal
-    points: Decimal
-    """Its part of the rubric's total."""
-
-
-class Deducted(Frozen):
-    rule: Deduction
-    found: bool | int | float | None
-    """The field's value; None where it was missing, and the deduction so not applied."""
-    value: Decimal
-
-
-class Score(Frozen):
-    """The arithmetic, step by step, each figure rounded half up to two places."""
-
-    dimensions: tuple[DimensionScore, ...]
-    weighted_percent: Decimal
-    quality: Decimal
-    deductions: tuple[Deducted, ...] = ()
-    total_deduction: Decimal = Decimal(0)
-    cap: Cap | None = None
-    """The cap that lowered the score."""
-    final: Decimal
-    total: Decimal
-    pass_mark: Decimal | None = None
-
-    @property
-    def reaches_mark(self) -> bool:
-        """False where there is no mark to reach."""
-        return self.pass_mark is not None and self.final >= self.pass_mark
 
 
 class Verdict(Frozen):

@@ -1,12 +1,13 @@
 """Runs database work in transactions, off the event loop."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Engine
 from sqlalchemy.exc import DatabaseError, OperationalError
@@ -14,9 +15,32 @@ from sqlmodel import Session
 
 from loop.values import Notice
 from storage.engine import CONNECTIONS, open_engine, parse_url
-from storage.writers import Writers
 
 T = TypeVar("T")
+
+
+class Writers:
+    def __init__(self, count: int) -> None:
+        self._threads = ThreadPoolExecutor(count, "database-write")
+        self._line: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+
+    def submit(self, work: Callable[[], T], *, urgent: bool) -> Future[T]:
+        """First come, first served, but what is urgent goes to the front."""
+        result: Future[T] = Future()
+        (self._line.appendleft if urgent else self._line.append)((work, result))
+        self._threads.submit(self._serve_next)
+        return result
+
+    def shutdown(self) -> None:
+        self._threads.shutdown()
+
+    def _serve_next(self) -> None:
+        work, result = self._line.popleft()
+        if result.set_running_or_notify_cancel():
+            try:
+                result.set_result(work())
+            except BaseException as error:
+                result.set_exception(error)
 
 
 class StorageError(RuntimeError):

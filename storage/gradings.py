@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, select
 
 from storage import turns
-from storage.rows import insert_if_absent
+from storage.columns import insert_if_absent
 from storage.tables import Grading, Turn
 
 Grader = tuple[int, int, int]

@@ -5,8 +5,7 @@ from hashlib import sha256
 
 from sqlmodel import Session, col, delete, select
 
-from storage.columns import storable
-from storage.rows import insert_if_absent
+from storage.columns import insert_if_absent, storable
 from storage.tables import Member, OwnerLink, Role
 
 

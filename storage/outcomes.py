@@ -4,9 +4,9 @@ from datetime import datetime
 
 from sqlmodel import Session, col, delete, select, update
 
-from loop.model.base import Usage
+from loop.model import Usage
 from loop.outcome import Call, Outcome, Round
-from loop.rubric.model import Rubric
+from loop.rubric import Rubric
 from loop.verdict import Status
 from storage.tables import StoredCall, StoredRound, Turn, TurnState
 

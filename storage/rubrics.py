@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, select
 
-from loop.rubric.model import Rubric
+from loop.rubric import Rubric
 from storage.tables import ActiveRubric, SavedRubric
 
 

@@ -4,7 +4,7 @@ from datetime import date
 
 from sqlmodel import Session, col, delete, func, select, update
 
-from storage.rows import insert_if_absent
+from storage.columns import insert_if_absent
 from storage.tables import Spending
 
 _NOBODY = -1

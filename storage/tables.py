@@ -11,9 +11,9 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, Enum, Float, Index, Text, Time, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
-from loop.model.base import Failure
+from loop.model import Failure
 from loop.outcome import Limit, Round
-from loop.rubric.model import Rubric
+from loop.rubric import Rubric
 from loop.values import Notice
 from loop.verdict import Status
 from storage.columns import AnyText, Id, UtcTime, Value, column, created, owner, serial

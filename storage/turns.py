@@ -1,15 +1,17 @@
 """Finds turns. Each query walks an index, so it takes no longer in a large database."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from storage.columns import LARGEST_ID
 from storage.tables import Chat, Turn, TurnState
 
 _ID = col(Turn.id)
 _HAS_RESULT = col(Turn.best_round).is_not(None)
+
+_OPEN = col(Turn.finished_at).is_(None)
 
 
 def _in_topic(chat_id: int, topic_id: int) -> ColumnElement[bool]:
@@ -71,3 +73,21 @@ def with_results(db: Session, session_id: int, most: int) -> list[Turn]:
     """The last turns of a session that ended with a draft or a grade, oldest first."""
     query = select(Turn).where(Turn.session_id == session_id, _HAS_RESULT)
     return list(reversed(db.exec(query.order_by(_ID.desc()).limit(most)).all()))
+
+
+def unfinished_of_chat(db: Session, chat_id: int) -> Sequence[int]:
+    return sorted(db.exec(select(Turn.id).where(_OPEN, Turn.chat_id == chat_id)))
+
+
+def unfinished_of_senders(db: Session, names: Collection[str]) -> Sequence[int]:
+    """Each name is a Telegram id, or a lower-case @name."""
+    found = db.exec(select(Turn.id, Turn.sender_id, Turn.username).where(_OPEN))
+    return sorted(
+        turn_id
+        for turn_id, sender_id, username in found
+        if str(sender_id) in names or f"@{username.lower()}" in names
+    )
+
+
+def count_busy_chats(db: Session) -> int:
+    return db.exec(select(func.count(col(Turn.chat_id).distinct())).where(_OPEN)).one()

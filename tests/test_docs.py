@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.cli.app import app
-from bot.conversation.commands import COMMANDS
+from bot.features.registry import COMMANDS
 from loop.model.weights import default_model
 from tests.fakes.model_server import ModelServer
 from tests.fakes.scripted import verdict

@@ -17,7 +17,8 @@ from string import Formatter
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from loop.model.base import Failure
+    from loop.checks import Check
+    from loop.model import Failure
     from loop.values import Fault, Notice
 
 LANGUAGES = ("en", "zh")
@@ -70,3 +71,17 @@ class Words(Formatter):
     def failure(self, failure: "Failure") -> str:
         where = {"host": failure.host, "model": failure.model, "detail": failure.detail}
         return self(f"failure.{failure.kind}", **where).strip()
+
+
+def words_for(locale: str, chosen: str | None = None) -> Words:
+    """The language that was chosen, else that of a locale such as `zh-hans`, else English."""
+    reported = locale[:2].lower()
+    return Words(chosen or (reported if reported in LANGUAGES else "en"))
+
+
+def describe(words: Words, check: "Check") -> str:
+    """What the check asks for, as a phrase: "at most 50 words"."""
+    from loop.checks import stated  # Not at the top: `redraft --help` needs words, and no checks.
+
+    statement = stated(check)
+    return words(f"check.{statement.code}", **statement.values)

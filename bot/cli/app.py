@@ -1,7 +1,4 @@
-"""The commands. A new one is a module here and a line below.
-
-Each imports what it needs inside its function, so that no command waits for another's libraries.
-"""
+"""The list of shell commands, and the entry point."""
 
 import io
 import sys
@@ -9,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, chat, check, doctor, evaluate, grade, rubric, serve
-from bot.cli.errors import explaining
+from bot.cli import ask, commands, evaluate
+from bot.cli.console import explaining
 
 app = typer.Typer(
     add_completion=False,
@@ -20,15 +17,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-app.command()(serve.run)
-app.command()(chat.chat)
+app.command()(commands.run)
+app.command()(commands.chat)
 app.command()(ask.ask)
-app.command()(grade.grade)
-app.command()(rubric.rubric)
-app.command()(check.check)
+app.command()(commands.grade)
+app.command()(commands.rubric)
+app.command()(commands.check)
 app.add_typer(evaluate.app, name="eval")
-app.command()(doctor.doctor)
-app.command()(serve.worker)
+app.command()(commands.doctor)
+app.command()(commands.worker)
 
 
 def _show_version(wanted: bool) -> None:

@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.errors import Exit
-from bot.cli.options import RUBRIC_HELP, AsJson
+from bot.cli.arguments import RUBRIC_HELP, AsJson
+from bot.cli.console import Exit
 
 if TYPE_CHECKING:
     from loop.outcome import Outcome
-    from loop.rubric import Rubric, Unsure
+    from loop.rubric import Rubric
+    from loop.rubric.parse import Unsure
 
 
 def ask(
@@ -25,7 +26,7 @@ def ask(
 
     from bot.cli.console import local_words, print_json
     from bot.cli.inputs import rubric_of
-    from bot.shapes import outcome_json
+    from bot.features.export.json_shapes import outcome_json
     from loop.checks import language_of
     from loop.limits import check_request, check_rounds
     from loop.verdict import Status
@@ -46,8 +47,8 @@ def ask(
 
 
 def _request(text: str) -> str:
-    from bot.cli.files import STDIN, bytes_of, name_of
-    from loop.files import read_text
+    from bot.cli.inputs import STDIN, bytes_of, name_of
+    from redraft.documents import read_text
 
     if text != STDIN:
         return text.encode(errors="replace").decode()
@@ -60,11 +61,11 @@ async def _answer(request: str, rubric: "Rubric | Unsure | None", rounds: int | 
     from dataclasses import replace
 
     from bot.cli.console import local_words, start, tell
-    from bot.conversation.views.progress import progress_line
-    from bot.terminal.screen import ProgressLine
+    from bot.core.progress import progress_line
+    from bot.doors.terminal.screen import ProgressLine
     from bot.wiring import build_loop
     from loop.outcome import Call
-    from loop.rubric import Unsure
+    from loop.rubric.parse import Unsure
 
     loop = await build_loop(start(), tell)
     words, progress = local_words(), ProgressLine()
@@ -85,8 +86,8 @@ async def _answer(request: str, rubric: "Rubric | Unsure | None", rounds: int | 
 
 def _print(outcome: "Outcome") -> None:
     from bot.cli.console import complain, local_words
-    from bot.conversation.views.standing import footnote
-    from bot.terminal.drawing import printable
+    from bot.core.footer import footnote
+    from bot.doors.terminal.screen import printable
 
     print(printable(outcome.reply), flush=True)
     if lines := footnote(local_words(), outcome):

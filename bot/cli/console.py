@@ -1,15 +1,17 @@
-"""How a command starts, and how it writes: results to standard output, the rest to error."""
+"""How a command starts, writes and exits: results go to standard output, the rest to error."""
 
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from bot.catalogue import Words
-from bot.conversation.language import words_for
+from bot.catalogue import Words, words_for
 
 if TYPE_CHECKING:
-    from bot.conversation.cards import Card
+    from bot.core.cards import Card
     from bot.settings import Settings
     from loop.values import Notice
 
@@ -47,7 +49,44 @@ def print_json(value: object) -> None:
 def print_card(card: "Card") -> None:
     from rich.console import Console
 
-    from bot.terminal.drawing import draw
+    from bot.doors.terminal.screen import draw
 
     console = Console(highlight=False, soft_wrap=True)
     console.print(draw(card, styled=console.is_terminal))
+
+
+class Exit(IntEnum):
+    PASSED = 0
+    NOT_PASSED = 1
+    BAD_INPUT = 2
+    SERVICE_FAILED = 3
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        pass
+
+        known = explain(error)
+        if known is None:
+            raise
+        complain(known[0])
+        raise SystemExit(known[1]) from None
+
+
+def explain(error: Exception) -> tuple[str, Exit] | None:
+    """None for an error that is our own fault."""
+    pass
+    from loop.model import ModelError
+    from loop.values import BadInputError, Notice
+
+    if isinstance(error, ModelError):
+        return local_words().failure(error.failure), Exit.SERVICE_FAILED
+    # Other services' errors carry a notice too, and are too slow to import just to name them.
+    notice = getattr(error, "notice", None)
+    if not isinstance(notice, Notice):
+        return None
+    code = Exit.BAD_INPUT if isinstance(error, BadInputError) else Exit.SERVICE_FAILED
+    return local_words().notice(notice), code

@@ -1,16 +1,57 @@
-"""Reads the rubric that a command's argument names."""
+"""Reads what an argument names: a file, standard input, or a rubric."""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bot.cli.files import STDIN, bytes_of, name_of
-from loop.rubric import BUILT_IN_NAMES, Rubric, Unsure, built_in, read_rubric_file
+from loop.limits import MAX_FILE_BYTES
 from loop.values import BadInputError
+from redraft.documents import read_rubric_file, read_text
+
+if TYPE_CHECKING:
+    from loop import Prompts
+    from loop.rubric import Rubric
+    from loop.rubric.parse import Unsure
+
+STDIN = "-"
 
 
-def rubric_of(name: str, language: str) -> Rubric | Unsure:
+def bytes_of(path: str) -> bytes:
+    """One byte over the limit at most, so that the readers refuse a huge file at once."""
+    try:
+        if path == STDIN:
+            return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        with Path(path).open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise BadInputError("file_unreadable", path=path, detail=error.strerror or "") from None
+
+
+def text_of(path: str) -> str:
+    return read_text(name_of(path), bytes_of(path))
+
+
+def name_of(path: str) -> str:
+    return "stdin.txt" if path == STDIN else Path(path).name
+
+
+def rubric_of(name: str, language: str) -> "Rubric | Unsure":
     """A file, or else a built-in rubric. `Unsure` needs the prosecutor."""
-    if not Path(name).is_file() and (rubric := built_in(name, language)):
+    from loop.rubric import BUILT_IN_NAMES, built_in
+
+    if (
+        not Path(name).is_file()
+        and built_in(name)
+        and (rubric := prompts_in_force().rubric(name, language))
+    ):
         return rubric
     if name != STDIN and not Path(name).exists():
         raise BadInputError("no_such_rubric", name=name, names=", ".join(BUILT_IN_NAMES))
     return read_rubric_file(name_of(name), bytes_of(name))
+
+
+def prompts_in_force() -> "Prompts":
+    from bot.settings import load_settings
+    from loop import Prompts
+
+    return Prompts(load_settings().prompts_dir)

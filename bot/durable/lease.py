@@ -10,10 +10,10 @@ from uuid import uuid4
 
 from sqlmodel import Session
 
-from bot.durable.patience import patiently
+from bot.durable.steps import until_database_is_back
 from loop.values import BadInputError
 from storage import Database, StorageError
-from storage.delivery import leases, tables
+from storage.delivery import leases
 
 LEASE_SECONDS = 12
 _RENEW_SECONDS = 2
@@ -22,7 +22,7 @@ _RENEW_SECONDS = 2
 class Lease:
     def __init__(self, database: Database, *, receiver: bool) -> None:
         self._database = database
-        self._row = tables.Lease(
+        self._row = leases.Lease(
             id=uuid4().hex, role="receiver" if receiver else None, host=_host(), pid=os.getpid()
         )
         self.id = self._row.id
@@ -47,7 +47,7 @@ class Lease:
     async def keep(self, take_over: Callable[[list[str]], Awaitable[None]]) -> None:
         """Renew the lease for ever, and hand the ids of dead processes to `take_over`."""
         while True:
-            await patiently(partial(self._renew, take_over))
+            await until_database_is_back(partial(self._renew, take_over))
             await asyncio.sleep(_RENEW_SECONDS)
 
     async def _renew(self, take_over: Callable[[list[str]], Awaitable[None]]) -> None:
@@ -60,7 +60,7 @@ class Lease:
             await take_over(dead)
             await self._database.transact(lambda db: leases.remove_ended(db, dead))
 
-    def _take(self, db: Session) -> tables.Lease | None:
+    def _take(self, db: Session) -> leases.Lease | None:
         """End the leases of the dead and hold ours. Gives the rival who has our role instead."""
         now, others = leases.clock(db), [each for each in leases.everyone(db) if each.id != self.id]
         if dead := [each.id for each in others if each.expires_at < now or _has_exited(each)]:
@@ -68,7 +68,7 @@ class Lease:
         return leases.hold(db, self._row, LEASE_SECONDS)
 
 
-def _second_receiver(rival: tables.Lease) -> BadInputError:
+def _second_receiver(rival: leases.Lease) -> BadInputError:
     return BadInputError("second_receiver", host=rival.host.partition(" ")[0], pid=rival.pid)
 
 
@@ -79,7 +79,7 @@ def _host() -> str:
     return socket.gethostname()
 
 
-def _has_exited(other: tables.Lease) -> bool:
+def _has_exited(other: leases.Lease) -> bool:
     """On this machine there is no need to wait for a lease to run out."""
     if os.name != "posix" or other.host != _host():
         return False

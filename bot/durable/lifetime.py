@@ -1,8 +1,10 @@
-"""Keeps a process up until it is told to stop, or until something it cannot do without fails."""
+"""Keeps a process up, and from growing, until it is told to stop or something vital fails."""
 
 import asyncio
+import ctypes
 import logging
 import os
+import platform
 import signal
 import threading
 from collections.abc import Callable, Coroutine
@@ -16,6 +18,8 @@ Spawn = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
 
 # Hosts allow ten seconds. All that matters is stored, so leaving in a hurry loses nothing.
 _LEAVE_WITHIN_SECONDS = 9
+
+_M_ARENA_MAX = -8
 
 
 class _Lifetime:
@@ -73,3 +77,13 @@ async def live(service: Callable[[Spawn], AbstractAsyncContextManager[None]]) ->
         await main
     if lifetime.failure:
         raise lifetime.failure
+
+
+def share_one_arena() -> None:
+    """Call before any thread starts. The operator's own MALLOC_ARENA_MAX stands.
+
+    glibc gives threads separate arenas, and what is freed in one is of no use to another, so a
+    pool of threads creeps upwards. Python's threads take turns anyway, and lose nothing by sharing.
+    """
+    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

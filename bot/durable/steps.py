@@ -1,17 +1,39 @@
-"""Records a turn's steps, so that none is paid for twice."""
+"""Records a turn's steps, so that none is paid for twice, and waits out a database outage."""
 
+import asyncio
+import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar, cast
 
 from dbos import DBOS
+from sqlalchemy.exc import OperationalError
 
-from bot.durable.patience import patiently
+from storage import StorageError
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+PAUSE_SECONDS = 2
+UNAVAILABLE = (StorageError, OperationalError)
+"""The second is what DBOS lets through."""
+
 # DBOS numbers a workflow's steps. No turn comes near this many.
 _SECOND_ATTEMPT_FROM = 10_000
+
+
+async def until_database_is_back(work: Callable[[], Awaitable[T]]) -> T:
+    """Repeat `work` until the database lets it through."""
+    complained = False
+    while True:
+        try:
+            return await work()
+        except UNAVAILABLE as error:
+            if not complained:
+                logger.error("Waiting for the database: %s", getattr(error, "orig", error))
+            complained = True
+        await asyncio.sleep(PAUSE_SECONDS)
 
 
 class Steps:
@@ -32,7 +54,7 @@ class Steps:
         async def run() -> T:
             nonlocal ran
             ran = True
-            return await patiently(work)
+            return await until_database_is_back(work)
 
         try:
             # Preemptible: cancelling the workflow, from any process, stops the call in flight.

@@ -11,12 +11,11 @@ from functools import partial
 from dbos import DBOS, DBOSConfig, SetEnqueueOptions, SetWorkflowID, error
 from sqlalchemy import Engine, create_engine, event
 
-from bot.conversation.ports import Address
-from bot.conversation.service import Conversation
-from bot.durable import records
+from bot.core.conversation import Conversation
+from bot.core.ports import Address
+from bot.durable import workflows
 from bot.durable.lease import Lease
-from bot.durable.patience import patiently
-from bot.durable.steps import Steps
+from bot.durable.steps import Steps, until_database_is_back
 from bot.logs import logging_turn
 from storage import Database
 from storage.engine import BUSY_SECONDS, prepare_postgres
@@ -53,7 +52,7 @@ class DurableTurns:
         DBOS(config=self._config())
         DBOS.launch()
         await DBOS.register_queue_async(
-            records.QUEUE,
+            workflows.QUEUE,
             partition_concurrency=1,
             # On SQLite the only process wakes the queue itself.
             polling_interval_sec=1 if self._database.file else 0.1,
@@ -66,20 +65,20 @@ class DurableTurns:
 
     async def submit(self, address: Address, turn_id: int) -> None:
         with (
-            SetWorkflowID(records.workflow_id(turn_id)),
-            SetEnqueueOptions(queue_partition_key=records.partition(address)),
+            SetWorkflowID(workflows.workflow_id(turn_id)),
+            SetEnqueueOptions(queue_partition_key=workflows.partition(address)),
         ):
-            await DBOS.enqueue_workflow_async(records.QUEUE, self._workflow, turn_id)
+            await DBOS.enqueue_workflow_async(workflows.QUEUE, self._workflow, turn_id)
         self.wake()
 
     async def cancel(self, turn_id: int) -> None:
-        await DBOS.cancel_workflow_async(records.workflow_id(turn_id))
+        await DBOS.cancel_workflow_async(workflows.workflow_id(turn_id))
         self.wake()
 
     def wake(self) -> None:
         # Beside workers, a process that did not wait for its poll would take every turn itself.
         if self._lease.alone and not self._stopping:
-            DBOS.wake_queue(records.QUEUE)
+            DBOS.wake_queue(workflows.QUEUE)
 
     async def _host(self, conversation: Conversation, turn_id: int) -> None:
         if self._stopping:
@@ -96,11 +95,11 @@ class DurableTurns:
                 raise asyncio.CancelledError from None  # DBOS would log its own as an error.
             except Exception:
                 # Where /forget overtook a slow turn, DBOS fails in ways that it does not name.
-                if await patiently(partial(records.is_erased, turn_id)):
+                if await until_database_is_back(partial(workflows.is_erased, turn_id)):
                     logger.info("Erased")
                     return
                 logger.exception("The turn broke")
-                await patiently(partial(conversation.abandon_turn, turn_id))
+                await until_database_is_back(partial(conversation.abandon_turn, turn_id))
 
     async def _see_through(self, conversation: Conversation, turn_id: int) -> None:
         steps = Steps()
@@ -110,13 +109,13 @@ class DurableTurns:
             await conversation.run_turn(turn_id, steps)
 
         try:
-            await patiently(attempt)
+            await until_database_is_back(attempt)
         except Exception as cause:
             if not steps.replayed:
                 raise
             logger.warning("The turn cannot be replayed (%s); starting again", type(cause).__name__)
             steps.start_afresh()
-            await patiently(attempt)
+            await until_database_is_back(attempt)
 
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
@@ -137,7 +136,7 @@ class DurableTurns:
     def _config(self) -> DBOSConfig:
         return {
             "name": "redraft",
-            "application_version": records.VERSION,
+            "application_version": workflows.VERSION,
             "executor_id": self._lease.id,
             "system_database_url": self._database.url.render_as_string(),
             "system_database_engine": _engine(self._database),

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from dbos import DBOS, WorkflowStatus
 
-from bot.conversation.service import Conversation, Unfinished
-from bot.durable import records
+from bot.core.conversation import Conversation, Unfinished
+from bot.durable import workflows
 from bot.durable.turns import DurableTurns
 from storage import Database, erasure
 from storage.columns import now
@@ -23,22 +23,22 @@ _CANCELLING_SECONDS = 2
 async def erase_chat(database: Database, chat_id: int) -> None:
     """Stop a Telegram chat's turns, and erase what the inbox, the outbox and DBOS have of it."""
     while found := await _workflows_of(database, chat_id):  # A daily may fall due meanwhile.
-        if running := [each for each in found if each.status in (*records.OPEN, "CANCELLED")]:
+        if running := [each for each in found if each.status in (*workflows.OPEN, "CANCELLED")]:
             await DBOS.cancel_workflows_async([each.workflow_id for each in running])
             await asyncio.sleep(_CANCELLING_SECONDS)
-        await records.delete(found)
+        await workflows.delete(found)
     await database.transact(lambda db: outbox.erase(db, chat_id))
     await database.transact(lambda db: inbox.erase(db, chat_id))
 
 
 async def _workflows_of(database: Database, chat_id: int) -> list[WorkflowStatus]:
     """By their turns too, since a group that became a supergroup has some under its old id."""
-    found = await records.workflows()
+    found = await workflows.workflows()
     turn_ids = await database.read(lambda db: erasure.turn_ids(db, "telegram", chat_id))
     return [
         each
         for each in found
-        if records.is_in_chat(each, chat_id) or records.turn_of(each) in turn_ids
+        if workflows.is_in_chat(each, chat_id) or workflows.turn_of(each) in turn_ids
     ]
 
 
@@ -58,34 +58,34 @@ class Upkeep:
 
     async def after_restart(self) -> None:
         """Queue every unanswered turn ahead of anything new; another release's start again."""
-        found = await records.workflows(status=records.OPEN)
-        foreign = [each for each in found if each.app_version != records.VERSION]
+        found = await workflows.workflows(status=workflows.OPEN)
+        foreign = [each for each in found if each.app_version != workflows.VERSION]
         await self._abandon(foreign, sparing=await self._unfinished())
-        await records.delete(foreign)
+        await workflows.delete(foreign)
         for address, turn_id in await self._unqueued():
             await self._turns.submit(address, turn_id)
 
     async def sweep(self) -> None:
-        given_up = await records.workflows(status=records.GIVEN_UP)
+        given_up = await workflows.workflows(status=workflows.GIVEN_UP)
         await self._abandon(given_up)
-        await records.delete(given_up)
+        await workflows.delete(given_up)
         await self._free_stuck_chats()
         await self._purge()
         await self._submit_overlooked()
 
     async def _purge(self) -> None:
         before = (now() - timedelta(seconds=_CANCELLING_SECONDS)).isoformat()
-        cancelled = await records.workflows(status="CANCELLED", completed_before=before)
-        await records.delete(cancelled + await records.workflows(status="SUCCESS"))
+        cancelled = await workflows.workflows(status="CANCELLED", completed_before=before)
+        await workflows.delete(cancelled + await workflows.workflows(status="SUCCESS"))
 
     async def _free_stuck_chats(self) -> None:
-        pending = await records.workflows(status="PENDING")
+        pending = await workflows.workflows(status="PENDING")
         # A worker that was wrongly taken for dead can claim a turn before it has a lease again.
         known = {lease.id for lease in await self._database.read(leases.everyone)}
         if unknown := {each.executor_id or "" for each in pending} - known:
             await self.take_over(list(unknown))
         # A turn has ended but its workflow has not, where DBOS found the disk full at that moment.
-        ended = {records.turn_of(each) for each in pending} - await self._unfinished()
+        ended = {workflows.turn_of(each) for each in pending} - await self._unfinished()
         for turn_id in ended & self._lingering:
             await self._conversation.abandon_turn(turn_id)
             await self._turns.cancel(turn_id)
@@ -95,14 +95,16 @@ class Upkeep:
         self, found: list[WorkflowStatus], sparing: frozenset[int] = frozenset()
     ) -> None:
         """Show each turn's ending, which for one that has none is that it broke."""
-        for turn_id in sorted({records.turn_of(each) for each in found} - sparing):
+        for turn_id in sorted({workflows.turn_of(each) for each in found} - sparing):
             await self._conversation.abandon_turn(turn_id)
 
     async def _unfinished(self) -> frozenset[int]:
         return frozenset(turn_id for _, turn_id in await self._conversation.unfinished_turns())
 
     async def _unqueued(self) -> list[Unfinished]:
-        queued = {records.turn_of(each) for each in await records.workflows(status=records.OPEN)}
+        queued = {
+            workflows.turn_of(each) for each in await workflows.workflows(status=workflows.OPEN)
+        }
         unfinished = await self._conversation.unfinished_turns()
         return [turn for turn in unfinished if turn.turn_id not in queued]
 

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
-from evaluation.rating import percent_of
 from evaluation.results import Result, Totals, totals
-from evaluation.statistics import Rate, mean, rate, sign_test
-from loop.freezing import form_of, limits_of
-from loop.rubric.model import Rubric
+from evaluation.statistics import Rate, mean, percent_of, rate, sign_test
+from loop.rubric import ASKED, Rubric, form_of, limits_of
 from loop.values import Fault, Frozen
-from loop.verdict import ASKED, Status, Verdict
+from loop.verdict import Status, Verdict
 
 RatedBy = Literal["code", "steering_judge", "independent_judge", "judge", "both"]
 

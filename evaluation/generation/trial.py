@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from evaluation.generation.reading import RequestRow, RequestSet
+from evaluation.generation.requests import RequestRow, RequestSet
 from evaluation.generation.summary import (
     Assessment,
     GenerationResult,
@@ -11,20 +11,18 @@ from evaluation.generation.summary import (
     RatedBy,
     summarise,
 )
-from evaluation.rating import rate_text, turn_of
 from evaluation.results import Mark, Trouble
-from loop.api import Loop
-from loop.checks.kinds import Form
-from loop.findings import inspect
-from loop.freezing import freeze, with_checks
+from loop import Loop
+from loop.brief import route, without_rubric
+from loop.checks import Form
+from loop.direct import ask_bare, rate_text, turn_of
 from loop.limits import check_request
-from loop.model.base import Failure, Message, ModelError, Request
+from loop.model import ModelError
 from loop.outcome import Grade, Outcome, Round
-from loop.routing import route, without_rubric
-from loop.rubric import Criterion, Rubric, Unsure
-from loop.turn import Prosecution
+from loop.rubric import ASKED, Criterion, Rubric, with_checks
+from loop.rubric.parse import Unsure
 from loop.values import BadInputError, Fault
-from loop.verdict import ASKED, Status
+from loop.verdict import Status
 
 _FAULT_TROUBLES = {
     "structure": Trouble(kind="structure", file="prompts/form.md"),
@@ -106,7 +104,7 @@ class GenerationTrial:
         check_request(row.request)
         rubric = self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric
         if forms := [check for check in row.checks if isinstance(check, Form)]:
-            rubric = with_checks(rubric or route(row.request).rubric, forms)
+            rubric = with_checks(rubric or route(row.request, self.loop.prompts).rubric, forms)
         # As criteria, the row's checks hold under whichever rubric the request is given.
         checks = [
             Criterion(id=f"check{number}", name=self.loop.prompts.check(check), check=check)
@@ -115,7 +113,7 @@ class GenerationTrial:
         ]
         loop = replace(self.loop, criteria=checks)
         if self.bare:
-            return await _ask_once(loop, row, rubric)
+            return await ask_bare(loop, row.request, row.history, rubric)
         return await loop.run(row.request, history=row.history, rubric=rubric)
 
     async def _assess(self, row: RequestRow, outcome: Outcome) -> dict[str, object]:
@@ -149,24 +147,3 @@ class GenerationTrial:
         turn = turn_of(self.independent or self.loop, task, rubric, row.history)
         cut_off = any(fault.kind == "cut_off" for fault in verdict.faults)
         return await rate_text(turn, text, cut_off=cut_off)
-
-
-async def _ask_once(loop: Loop, row: RequestRow, rubric: Rubric | None) -> Outcome:
-    """The model alone: it is sent the conversation, and none of our prompts."""
-    chosen = route(row.request, rubric=rubric)
-    if chosen.prosecution is Prosecution.READ:
-        chosen = route(row.request, rubric=(await loop.prosecute(row.request)).rubric)
-    turn = turn_of(loop, row.request, freeze(chosen.rubric, loop))
-    messages = (*row.history, Message(role="user", content=row.request))
-    answer = await turn.calls.ask("write", "writer", Request(messages=messages))
-    if isinstance(answer, Failure):
-        raise ModelError(answer)
-    text = answer.message.content
-    verdict = inspect(turn.rubric, text, cut_off=answer.cut_off).verdict(Status.UNJUDGED)
-    return Outcome(
-        status=verdict.status,
-        rubric=turn.rubric,
-        rounds=(Round(number=1, draft=text, verdict=verdict),),
-        best_round=1,
-        calls=turn.calls.made,
-    )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from evaluation.judging.reading import FAIL, FIRST, PASS, SECOND, TIE
+from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE
 from evaluation.manifest import Kind
 from evaluation.results import Mark, Result, Totals, totals
 from evaluation.statistics import Coefficient, Rate, kappa, pearson, rate, spearman

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from evaluation.judging.reading import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow, JudgingSet
 from evaluation.judging.summary import JudgingResult, JudgingSummary, summarise
-from evaluation.rating import percent_of, rate_text, turn_of
+from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow, JudgingSet
 from evaluation.results import Mark, Trouble
-from loop.api import Loop
-from loop.freezing import PLAIN, freeze
+from evaluation.statistics import percent_of
+from loop import Loop
+from loop.brief import for_request
+from loop.direct import rate_text, turn_of
 from loop.limits import check_request, check_text
-from loop.model.base import Usage
-from loop.routing import for_request
-from loop.rubric import Rubric, Unsure
+from loop.model import Usage
+from loop.options import freeze
+from loop.rubric import PLAIN, Rubric
+from loop.rubric.parse import Unsure
 from loop.values import BadInputError
 from loop.verdict import Status, Verdict
 

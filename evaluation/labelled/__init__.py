@@ -1,6 +1,6 @@
 """Sets with a true label for each row: the writer answers, and code compares."""
 
-from evaluation.labelled.reading import LabelledSet, read_labelled
+from evaluation.labelled.dataset import LabelledSet, read_labelled
 from evaluation.labelled.summary import LabelledResult, LabelledSummary
 from evaluation.labelled.trial import LabelledTrial
 

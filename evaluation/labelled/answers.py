@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from evaluation.labels import as_pass, folded
-from loop.model.replies import read_json
+from loop.model import read_json
 from loop.values import Frozen
 
 _NAME_KEYS = ("dimension", "name")

@@ -4,20 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from evaluation.labelled.answers import read_answer
-from evaluation.labelled.reading import LabelledRow, LabelledSet
+from evaluation.labelled.dataset import LabelledRow, LabelledSet
 from evaluation.labelled.summary import LabelledResult, LabelledSummary, summarise
-from evaluation.rating import rate_text, turn_of
 from evaluation.results import Mark, Trouble
-from loop.agent import redraft
-from loop.api import Loop
-from loop.best import best_round
+from loop import Loop
 from loop.checks import language_of
-from loop.freezing import PLAIN, freeze
+from loop.direct import Turn, rate_text, redraft, turn_of
 from loop.limits import check_request
-from loop.model.base import Failure, FailureKind, Message, Request
-from loop.outcome import Spending
-from loop.rubric.model import Criterion, Dimension, Rubric
-from loop.turn import Turn
+from loop.model import Failure, FailureKind, Message, Request
+from loop.options import freeze
+from loop.outcome import Spending, best_round
+from loop.rubric import PLAIN, Criterion, Dimension, Rubric
 from loop.values import BadInputError
 
 _ANSWER_PROMPT = "evaluation/answer.md"

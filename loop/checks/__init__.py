@@ -5,12 +5,17 @@ compile, and `redraft check` does not need them.
 """
 
 from loop.checks.counting import count, measure
+from loop.checks.form import as_fault
+from loop.checks.kinds import Check, Count, Form, stated
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
-from loop.checks.scripts import language_of
-from loop.checks.statements import stated
+from loop.text.scripts import language_of
 
 __all__ = [
+    "Check",
+    "Count",
+    "Form",
+    "as_fault",
     "count",
     "language_of",
     "measure",

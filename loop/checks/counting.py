@@ -7,10 +7,10 @@ from itertools import dropwhile, groupby
 import regex
 
 from loop.checks.kinds import Unit
-from loop.checks.markup import Role, Row, blocks, filled, plain, read_rows
-from loop.checks.scripts import WORD, is_ideographic
-from loop.checks.sentences import split_sentences
 from loop.checks.titles import GREETING, body_of, find_title, is_punctuated
+from loop.text.markup import Role, Row, blocks, filled, plain, read_rows
+from loop.text.scripts import WORD, is_ideographic
+from loop.text.sentences import split_sentences
 
 
 class Method(StrEnum):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from loop.checks.scripts import is_ideographic
+from loop.text.scripts import is_ideographic
 from loop.values import Fault
 
 if TYPE_CHECKING:

@@ -2,11 +2,10 @@
 
 import regex
 
-from loop.checks.kinds import Contains, Edge, Title
-from loop.checks.markup import Role, Row, filled, plain, without_marks
-from loop.checks.scripts import IDEOGRAPHIC, folded
-from loop.checks.statements import occurrences_allowed
+from loop.checks.kinds import Contains, Edge, Title, occurrences_allowed
 from loop.checks.titles import find_title
+from loop.text.markup import Role, Row, filled, plain, without_marks
+from loop.text.scripts import IDEOGRAPHIC, folded
 from loop.values import Fault, Values
 
 _UNSPACED = rf"{IDEOGRAPHIC}\p{{Hangul}}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}\p{{Tibetan}}"

@@ -19,10 +19,10 @@ from loop.checks.kinds import (
     Language,
     Title,
 )
-from loop.checks.languages import language_code, language_name, other_language
-from loop.checks.markup import Role, Row, plain, read_rows
 from loop.checks.phrases import contains_faults, edge_faults, title_faults
-from loop.checks.scripts import WORD
+from loop.text.languages import language_code, language_name, other_language
+from loop.text.markup import Role, Row, plain, read_rows
+from loop.text.scripts import WORD
 from loop.values import Fault, Values
 
 _OPENING_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)(?i:json)?")

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 
-from loop.checks.markup import Role, Row, filled
-from loop.checks.scripts import WORD, is_ideographic
+from loop.text.markup import Role, Row, filled
+from loop.text.scripts import WORD, is_ideographic
 
 MAX_WORDS = 14
 MAX_CHARACTERS = 30

@@ -1,5 +1,1 @@
-"""The judge: gives evidence, reasoning and a rating for each criterion. Code does the rest."""
-
-from loop.judge.hearing import judge
-
-__all__ = ["judge"]
+"""The verdict on a draft: what code finds, what the judge says, and their sum."""

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from loop.findings import Findings
-from loop.freezing import is_plain, limits_of
+from loop.judge.findings import Findings
 from loop.model.base import Message, Request, Schema
-from loop.rubric.model import DEFAULT_RATINGS, Criterion, Rubric
-from loop.scoring import is_band, scale
-from loop.shapes import Shape, list_of, object_of, one_of, text_of
+from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
+from loop.rubric.model import DEFAULT_RATINGS, Criterion, Rubric, is_plain, limits_of
+from loop.rubric.scoring import Metadata, is_band, scale
 from loop.turn import Turn
-from loop.verdict import Metadata
 
 _MAX_TYPOS = 30
 _LONGEST_QUOTE = 100

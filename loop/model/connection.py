@@ -9,8 +9,7 @@ import openai
 
 from loop.model.base import FailureKind
 from loop.model.endpoint import Endpoint
-from loop.model.errors import Setback, diagnose
-from loop.model.retries import retry_after
+from loop.model.errors import Setback, diagnose, retry_after
 
 _CONNECT_SECONDS = 10
 

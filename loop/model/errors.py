@@ -1,9 +1,18 @@
-"""Tells from a provider's error what went wrong. Status codes alone do not: the words decide."""
+"""Tells from a provider's error what went wrong, and when to try again.
 
+Status codes alone do not tell: the words decide.
+"""
+
+import asyncio
 import html
 import json
+import random
 import re
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
 
 from loop.model.base import Failure, FailureKind, Usage
 
@@ -30,6 +39,9 @@ _KINDS_BY_STATUS = {
     413: FailureKind.CONTEXT,
     429: FailureKind.RATE_LIMIT,
 }
+
+
+__all__ = ["Retries"]
 
 
 @dataclass(frozen=True)
@@ -112,3 +124,33 @@ def _without_echo(error: object) -> object:
         echoes = ("input", "failed_generation", "flagged_input")
         return {key: _without_echo(value) for key, value in error.items() if key not in echoes}
     return [_without_echo(item) for item in error] if isinstance(error, list) else error
+
+
+@dataclass(frozen=True)
+class Retries:
+    delays: tuple[float, ...] = (0.5, 1.5, 4.0)
+    """Seconds before each retry, where the provider names no time."""
+    longest_wait: float = 60
+    """A provider that asks for more is not waited for."""
+    sleep: Callable[[float], Awaitable[object]] = asyncio.sleep
+
+    def delay(self, setback: Setback, retries_made: int) -> float | None:
+        """Seconds to wait before the next attempt, or None to give up."""
+        if not setback.transient or retries_made >= len(self.delays):
+            return None
+        if setback.kind is FailureKind.TIMEOUT and retries_made:
+            return None  # each costs minutes of the user's time
+        if setback.retry_after is not None:
+            return setback.retry_after if setback.retry_after <= self.longest_wait else None
+        # Jitter keeps chats that failed together from coming back together.
+        return self.delays[retries_made] * random.uniform(0.75, 1)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    with suppress(KeyError, ValueError):
+        return max(0, float(headers["retry-after-ms"]) / 1000)
+    with suppress(KeyError, ValueError):
+        return max(0, float(headers["retry-after"]))
+    with suppress(KeyError, ValueError):
+        return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return None

@@ -7,9 +7,8 @@ from loop.model.base import Completion, Failure, FailureKind, Request
 from loop.model.connection import Connection
 from loop.model.dialect import Concession, Dialect, adopt, concede, write_body
 from loop.model.endpoint import find_endpoint
-from loop.model.errors import Setback, diagnose
+from loop.model.errors import Retries, Setback, diagnose
 from loop.model.responses import read_response
-from loop.model.retries import Retries
 from loop.model.sequence import with_less_history
 
 __all__ = ["OpenAIModel", "Retries"]

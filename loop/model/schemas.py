@@ -1,10 +1,38 @@
-"""Our schemas carry bounds for constrained decoding, which strict providers reject."""
+"""Pieces of JSON Schema for structured replies.
+
+Bounds and patterns steer the embedded model's constrained decoding. Strict providers reject them,
+so the client for hosted models leaves them out.
+"""
 
 import json
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+Shape = dict[str, Any]
 
 _KEPT = {"type", "required", "additionalProperties", "enum", "const", "$ref", "description"}
 _RANGE = ("minimum", "maximum")
+
+
+def object_of(properties: Mapping[str, Shape]) -> Shape:
+    return {
+        "type": "object",
+        "properties": dict(properties),
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def list_of(items: Shape, most: int) -> Shape:
+    return {"type": "array", "items": items, "maxItems": most}
+
+
+def text_of(longest: int) -> Shape:
+    return {"type": "string", "maxLength": longest}
+
+
+def one_of(names: Iterable[str]) -> Shape:
+    return {"type": "string", "enum": list(names)}
 
 
 def for_strict_providers(schema: dict[str, Any]) -> dict[str, Any]:

@@ -1,31 +1,45 @@
-"""Rubrics as people write them, read by code into one model, or handed over as `Unsure`."""
+"""The rubric: its model, its arithmetic and the built-in ones. `parse` reads people's own."""
 
-from loop.rubric.aspects import aspects_of
 from loop.rubric.built_ins import BUILT_IN_NAMES, built_in
-from loop.rubric.export import export_rubric
-from loop.rubric.model import Cap, Criterion, Deduction, Dimension, Level, Origin, Rubric
-from loop.rubric.reading import Found, Unsure
-from loop.rubric.request import find_rubric
-from loop.rubric.sources import read_rubric, read_rubric_file
+from loop.rubric.model import (
+    ASKED,
+    PLAIN,
+    Cap,
+    Criterion,
+    Deduction,
+    Dimension,
+    Level,
+    Origin,
+    Rubric,
+    form_of,
+    is_plain,
+    limits_of,
+    with_checks,
+)
+from loop.rubric.scoring import Deducted, DimensionScore, Metadata, Score, two_places
 from loop.rubric.validation import MAX_CRITERIA, validated
 
 __all__ = [
+    "ASKED",
     "BUILT_IN_NAMES",
     "MAX_CRITERIA",
+    "PLAIN",
     "Cap",
     "Criterion",
+    "Deducted",
     "Deduction",
     "Dimension",
-    "Found",
+    "DimensionScore",
     "Level",
+    "Metadata",
     "Origin",
     "Rubric",
-    "Unsure",
-    "aspects_of",
+    "Score",
     "built_in",
-    "export_rubric",
-    "find_rubric",
-    "read_rubric",
-    "read_rubric_file",
+    "form_of",
+    "is_plain",
+    "limits_of",
+    "two_places",
     "validated",
+    "with_checks",
 ]

@@ -1,13 +1,16 @@
 """The rubrics that ship with Redraft, from prompts/rubrics/."""
 
 import tomllib
+from collections.abc import Callable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from loop.rubric.model import Origin, Rubric
 from loop.rubric.validation import validated
 
+# By its place, not by importing it: a user's own prompts.py would be found first.
+PROMPTS_FOLDER = Path(__file__).parents[2] / "prompts"
 BUILT_IN_NAMES = (
     "ci",
     "shi",
@@ -23,22 +26,33 @@ BUILT_IN_NAMES = (
 
 
 def built_in(name: str, language: str = "en") -> Rubric | None:
-    """The built-in rubric with that name or alias, worded in `en` or `zh`."""
+    """The packaged rubric with that name or alias, worded in `en` or `zh`."""
+    return find_built_in(name, language, _packaged)
+
+
+def find_built_in(name: str, language: str, text_of: Callable[[str], str]) -> Rubric | None:
+    """As `built_in`, where `text_of` gives a prompt file's text, which may be an operator's."""
     wanted = "-".join(name.lower().replace("_", " ").split())
     for known in BUILT_IN_NAMES:
-        if wanted == known or wanted in _source(known)["aliases"]:
-            return _rubric(known, "zh" if language.lower().startswith("zh") else "en")
+        text = text_of(f"rubrics/{known}.toml")
+        if wanted == known or wanted in _source(text).get("aliases", ()):
+            return _rubric(text, "zh" if language.lower().startswith("zh") else "en")
     return None
 
 
 @cache
-def _source(name: str) -> dict[str, Any]:
-    return tomllib.loads((files("prompts") / "rubrics" / f"{name}.toml").read_text("utf-8"))
+def _packaged(name: str) -> str:
+    return (PROMPTS_FOLDER / name).read_text("utf-8")
 
 
 @cache
-def _rubric(name: str, language: str) -> Rubric:
-    source = _worded(_source(name), language)
+def _source(text: str) -> dict[str, Any]:
+    return tomllib.loads(text)
+
+
+@cache
+def _rubric(text: str, language: str) -> Rubric:
+    source = _worded(_source(text), language)
     dimensions = [
         {"name": each["name"], "points": each["points"], "criteria": [each]}
         for each in source["criteria"]

@@ -3,7 +3,7 @@
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from loop.checks.numerals import CHINESE_DIGIT, ENGLISH_BELOW_HUNDRED, value_of
+from loop.text.numerals import CHINESE_DIGIT, ENGLISH_BELOW_HUNDRED, value_of
 
 DIGITS = r"(?<![\d.])(?:\d{1,3},\d{3}|\d{1,6}(?:\.\d{1,6}|,\d{1,2})?|\.\d{1,3})(?!\d)"
 # 万分 means "extremely", and no rubric has so many points.

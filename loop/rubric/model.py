@@ -1,10 +1,14 @@
-"""The one model that every shape of rubric is read into."""
+"""The one model that every shape of rubric is read into, and the checks that a rubric holds."""
 
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
 
-from loop.checks.kinds import Check
+from loop.checks.kinds import Check, Count, Form
 from loop.values import Frozen, Notice
+
+ASKED = "asked"
+"""The id of the unscored must-pass criterion "does what was asked"; catalogues word its name."""
 
 
 class Level(Frozen):
@@ -106,3 +110,39 @@ class Rubric(Frozen):
     def scored_fields(self) -> set[str]:
         """The metadata that its deductions and caps depend on."""
         return {rule.field for rule in self.deductions} | {cap.field for cap in self.caps}
+
+
+PLAIN = Rubric(origin=Origin.BUILT_IN)
+"""Ordinary chat's: once frozen, its one criterion is "does what was asked"."""
+
+
+def with_checks(rubric: Rubric, checks: Sequence[Check]) -> Rubric:
+    """Add a request's checks. Its form, and its limit on a unit, replace the rubric's own."""
+    own = {criterion.check for criterion in rubric.criteria}
+    added = [check for check in checks if check not in own]
+    replaced = {_subject(check) for check in added}
+    kept = [check for check in rubric.checks if _subject(check) not in replaced]
+    return rubric.model_copy(update={"checks": tuple(dict.fromkeys([*kept, *added]))})
+
+
+def _subject(check: Check) -> object:
+    if isinstance(check, Count):
+        return check.unit
+    return check.kind if check.kind in {"form", "language", "case", "acrostic"} else check
+
+
+def is_plain(rubric: Rubric) -> bool:
+    return all(criterion.id == ASKED for criterion in rubric.criteria)
+
+
+def form_of(rubric: Rubric) -> str | None:
+    return next((check.name for check in _checks(rubric) if isinstance(check, Form)), None)
+
+
+def limits_of(rubric: Rubric) -> tuple[Check, ...]:
+    """Every check but the form."""
+    return tuple(dict.fromkeys(check for check in _checks(rubric) if not isinstance(check, Form)))
+
+
+def _checks(rubric: Rubric) -> Iterable[Check]:
+    return [*rubric.checks, *(each.check for each in rubric.criteria if each.check)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from loop.quotes import locate
+from loop.text.quotes import locate
 from prosody import Report
 
 _VOUCHES = re.compile(

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from loop.events import Repairing
-from loop.findings import Findings, inspect
+from loop.judge.findings import Findings, inspect
 from loop.model.base import Failure, Message, Request, Schema
 from loop.model.replies import read_json
+from loop.model.schemas import Shape, list_of, object_of, text_of
 from loop.outcome import Repair
-from loop.quotes import locate
-from loop.shapes import Shape, list_of, object_of, text_of
+from loop.text.quotes import locate
 from loop.turn import Turn
 from loop.values import Fault
 from loop.verse.notes import without_stale_notes

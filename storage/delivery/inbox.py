@@ -1,13 +1,26 @@
-"""Updates from the moment they arrive until they are handled."""
+"""Updates from the moment they arrive until they are handled. A `chat_id` here is Telegram's."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, delete, select, update
+from sqlalchemy import BigInteger, ColumnElement, Text, UniqueConstraint
+from sqlmodel import Session, SQLModel, col, delete, select, update
 
-from storage.delivery.tables import InboxEntry
-from storage.rows import insert_if_absent
+from storage.columns import column, created, insert_if_absent, serial
+from storage.delivery.outbox import Payload, _payload
+
+
+class InboxEntry(SQLModel, table=True):
+    """An update. Once it is handled only its key stays, to recognise a repeat."""
+
+    __tablename__ = "inbox"
+    __table_args__ = (UniqueConstraint("key", name="uq_inbox"),)
+
+    id: int = serial()
+    key: str = column(Text())
+    chat_id: int | None = column(BigInteger(), nullable=True)
+    payload: Payload | None = _payload()
+    created_at: datetime = created()
 
 
 def add(db: Session, entries: Sequence[InboxEntry]) -> set[str]:

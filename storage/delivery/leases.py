@@ -2,10 +2,25 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlmodel import Session, col, delete, extract, func, select, update
+from sqlalchemy import Float, Text, UniqueConstraint
+from sqlmodel import Field, Session, SQLModel, col, delete, extract, func, select, update
 
-from storage.delivery.tables import Lease
-from storage.rows import insert_if_absent
+from storage.columns import column, insert_if_absent
+
+
+class Lease(SQLModel, table=True):
+    """A running process. It is taken for dead once it stops renewing this."""
+
+    __tablename__ = "leases"
+    __table_args__ = (UniqueConstraint("role", name="uq_leases_role"),)
+
+    id: str = Field(sa_type=Text, primary_key=True)
+    role: str | None = column(Text(), nullable=True)
+    """A job that only one process may have."""
+    host: str = column(Text())
+    pid: int
+    expires_at: float = column(Float(), default=0)
+    """By the database's clock, which every machine shares."""
 
 
 def clock(db: Session) -> float:

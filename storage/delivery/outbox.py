@@ -1,14 +1,74 @@
-"""Cards that wait to be sent, and the messages that show those that were."""
+"""Cards that wait to be sent, and the messages that show those that were.
 
-from typing import NamedTuple
+A `chat_id` here is Telegram's, since strangers are answered too.
+"""
 
-from sqlmodel import Session, col, delete, func, select, update
+from enum import IntEnum
+from typing import Any, NamedTuple
 
-from storage.delivery.tables import OutboxCard, OutboxMessage, Payload, Rank
-from storage.rows import insert_if_absent
+from sqlalchemy import JSON, BigInteger, Index, Text, UniqueConstraint, text
+from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
+
+from storage.columns import column, insert_if_absent, owner, serial
+from storage.tables import NEVER_REUSE_IDS
+
+Payload = dict[str, Any]
+
+_DUE = text("rank IS NOT NULL")
+_NOTHING_DUE = {"progress": None, "reply": None, "rank": None}
+
+
+def _payload() -> Any:
+    return column(JSON(none_as_null=True), nullable=True)
+
+
+class Rank(IntEnum):
+    """The lowest is sent first."""
+
+    REPLY = 0
+    FIRST_PROGRESS = 1
+    LATER_PROGRESS = 2
+
+
+class OutboxCard(SQLModel, table=True):
+    """A card under its key. `progress` and `reply` are kept only until they are sent."""
+
+    __tablename__ = "outbox"
+    __table_args__ = (
+        UniqueConstraint("chat_id", "topic_id", "key", name="uq_outbox"),
+        Index("ix_outbox_due", "chat_id", "rank", "id", sqlite_where=_DUE, postgresql_where=_DUE),
+        NEVER_REUSE_IDS,
+    )
+
+    id: int = serial()
+    chat_id: int = column(BigInteger())
+    topic_id: int = column(BigInteger())
+    key: str = column(Text())
+    progress: Payload | None = _payload()
+    reply: Payload | None = _payload()
+    reply_to: int | None = column(BigInteger(), nullable=True)
+    final: bool = False
+    """It has had a reply, so progress no longer replaces it."""
+    shown: bool = False
+    version: int = 0
+    rank: int | None = None
+    """None when there is nothing to send."""
+
+
+class OutboxMessage(SQLModel, table=True):
+    """The message that shows one part of a card, and a digest of what it shows."""
+
+    __tablename__ = "outbox_messages"
+    __table_args__ = (Index("ix_outbox_messages_message", "chat_id", "message_id"),)
+
+    card_id: int = owner("outbox.id", primary_key=True)
+    part: int = Field(primary_key=True)
+    chat_id: int = column(BigInteger())
+    message_id: int = column(BigInteger())
+    digest: str = column(Text())
+
 
 _IS_DUE = col(OutboxCard.rank).is_not(None)
-_NOTHING_DUE = {"progress": None, "reply": None, "rank": None}
 
 
 class Slot(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, extract
 from sqlmodel import Session, col, func, select
 
-from loop.model.base import Usage
+from loop.model import Usage
 from loop.verdict import Status
 from storage.feedback.selection import ended_since
 from storage.tables import StoredCall, StoredRound, Turn, TurnState

@@ -1,17 +1,45 @@
-"""Picks the replies to rate again, and keeps the results."""
+"""Picks the replies to rate again, and keeps the results until their turns are erased."""
 
 from datetime import datetime
 
-from sqlmodel import Session, col, select, update
+from sqlalchemy import Float, Index
+from sqlmodel import Session, SQLModel, col, select, update
 
 from loop.verdict import Status, Verdict
 from storage import outcomes
+from storage.columns import UtcTime, column, owner
 from storage.feedback.selection import FELL_SHORT, PASSED, ended_since
-from storage.feedback.tables import Audit
-from storage.tables import Turn
+from storage.tables import StoredCall, Turn
+
+# These hold all that the figures read, so that no turn's text or rubric is loaded for them.
+Index(
+    "ix_turns_figures",
+    *(col(Turn.kind), col(Turn.finished_at), col(Turn.created_at), col(Turn.state)),
+    *(col(Turn.status), col(Turn.best_round), col(Turn.id)),
+)
+Index(
+    "ix_calls_figures",
+    *(col(StoredCall.created_at), col(StoredCall.calls)),
+    *(col(StoredCall.prompt_tokens), col(StoredCall.completion_tokens)),
+)
 
 # Steps of the golden ratio spread the sample evenly, and keep in time with no pattern of use.
 _SLOTS, _STEP = 10_000, 6_181
+
+
+class Audit(SQLModel, table=True):
+    """Stored before the judge is asked, so that no reply is paid for twice."""
+
+    __tablename__ = "audits"
+    __table_args__ = (Index("ix_audits_created", "created_at"),)
+
+    turn_id: int = owner("turns.id", primary_key=True)
+    passed: bool | None = None
+    """None until the judge has answered, and for good if it could not."""
+    percent: float | None = column(Float(), nullable=True)
+    """The score, out of 100; None also where the rubric has no points."""
+    tokens: int = 0
+    created_at: datetime = column(UtcTime())
 
 
 def due(db: Session, kind: str, since: datetime, percent: float, most: int) -> list[int]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from sqlalchemy import JSON, case, select, type_coerce
 from sqlmodel import Session, col, func
 
-from loop.rubric.model import Origin
+from loop.rubric import Origin
+from storage.feedback.audits import Audit
 from storage.feedback.selection import FELL_SHORT, PASSED, ended_since
-from storage.feedback.tables import Audit, Vote
+from storage.feedback.votes import Vote
 from storage.tables import Turn
 
 _RUBRIC = type_coerce(col(Turn.rubric), JSON)

@@ -1,8 +1,17 @@
-"""Each user's one vote on a turn."""
+"""Each user's one vote on a turn. It is erased with the turn."""
 
-from sqlmodel import Session, delete
+from sqlalchemy import BigInteger
+from sqlmodel import Field, Session, SQLModel, delete
 
-from storage.feedback.tables import Vote
+from storage.columns import owner
+
+
+class Vote(SQLModel, table=True):
+    __tablename__ = "votes"
+
+    turn_id: int = owner("turns.id", primary_key=True)
+    sender_id: int = Field(sa_type=BigInteger, primary_key=True)
+    liked: bool
 
 
 def cast(db: Session, turn_id: int, sender_id: int, liked: bool | None) -> None:

@@ -5,7 +5,7 @@ import zipfile
 
 import docx
 
-from tests.loop.files.office import saved
+from tests.documents.office import saved
 
 RUBRIC = """Essay rubric (50 points, pass mark 35)
 - Argument: 30 points

@@ -6,7 +6,7 @@ from evaluation.judging import JudgingTrial, read_judging
 from evaluation.sheet import RowError, Sheet
 from evaluation.task import Task
 from loop import BadInputError, Loop
-from loop.rubric import read_rubric
+from loop.rubric.parse import read_rubric
 from tests.evaluation.sets import run, sheet, statuses
 from tests.fakes.scripted import Fail, ScriptedModel, verdict
 

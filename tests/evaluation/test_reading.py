@@ -9,7 +9,8 @@ from evaluation.labelled import read_labelled
 from evaluation.sheet import RowError, Sheet
 from evaluation.task import Task
 from loop import BadInputError
-from loop.rubric import built_in, export_rubric
+from loop.rubric import built_in
+from loop.rubric.parse import export_rubric
 from tests.evaluation.sets import sheet
 
 CLEAN = "comment_id,comment_text,gt_label\n1,鞋偏小,有效\n2,好好好,无效\n"

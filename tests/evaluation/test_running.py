@@ -8,7 +8,8 @@ from evaluation.folder import Folder
 from evaluation.manifest import source
 from evaluation.running import Pace
 from loop import BadInputError, ModelError
-from loop.rubric import Unsure, built_in
+from loop.rubric import built_in
+from loop.rubric.parse import Unsure
 from tests.evaluation.sets import by_text, labelled, manifest, run, statuses
 from tests.fakes.scripted import Fail, Gate, ScriptedModel
 

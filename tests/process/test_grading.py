@@ -3,8 +3,8 @@ import csv
 import pytest
 
 from tests.bot.essays import ESSAY, RUBRIC, TYPO, UNTITLED, as_docx, zip_bomb
+from tests.documents.office import saved, workbook
 from tests.fakes.scripted import verdict
-from tests.loop.files.office import saved, workbook
 
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 10)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from storage import Database
-from tests.bot.conversation.operating.test_forget import MARKER, bytes_of, tables_with
+from tests.bot.features.admin.test_forget import MARKER, bytes_of, tables_with
 from tests.fakes.scripted import Gate, verdict
 from tests.process.watching import answers, eventually, sql
 

@@ -1,6 +1,6 @@
 import json
 
-from tests.bot.conversation.verse.poems import CI
+from tests.bot.features.verse.poems import CI
 
 
 def test_an_answer_is_checked_and_exported_by_replying_to_it(api, model):

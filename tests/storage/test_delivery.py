@@ -7,8 +7,9 @@ from sqlmodel import Session, select
 from storage import Database, chats
 from storage.columns import now
 from storage.delivery import inbox, leases, outbox
-from storage.delivery.outbox import Slot
-from storage.delivery.tables import InboxEntry, Lease, OutboxCard, OutboxMessage, Rank
+from storage.delivery.inbox import InboxEntry
+from storage.delivery.leases import Lease
+from storage.delivery.outbox import OutboxCard, OutboxMessage, Rank, Slot
 from storage.migrations import upgrade
 
 CHAT = -1_002_000_000_000

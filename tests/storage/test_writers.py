@@ -1,7 +1,7 @@
 import threading
 from functools import partial
 
-from storage.writers import Writers
+from storage.database import Writers
 
 
 def test_urgent_work_passes_the_line_and_cancelled_work_is_left_out():

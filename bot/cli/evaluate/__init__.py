@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli.evaluate import compare, export, judge, run
+from bot.cli.evaluate import commands, export
 
 app = typer.Typer(
     help="Run a data set, compare two runs, or test the judge.",
@@ -10,7 +10,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-app.command()(run.run)
-app.command()(compare.compare)
-app.command()(judge.judge)
+app.command()(commands.run)
+app.command()(commands.compare)
+app.command()(commands.judge)
 app.command()(export.export)

@@ -20,8 +20,7 @@ def export(
     force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False,
 ) -> None:
     """Turn the replies that were disliked or fell short into a data set for `eval run`."""
-    from bot.cli.console import tell
-    from bot.cli.errors import Exit
+    from bot.cli.console import Exit, tell
     from loop.values import BadInputError, Notice
 
     if out.suffix.lower() != ".jsonl":
@@ -46,15 +45,14 @@ def _read(only: Miss | None, days: int, limit: int) -> list[dict[str, Any]]:
     from sqlmodel import Session
 
     from bot.cli.console import start
-    from bot.conversation.commands.feedback.recall import recall
-    from bot.conversation.commands.feedback.rows import row_of
-    from bot.conversation.kinds.reply import ReplyKind
+    from bot.features.chat.reply import ReplyKind
+    from bot.features.feedback.recall import recall, row_of
     from bot.wiring import history_tokens
     from loop import Prompts
     from loop.values import BadInputError
     from storage import Database
     from storage.columns import now
-    from storage.feedback import misses
+    from storage.feedback import selection
 
     settings, since = start(), now() - timedelta(days=days)
     tokens = history_tokens(settings)
@@ -62,9 +60,9 @@ def _read(only: Miss | None, days: int, limit: int) -> list[dict[str, Any]]:
     wanted = {"disliked": only is not Miss.SHORT, "short": only is not Miss.DISLIKED}
 
     def rows(db: Session) -> list[dict[str, Any]]:
-        found = misses.find(db, ReplyKind.name, since, most=limit, **wanted)
+        found = selection.misses(db, ReplyKind.name, since, most=limit, **wanted)
         return [
-            row_of(turn.id, recall(db, turn, tokens, prompts), misses.dislikes(db, turn.id))
+            row_of(turn.id, recall(db, turn, tokens, prompts), selection.dislikes(db, turn.id))
             for turn in found
         ]
 
@@ -80,7 +78,7 @@ def _write(out: Path, rows: list[dict[str, Any]]) -> int:
     import json
     from itertools import accumulate
 
-    from loop.files.sniffing import MAX_FILE_BYTES
+    from loop.limits import MAX_FILE_BYTES
     from loop.values import BadInputError
 
     lines = [f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows]

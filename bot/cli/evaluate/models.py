@@ -6,7 +6,7 @@ from bot.cli.console import tell
 from bot.settings import Settings
 from bot.wiring import build_loop
 from evaluation.running import Pace
-from loop.api import Loop
+from loop import Loop
 from loop.values import BadInputError
 
 

@@ -4,9 +4,9 @@ from collections import Counter
 from pathlib import Path
 
 from bot.catalogue import Words
-from bot.cli.evaluate import rows, tables
-from bot.conversation.views.text import shortened
-from bot.export.templating import base_style, encodable, page_environment
+from bot.cli.evaluate import rows, summary
+from bot.core.cards import shortened
+from bot.features.export.templating import base_style, encodable, page_environment
 from evaluation.folder import Report
 from evaluation.results import Mark
 from evaluation.statistics import Rate
@@ -21,7 +21,7 @@ def report_page(words: Words, report: Report) -> str:
     marks = Counter(each.status for each in report.details)
     page = environment.get_template("report.html").render(
         report=report,
-        tables=tables,
+        tables=summary,
         rows=rows,
         marks={mark: marks[mark] for mark in Mark if marks[mark]},
         places={each.id: place for place, each in enumerate(report.details, 1)},

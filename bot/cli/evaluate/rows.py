@@ -6,8 +6,8 @@ from evaluation.generation import Assessment, GenerationResult
 from evaluation.judging import JudgingResult
 from evaluation.labelled import LabelledResult
 from evaluation.results import Example, Result, Trouble
-from loop.files import write_csv
-from loop.verdict import ASKED
+from loop.rubric import ASKED
+from redraft.documents import write_csv
 
 Fields = dict[str, str | float | None]
 

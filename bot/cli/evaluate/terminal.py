@@ -10,9 +10,18 @@ from rich.text import Text
 
 from bot.catalogue import Words
 from bot.cli.evaluate.rows import comment_on, trouble_advice, trouble_name
-from bot.cli.evaluate.tables import Cell, Table, figure, headline, margins, p_value, setting, tables
-from bot.conversation.views.text import shortened
-from bot.terminal.drawing import printable
+from bot.cli.evaluate.summary import (
+    Cell,
+    Table,
+    figure,
+    headline,
+    margins,
+    p_value,
+    setting,
+    tables,
+)
+from bot.core.cards import shortened
+from bot.doors.terminal.screen import printable
 from evaluation.comparison import SIGNIFICANT, Comparison, Moved
 from evaluation.folder import Report
 from evaluation.results import Mark, Result

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from loop.checks.kinds import Count, Unit
-from loop.checks.numerals import CHINESE_DIGIT, CHINESE_NUMBER, ENGLISH_NUMBER, value_of
+from loop.text.numerals import CHINESE_DIGIT, CHINESE_NUMBER, ENGLISH_NUMBER, value_of
 
 TOLERANCE_PERCENT = 20
 """How far from "about 200 words" a text may be."""

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from loop.checks.kinds import Case, Check, Contains, Edge, Json, Language, Title
-from loop.checks.languages import language_code
 from loop.checks.reading.frames import (
     ANYWHERE,
     FORBID,
@@ -15,8 +14,9 @@ from loop.checks.reading.frames import (
     ZH_FORBID,
     ZH_SUBJECT,
 )
+from loop.checks.reading.given_words import wordings_in
 from loop.checks.reading.passages import Masked
-from loop.checks.reading.wordings import wordings_in
+from loop.text.languages import language_code
 
 IN_QUOTES = (Edge(kind="starts_with", text='"'), Edge(kind="ends_with", text='"'))
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from loop.checks.markup import Role, read_rows
+from loop.text.markup import Role, read_rows
 
 MAX_SENTENCE_CHARACTERS = 500
 """A longer one is not read for limits, which also keeps the reading linear."""

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.bot.conversation.verse.poems import CI, HAIKU, SHI
+from tests.bot.features.verse.poems import CI, HAIKU, SHI
 
 
 def kinds(result):

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bot.conversation.harness import REQUEST
+from tests.bot.harness import REQUEST
 from tests.fakes.bot_api import TOKEN, BotAPI, Outage
 from tests.fakes.scripted import verdict
 

@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.catalogue import Words
-from bot.cli.metadata import read_metadata
+from bot.features.grading.metadata import read_metadata
 from loop.rubric import Deduction, Rubric
 from loop.values import BadInputError
-from tests.loop.files.office import saved, workbook
+from tests.documents.office import saved, workbook
 
 RUBRIC = Rubric(deductions=(Deduction(name="Late", field="days_late", deduct=1),))
 FIELDS = {"word_count": 1234, "has_title": True, "days_late": 2.5, "counted_as": "given"}

@@ -7,12 +7,12 @@ import pytest
 from dbos import DBOS
 
 from bot import wiring
-from bot.conversation.ports import Address, Incoming, Sender
-from bot.durable import records
+from bot.core.ports import Address, Incoming, Sender
+from bot.doors.telegram.outbox import Outbox
+from bot.durable import workflows
 from bot.durable.lease import Lease
 from bot.durable.turns import DurableTurns
 from bot.settings import Settings
-from bot.telegram.outbox import Outbox
 from loop import Loop
 from tests.fakes.scripted import WAIT_SECONDS, ScriptedModel, verdict
 
@@ -33,7 +33,7 @@ def durable(tmp_path):
             )
 
         async def ended(turn_id):
-            handle = await DBOS.retrieve_workflow_async(records.workflow_id(turn_id))
+            handle = await DBOS.retrieve_workflow_async(workflows.workflow_id(turn_id))
             await asyncio.wait_for(handle.get_result(polling_interval_sec=0.05), WAIT_SECONDS)
 
         yield SimpleNamespace(

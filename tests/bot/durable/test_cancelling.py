@@ -6,9 +6,9 @@ from logging.handlers import BufferingHandler
 import pytest
 from dbos import DBOS
 
-from bot.conversation.keys import turn_key
-from bot.conversation.ports import Urgency
-from bot.durable import records
+from bot.core.keys import turn_key
+from bot.core.ports import Urgency
+from bot.durable import workflows
 from tests.fakes.scripted import WAIT_SECONDS
 from tests.process.watching import eventually, sql
 
@@ -46,7 +46,7 @@ async def interrupt(durable, at, stop):
     async with durable.start():
         await durable.say("Hello")
         turn = await asyncio.wait_for(held, WAIT_SECONDS)
-        await stop(records.workflow_id(1))
+        await stop(workflows.workflow_id(1))
         stopped.set()
         await asyncio.wait([turn], timeout=WAIT_SECONDS)
         assert turn.done()

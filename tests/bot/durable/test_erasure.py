@@ -1,10 +1,10 @@
 from contextlib import closing
 from sqlite3 import connect
 
-from bot.durable import records
+from bot.durable import workflows
 from bot.durable.upkeep import erase_chat
 from storage.delivery import inbox, outbox
-from storage.delivery.tables import InboxEntry
+from storage.delivery.inbox import InboxEntry
 from tests.fakes.scripted import Gate, verdict
 
 
@@ -20,12 +20,12 @@ async def test_erasing_a_chat_stops_its_turns_and_leaves_no_record_of_them(durab
 
         await erase_chat(database, 5)
 
-        assert [each.queue_partition_key for each in await records.workflows()] == ["55/0"]
+        assert [each.queue_partition_key for each in await workflows.workflows()] == ["55/0"]
         assert list(await database.read(outbox.ranks)) == [55]
         assert [each.chat_id for each in await database.read(inbox.unhandled)] == [55]
         with closing(connect(database.file)) as raw:
             stepped = raw.execute("SELECT DISTINCT workflow_uuid FROM operation_outputs")
-            assert stepped.fetchall() == [(records.workflow_id(3),)]
+            assert stepped.fetchall() == [(workflows.workflow_id(3),)]
         judging.release()
         await durable.ended(3)
     assert len(durable.model.asked("writer")) == 2
@@ -38,7 +38,7 @@ async def test_a_supergroups_erasure_reaches_what_it_stored_as_a_group(durable):
         await durable.ended(1)
         await durable.conversation.move_chat(-5, -1005)
         await erase_chat(durable.database, -1005)
-        assert await records.workflows() == []
+        assert await workflows.workflows() == []
 
 
 async def test_a_turn_that_is_queued_during_an_erasure_is_erased_too(durable):
@@ -55,4 +55,4 @@ async def test_a_turn_that_is_queued_during_an_erasure_is_erased_too(durable):
         database.read = read_as_a_turn_is_queued
         await erase_chat(database, 5)
         assert database.read == read
-        assert await records.workflows() == []
+        assert await workflows.workflows() == []

@@ -5,8 +5,8 @@ import pytest
 
 import prompts
 import prosody
-from bot.catalogue.checks import describe
-from bot.catalogue.words import LANGUAGES, Words, entries
+from bot.catalogue import LANGUAGES, Words, describe
+from bot.catalogue.words import entries
 from loop.checks import parse_checks, run_checks, stated
 from loop.checks.counting import Method
 from loop.checks.form import as_fault

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from bot.catalogue.words import LANGUAGES, Words
+from bot.catalogue import LANGUAGES, Words
 from loop.model.embedded import EmbeddedModel
 from loop.model.weights import FALLBACK_MODEL, default_model, find_weights
 from loop.values import BadInputError

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.catalogue.words import LANGUAGES, Words
+from bot.catalogue import LANGUAGES, Words
 from loop.model.base import Failure, FailureKind, Message, Request, Usage
 from loop.model.remote import OpenAIModel
 from loop.values import BadInputError

@@ -1,6 +1,6 @@
 """A rubric's names and figures on one line, so that a table of examples stays readable."""
 
-from loop.rubric import Unsure
+from loop.rubric.parse import Unsure
 
 
 def summary(rubric):

@@ -4,7 +4,8 @@ import pytest
 
 from loop.checks import language_of
 from loop.checks.kinds import Count, Form
-from loop.rubric import BUILT_IN_NAMES, Origin, aspects_of, built_in, read_rubric
+from loop.rubric import BUILT_IN_NAMES, Origin, built_in
+from loop.rubric.parse import aspects_of, read_rubric
 from tests.loop.rubric.summary import summary
 
 

@@ -1,8 +1,9 @@
 import docx
 import pytest
 
-from loop.rubric import Unsure, read_rubric_file
-from tests.loop.files.office import add_table, saved, workbook
+from loop.rubric.parse import Unsure
+from redraft.documents import read_rubric_file
+from tests.documents.office import add_table, saved, workbook
 from tests.loop.rubric.summary import summary
 
 ROWS = [["Criterion", "Points"], ["Plot", 7.5], ["Prose", 2.5]]

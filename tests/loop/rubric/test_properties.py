@@ -6,19 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loop.checks.kinds import Contains, Count
-from loop.rubric import (
-    Criterion,
-    Deduction,
-    Dimension,
-    Rubric,
-    Unsure,
-    export_rubric,
-    find_rubric,
-    read_rubric,
-    read_rubric_file,
-    validated,
-)
+from loop.rubric import Criterion, Deduction, Dimension, Rubric, validated
+from loop.rubric.parse import Unsure, export_rubric, find_rubric, read_rubric
 from loop.values import BadInputError
+from redraft.documents import read_rubric_file
 from tests.loop.rubric import test_requests, test_shapes
 from tests.loop.rubric.summary import summary
 

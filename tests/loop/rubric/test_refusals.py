@@ -2,9 +2,11 @@ import json
 
 import pytest
 
-from bot.catalogue.words import LANGUAGES, Words
-from loop.rubric import built_in, export_rubric, find_rubric, read_rubric, read_rubric_file
+from bot.catalogue import LANGUAGES, Words
+from loop.rubric import built_in
+from loop.rubric.parse import export_rubric, find_rubric, read_rubric
 from loop.values import BadInputError
+from redraft.documents import read_rubric_file
 
 MANY = "\n".join(f"{n}. Quality number {n} (2 points)" for n in range(1, 501))
 ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(

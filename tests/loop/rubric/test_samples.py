@@ -3,7 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from loop.rubric import export_rubric, find_rubric, read_rubric, read_rubric_file
+from loop.rubric.parse import export_rubric, find_rubric, read_rubric
+from redraft.documents import read_rubric_file
 from tests.loop.rubric.summary import summary
 
 ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030"]

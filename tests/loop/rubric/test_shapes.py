@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from loop.rubric import read_rubric
+from loop.rubric.parse import read_rubric
 from tests.loop.rubric.summary import summary
 
 EXAMPLES = re.findall(

@@ -1,0 +1,151 @@
+"""The shell commands' arguments and help.
+
+Each imports what it needs inside its function, so that no command waits for another's libraries.
+"""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.arguments import RUBRIC_HELP, AsJson
+from bot.cli.console import Exit
+
+if TYPE_CHECKING:
+    from loop.rubric import Rubric
+
+_FILE_HELP = "A .txt, .md or .docx file; without one, or with -, standard input."
+_FORM_HELP = "A form's name or a pattern; without one, it is identified from the text."
+_BATCH_HELP = "Check JSON lines of {text, form?, checks?}, and print one result a line."
+
+
+def run() -> None:
+    """Run the Telegram bot."""
+    from bot.cli.console import start
+    from loop.values import BadInputError
+
+    settings = start(service=True)
+    if settings.telegram_bot_token is None:
+        raise BadInputError("no_bot_token")
+
+    from bot import server
+
+    server.run(settings)
+
+
+def worker() -> None:
+    """Run a further worker on the same PostgreSQL database."""
+    from bot import server
+    from bot.cli.console import start
+
+    server.work(start(service=True))
+
+
+def chat() -> None:
+    """Talk to the bot in this terminal, with the same commands."""
+    from bot.cli.console import local_words, start, tell
+    from bot.doors.terminal import chat as terminal
+    from loop.values import Notice
+
+    def tell_what_the_chat_does_not(notice: Notice) -> None:
+        if notice.code != "small_judge":
+            tell(notice)
+
+    terminal.chat(start(), local_words(), tell_what_the_chat_does_not)
+
+
+def doctor() -> None:
+    """Try each setting and service, and say how to mend what is wrong."""
+    import asyncio
+
+    from bot.cli.diagnosis import diagnose
+
+    raise typer.Exit(asyncio.run(diagnose()))
+
+
+def grade(
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="FILE...", help=".txt, .md or .docx; - reads standard input."),
+    ],
+    rubric: Annotated[str, typer.Option(metavar="R", help=RUBRIC_HELP)],
+    task: Annotated[str, typer.Option(metavar="TEXT", help="The assignment.")] = "",
+    metadata: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="A JSON object of fields, or a table with a row a file."),
+    ] = None,
+    as_json: AsJson = False,
+    csv: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Also write the marks as a table.")
+    ] = None,
+) -> None:
+    """Grade texts against a rubric. Each is judged once, and none is rewritten."""
+    import asyncio
+
+    from bot.cli.grade_files import Job, mark_all
+
+    job = Job(files, rubric, task.encode(errors="replace").decode().strip(), metadata, csv, as_json)
+    raise typer.Exit(asyncio.run(mark_all(job)))
+
+
+def rubric(
+    name: Annotated[str, typer.Argument(metavar="R", help=RUBRIC_HELP)], as_json: AsJson = False
+) -> None:
+    """Show how a rubric is understood. Only one that code cannot read needs a model."""
+    import asyncio
+
+    from bot.cli.console import local_words, print_card, print_json
+    from bot.cli.inputs import rubric_of
+    from bot.features.export.json_shapes import rubric_json
+    from bot.features.grading.rubric_cards import outline_card
+    from loop.rubric.parse import Unsure
+
+    words = local_words()
+    read = rubric_of(name, words.language)
+    understood = asyncio.run(_prosecute(read.text)) if isinstance(read, Unsure) else read
+    if as_json:
+        print_json(rubric_json(words, understood))
+    else:
+        print_card(outline_card(words, understood))
+
+
+async def _prosecute(text: str) -> "Rubric":
+    from bot.cli.console import start, tell
+    from bot.wiring import build_loop
+
+    loop = await build_loop(start(), tell)
+    return (await loop.prosecute(text)).rubric
+
+
+def check(
+    file: Annotated[str | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)] = None,
+    form: Annotated[str | None, typer.Option(metavar="NAME", help=_FORM_HELP)] = None,
+    batch: Annotated[str | None, typer.Option(metavar="FILE.jsonl", help=_BATCH_HELP)] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a poem against its form. Needs no model."""
+    import prosody
+    from bot.cli.check_batch import report_json, results
+    from bot.cli.console import complain, local_words, print_card, print_json
+    from bot.cli.inputs import STDIN, text_of
+    from bot.features.verse.scansion import check_size, faults_of, scansion_card
+    from loop.values import BadInputError
+
+    words = local_words()
+    if batch is not None:
+        if file is not None:
+            raise BadInputError("file_and_batch")
+        for result in results(words, batch, form):
+            print_json(result)
+        return
+
+    if file is None and sys.stdin.isatty():
+        complain(words("scan.paste"))
+    text = text_of(STDIN if file is None else file)
+    check_size(text)
+    report = prosody.check(text, form)
+    if as_json:
+        print_json(report_json(words, report))
+    else:
+        print_card(scansion_card(words, report))
+    raise typer.Exit(Exit.NOT_PASSED if faults_of(report) else Exit.PASSED)

@@ -1,0 +1,118 @@
+"""What `redraft doctor` tries. One failure does not keep the rest from being tried."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from difflib import get_close_matches
+from functools import partial
+
+from dotenv import dotenv_values
+
+from bot import wiring
+from bot.cli.console import Exit, explain, local_words, start
+from bot.doors.telegram.client import connected
+from bot.logs import redact
+from bot.settings import ENV_FILE, Settings, env_encoding, variable
+from loop import Loop
+from loop.model import Failure, Message, ModelError, Request
+from loop.options import freeze
+from loop.rubric import PLAIN
+from loop.verdict import Status
+
+
+class _Examination:
+    def __init__(self) -> None:
+        self.words = local_words()
+        self.exits = {Exit.PASSED}
+        self.secrets: tuple[str, ...] = ()
+
+    def report(self, mark: str, subject: str, text: str) -> None:
+        print(redact(f"{mark} {self.words(f'doctor.{subject}')}: {text}", self.secrets), flush=True)
+
+    def well(self, subject: str, **values: object) -> None:
+        self.report("✓", subject, self.words(f"doctor.{subject}_ok", **values))
+
+    def warn(self, subject: str, key: str, **values: object) -> None:
+        self.report("!", subject, self.words(key, **values))
+
+    def fail(self, subject: str, text: str, code: Exit) -> None:
+        self.report("✗", subject, text)
+        self.exits.add(code)
+
+    async def attempt(self, subject: str, check: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await check()
+        except Exception as error:
+            known = explain(error)
+            if known is None:
+                raise
+            self.fail(subject, *known)
+
+    async def everything(self) -> None:
+        settings = start()
+        self.secrets = settings.secrets
+        self.well("settings")
+        self.spelling()
+        await self.attempt("database", partial(self.database, settings))
+        await self.attempt("telegram", partial(self.telegram, settings))
+        await self.attempt("models", partial(self.models, settings))
+
+    def spelling(self) -> None:
+        known = [variable(field) for field in Settings.model_fields]
+        given = {*os.environ, *dotenv_values(ENV_FILE, encoding=env_encoding())}
+        for name in sorted({each.upper() for each in given}.difference(known)):
+            if nearest := get_close_matches(name, known, n=1, cutoff=0.85):
+                self.warn("settings", "doctor.misspelt", name=name, nearest=nearest[0])
+
+    async def database(self, settings: Settings) -> None:
+        database = await asyncio.to_thread(wiring.open_database, settings)
+        database.close()
+        self.well("database", place=database.place)
+
+    async def telegram(self, settings: Settings) -> None:
+        if settings.telegram_bot_token is None:
+            self.warn("telegram", "notice.no_bot_token")
+            return
+        async with connected(settings, attempts=1) as app:
+            self.well("telegram", name=app.bot.username)
+        if not settings.allowed_users:
+            self.warn("telegram", "doctor.nobody_allowed")
+
+    async def models(self, settings: Settings) -> None:
+        loop = await wiring.build_loop(
+            settings, lambda notice: self.report("!", "models", self.words.notice(notice))
+        )
+        await self.attempt("writer", partial(self.writer, loop))
+        await self.attempt("judge", partial(self.judge, loop))
+
+    async def writer(self, loop: Loop) -> None:
+        question = Message(role="user", content=self.words("doctor.sample.request"))
+        started = time.monotonic()
+        answer = await loop.writer.complete(Request(messages=(question,)))
+        if isinstance(answer, Failure):
+            raise ModelError(answer)
+        self.well("writer", model=loop.writer.name, seconds=time.monotonic() - started)
+
+    async def judge(self, loop: Loop) -> None:
+        model = loop.judge_model.name
+        good, off_topic = await self.passes(loop, "good"), await self.passes(loop, "off_topic")
+        if good and not off_topic:
+            self.well("judge", model=model)
+        else:
+            self.warn("judge", f"doctor.judge_{'lenient' if off_topic else 'harsh'}", model=model)
+            self.exits.add(Exit.NOT_PASSED)
+
+    async def passes(self, loop: Loop, sample: str) -> bool:
+        request, draft = self.words("doctor.sample.request"), self.words(f"doctor.sample.{sample}")
+        verdict = (await loop.grade(draft, freeze(PLAIN, loop), task=request)).verdict
+        if verdict.failure:
+            raise ModelError(verdict.failure)
+        return verdict.status is Status.SATISFIED
+
+
+async def diagnose() -> Exit:
+    examination = _Examination()
+    await examination.attempt("settings", examination.everything)
+    # A wrong setting comes first, since it may be why a service failed.
+    return Exit.BAD_INPUT if Exit.BAD_INPUT in examination.exits else max(examination.exits)

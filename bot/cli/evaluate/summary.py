@@ -1,0 +1,167 @@
+"""A report's summary as worded tables, which the terminal and the page both draw."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from bot.catalogue import Words
+from evaluation.folder import Report
+from evaluation.generation.summary import Change, GenerationSummary
+from evaluation.judging import JudgingSummary
+from evaluation.labelled import LabelledSummary
+from evaluation.manifest import Setting, Source
+from evaluation.results import Mark
+from evaluation.statistics import Coefficient, Rate
+from loop.rubric import ASKED
+
+NOTHING = "–"
+
+Cell = str | int | Rate
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: tuple[str, ...]
+    rows: list[tuple[Cell, ...]]
+    note: str = ""
+    is_matrix: bool = False
+
+
+def headline(words: Words, report: Report) -> list[str]:
+    """What was run, how it came out, and what it cost."""
+    summary, run = report.summary, report.run
+    lines = [words(f"eval.kind.{run.kind}", name=run.sources["data"].name, rows=run.rows)]
+    if summary.total < run.rows:
+        lines.append(words("eval.unfinished", done=summary.total, rows=run.rows))
+    if isinstance(summary, LabelledSummary):
+        counts = f"OK {summary.correct - summary.re}, FP {summary.fp}, FN {summary.fn}, "
+        lines.append(f"{counts}RE {summary.re}, EVAL_FAILED {summary.eval_failed}")
+        if summary.positive:
+            lines.append(words("eval.positive", label=summary.positive))
+        if summary.reasons_unrated and run.settings["evaluator"]:
+            lines.append(words("eval.unrated", count=summary.reasons_unrated))
+    elif summary.eval_failed:
+        lines.append(words("eval.apart", count=summary.eval_failed))
+    if isinstance(summary, GenerationSummary) and summary.mean_rounds:
+        lines.append(words("eval.rounds", mean=summary.mean_rounds))
+    lines.append(words("eval.usage", **dict(summary.usage)))
+    if summary.rating_usage.calls:
+        lines.append(words("eval.rating_usage", **dict(summary.rating_usage)))
+    return lines
+
+
+def tables(words: Words, report: Report) -> list[Table]:
+    summary = report.summary
+    if isinstance(summary, GenerationSummary):
+        found = list(_of_generation(words, summary))
+    elif isinstance(summary, LabelledSummary):
+        found = [
+            _rates(words, "results", _measures(words, summary.rates)),
+            _matrix(words, summary.confusion),
+            _rates(words, "details", summary.dimensions),
+        ]
+    else:
+        assert isinstance(summary, JudgingSummary)
+        found = list(_of_judging(words, summary))
+    return [table for table in found if table.rows]
+
+
+def meaning(words: Words, report: Report, mark: Mark) -> str:
+    """With no positive label there are no negatives either, and FN is any wrong label."""
+    is_any = (
+        mark is Mark.FN and report.run.kind == "labelled" and not report.run.settings["positive"]
+    )
+    return words("eval.mark.wrong_label" if is_any else f"eval.mark.{mark}")
+
+
+def provenance(words: Words, report: Report) -> dict[str, str]:
+    run = report.run
+    sources = {name: _source(words, each) for name, each in run.sources.items()}
+    settings = {name: setting(each) for name, each in run.settings.items() if each is not None}
+    return run.models | settings | sources | {"version": run.version, "started": run.started}
+
+
+def setting(value: Setting) -> str:
+    return NOTHING if value is None else str(value)
+
+
+def figure(rate: Rate) -> str:
+    return NOTHING if rate.percent is None else f"{rate.percent}%"
+
+
+def margins(rate: Rate) -> str:
+    return f"{rate.count}/{rate.of} [{rate.low}–{rate.high}]" if rate.of else ""
+
+
+def p_value(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
+def _measures(words: Words, rates: Mapping[str, Rate]) -> dict[str, Rate]:
+    return {words(f"eval.measure.{name}"): rate for name, rate in rates.items()}
+
+
+def _rates(words: Words, title: str, rates: Mapping[str, Rate], note: str = "") -> Table:
+    rows: list[tuple[Cell, ...]] = [(name, rate) for name, rate in rates.items() if rate.of]
+    return Table(words(f"eval.title.{title}"), ("", words("eval.column.rate")), rows, note)
+
+
+def _matrix(words: Words, confusion: Mapping[str, Mapping[str, int]]) -> Table:
+    rows: list[tuple[Cell, ...]] = [(true, *given.values()) for true, given in confusion.items()]
+    header = (words("eval.column.true_given"), *confusion)
+    return Table(words("eval.title.confusion"), header, rows, is_matrix=True)
+
+
+def _of_judging(words: Words, summary: JudgingSummary) -> Iterator[Table]:
+    note = words("eval.note.pairs") if "ties" in summary.rates else ""
+    rates = list(summary.rates.items())
+    # The baseline stands right under the accuracy that has to beat it.
+    ordered = dict([*rates[:1], *summary.baselines.items(), *rates[1:]])
+    yield _rates(words, "results", _measures(words, ordered), note)
+    rows: list[tuple[Cell, ...]] = [
+        (words(f"eval.measure.{name}"), _coefficient(words, each))
+        for name, each in summary.coefficients.items()
+    ]
+    yield Table(words("eval.title.agreement"), (), rows, words("eval.note.agreement"))
+    yield _matrix(words, summary.confusion)
+
+
+def _coefficient(words: Words, each: Coefficient | None) -> str:
+    if each is None:
+        return words("eval.undefined")
+    interval = "" if each.low is None else f" [{each.low:z.2f}, {each.high:z.2f}]"
+    return f"{each.value:z.2f}{interval}"
+
+
+def _of_generation(words: Words, summary: GenerationSummary) -> Iterator[Table]:
+    header = ("", *(words(f"eval.column.{each}") for each in ("first", "final", "rated_by")))
+
+    def compared(changes: Mapping[str, Change]) -> list[tuple[Cell, ...]]:
+        return [
+            (name, each.first, each.final, words(f"eval.rated_by.{each.rated_by}"))
+            for name, each in changes.items()
+            if each.final.of
+        ]
+
+    rows = compared({words(f"eval.measure.{name}"): each for name, each in summary.rates.items()})
+    judge = words(f"eval.rated_by.{summary.rated_by}")
+    if summary.mean_score["final"] is not None:
+        scores = (f"{each:g}" for each in summary.mean_score.values())
+        rows.append((words("eval.measure.mean_score"), *scores, judge))
+    yield Table(words("eval.title.results"), header, rows, words(f"eval.note.{summary.rated_by}"))
+    criteria = {
+        words("standing.asked") if name == ASKED else name: each
+        for name, each in summary.criteria.items()
+    }
+    yield Table(words("eval.title.criteria"), header, compared(criteria))
+    # In a flat rubric, each dimension is its one criterion over again.
+    groups = {name: each for name, each in summary.dimensions.items() if criteria.get(name) != each}
+    yield Table(words("eval.title.dimensions"), header, compared(groups))
+
+
+def _source(words: Words, source: Source) -> str:
+    described = f"{source.name}, {source.hash[:12]}"
+    if source.commit is None:
+        return described
+    key = "eval.modified" if source.modified else "eval.committed"
+    return words(key, source=described, commit=source.commit[:10])

@@ -1,1 +1,0 @@
-"""Pure functions from values to cards. They load neither the database nor Telegram."""

@@ -1,0 +1,69 @@
+"""Who may do what."""
+
+from enum import StrEnum
+
+from bot.core.ports import Contact, Sender
+from bot.core.services import Services
+from loop.values import Notice
+from storage import members
+from storage.tables import Role
+
+
+class Access(StrEnum):
+    ANYONE = "anyone"
+    KEEPER = "keeper"
+    """The chat is theirs, allowed or not: it is private, or they are one of its admins."""
+    ALLOWED = "allowed"
+    """May spend the operator's key."""
+    GROUP_ADMIN = "group_admin"
+    """Allowed and, in a group, one of its admins."""
+    OWNER = "owner"
+
+
+async def access_of(services: Services, contact: Contact) -> frozenset[Access]:
+    role = await services.database.read(lambda db: members.role_of(db, names_of(contact.sender)))
+    return _granted(contact, services.allowed_users, role)
+
+
+def _granted(
+    contact: Contact, allowed_users: tuple[str, ...], role: Role | None
+) -> frozenset[Access]:
+    """The owner sits at the terminal, or is named first in the settings, or else opened the link.
+
+    For anyone else, the `role` that the owner gave them goes before the settings.
+    """
+    if contact.address.platform == "terminal":
+        return frozenset(Access)
+    names, named = names_of(contact.sender), named_owner(allowed_users)
+    is_owner = named in names if named else role is Role.OWNER
+    listed = not (names | {"*"}).isdisjoint(allowed_users)
+    allowed = is_owner or (role is not Role.DENIED if role else listed)
+    keeper = contact.sender.is_admin or not contact.in_group
+    holds = {
+        Access.ANYONE: True,
+        Access.KEEPER: keeper,
+        Access.ALLOWED: allowed,
+        Access.GROUP_ADMIN: allowed and keeper,
+        Access.OWNER: is_owner,
+    }
+    return frozenset(access for access in Access if holds[access])
+
+
+def refusal(
+    contact: Contact, allowed_users: tuple[str, ...], held: frozenset[Access], needed: Access
+) -> Notice:
+    if needed is Access.KEEPER:
+        return Notice(code=f"only_for_{Access.GROUP_ADMIN}")
+    if Access.ALLOWED in held:
+        return Notice(code=f"only_for_{needed}")
+    owner = named_owner(allowed_users)
+    code = "not_allowed_ask" if owner.startswith("@") else "not_allowed"
+    return Notice(code=code, values={"id": contact.sender.id, "owner": owner})
+
+
+def names_of(sender: Sender) -> frozenset[str]:
+    return frozenset({str(sender.id), f"@{sender.username.lower()}"})
+
+
+def named_owner(allowed_users: tuple[str, ...]) -> str:
+    return next((user for user in allowed_users if user != "*"), "")

@@ -1,0 +1,129 @@
+"""Takes messages and presses from a front door, and runs turns for it."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from bot.catalogue import Words, words_for
+from bot.core import keys, running
+from bot.core.access import Access, access_of, refusal
+from bot.core.cards import plain_card
+from bot.core.ending import address_of
+from bot.core.ports import Address, Contact, Incoming, Press
+from bot.core.services import Services
+from bot.core.visit import Command, Visit, described, reply_target
+from bot.logs import logging_turn
+from loop.calls import StepRunner
+from loop.values import BadInputError, Notice
+from storage import chats, turns
+from storage.tables import Chat
+
+_COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:\s+|$)(.*)", re.IGNORECASE | re.DOTALL)
+
+
+class Unfinished(NamedTuple):
+    address: Address
+    turn_id: int
+
+
+class Conversation:
+    """Keeps nothing in memory, so any process may take any call, and any call may be repeated."""
+
+    def __init__(self, services: Services, commands: Mapping[str, Command]) -> None:
+        self.services = services
+        self.commands = commands
+
+    async def receive(self, incoming: Incoming) -> None:
+        """Answer a command, or store and queue a turn. Never waits for a model."""
+        chat = await self._known_chat(incoming)
+        try:
+            await self._route(incoming, chat)
+        except BadInputError as error:
+            card = plain_card(_words(incoming, chat).notice(error.notice))
+            await self.services.channel.show(
+                incoming.address, keys.answer_key(incoming), card, reply_to=reply_target(incoming)
+            )
+
+    async def press(self, press: Press) -> str | None:
+        """Act on a button, and return a toast if there is one to show."""
+        chat = await self._known_chat(press)
+        name, _, argument = press.data.partition(":")
+        command = self.commands.get(name)
+        try:
+            if command is None or command.press is None:
+                raise BadInputError("stale_button")
+            return await command.press(await self._admit(press, chat, command.access), argument)
+        except BadInputError as error:
+            return _words(press, chat).notice(error.notice)
+
+    async def run_turn(self, turn_id: int, step: StepRunner) -> None:
+        with logging_turn(turn_id):
+            await running.run(self.services, turn_id, step)
+
+    async def abandon_turn(self, turn_id: int) -> None:
+        """End a turn that cannot be run, and tell the user. One that has ended is left so."""
+        with logging_turn(turn_id):
+            await running.break_off(self.services, turn_id, notice=Notice(code="turn_broke"))
+
+    async def unfinished_turns(self, platform: str = "telegram") -> list[Unfinished]:
+        """Oldest first. The terminal's turns are its own, even in a database that it shares."""
+        found = await self.services.database.read(lambda db: turns.unfinished_on(db, platform))
+        return [Unfinished(address_of(turn, chat), turn.id) for turn, chat in found]
+
+    async def move_chat(self, old_chat_id: int, new_chat_id: int) -> None:
+        await self.services.database.transact(
+            lambda db: chats.move(db, "telegram", old_chat_id, new_chat_id)
+        )
+
+    def menu(self, language: str) -> dict[str, str]:
+        """Each command's name and description, but for the owner's."""
+        access = frozenset(Access) - {Access.OWNER}
+        return described(self.commands.values(), Words(language), access)
+
+    async def _route(self, incoming: Incoming, chat: Chat | None) -> None:
+        typed = _COMMAND.fullmatch(incoming.text.strip())
+        if typed is None:
+            await self._offer(await self._admit(incoming, chat, Access.ALLOWED), incoming.text)
+            return
+        name = typed[1].lower()
+        command = self.commands.get(name)
+        if command and command.run:
+            visit = await self._admit(incoming, chat, command.access)
+            await command.run(visit, typed[2])
+        elif not incoming.in_group:  # There it may be another bot's.
+            nearest = get_close_matches(name, self.menu("en"), n=1)
+            code = "misspelt_command" if nearest else "unknown_command"
+            raise BadInputError(code, name=name, nearest="".join(nearest))
+
+    async def _offer(self, visit: Visit, text: str) -> None:
+        """A plain message goes to the first command that claims it."""
+        for command in self.commands.values():
+            claim = command.claim if command.access in visit.access else None
+            if claim and await claim(visit, text):
+                return
+
+    async def _known_chat(self, contact: Contact) -> Chat | None:
+        at, database = contact.address, self.services.database
+        chat = await database.read(lambda db: chats.find(db, at.platform, at.chat_id))
+        if chat and chat.blocked:  # It is heard from, so it has let the bot back in.
+            await database.transact(lambda db: chats.change(db, chat.id, blocked=False))
+        return chat
+
+    async def _admit(self, contact: Contact, chat: Chat | None, needed: Access) -> Visit:
+        access = await access_of(self.services, contact)
+        unreadable = contact.unreadable if isinstance(contact, Incoming) else None
+        if needed not in access:
+            notice = refusal(contact, self.services.allowed_users, access, needed)
+            raise BadInputError(notice.code, **notice.values)
+        if unreadable:
+            raise BadInputError(unreadable.code, **unreadable.values)
+        at = contact.address
+        chat = chat or await self.services.database.transact(
+            lambda db: chats.find_or_add(db, at.platform, at.chat_id)
+        )
+        return Visit(self.services, contact, chat, _words(contact, chat), access)
+
+
+def _words(contact: Contact, chat: Chat | None) -> Words:
+    return words_for(contact.sender.language, chat.language if chat else None)

@@ -1,0 +1,107 @@
+"""Ends a turn, and shows its ending from what is stored, so that it reads the same every time."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from sqlmodel import Session
+
+from bot.catalogue import Words
+from bot.core import keys
+from bot.core.cards import Card, button, card_of, plain_card
+from bot.core.ports import Address
+from bot.core.services import Services
+from bot.core.visit import Visit
+from loop.outcome import Outcome, best_round
+from loop.verdict import Status
+from storage import outcomes
+from storage.tables import Chat, Turn, TurnState
+
+# An edit makes no sound, and after this long the user has put the phone away.
+_RING_AFTER = timedelta(seconds=20)
+
+
+def address_of(turn: Turn, chat: Chat) -> Address:
+    return Address(platform=chat.platform, chat_id=chat.external_id, topic_id=turn.topic_id)
+
+
+def finish(db: Session, services: Services, turn_id: int, outcome: Outcome) -> None:
+    """Store an outcome, unless the turn has ended already."""
+    if turn := outcomes.lock_unfinished(db, turn_id):
+        outcomes.finish(db, turn, outcome, services.now())
+        services.kinds[turn.kind].keep(db, turn, outcome)
+
+
+def cancel(db: Session, services: Services, turn_id: int) -> bool:
+    """End a turn with its best draft so far. False if it has ended already."""
+    turn = outcomes.lock_unfinished(db, turn_id)
+    if turn is None:
+        return False
+    so_far = outcomes.outcome_of(db, turn)
+    best = best_round(so_far.rounds)
+    ending = {"status": Status.CANCELLED, "best_round": best.number if best else None}
+    finish(db, services, turn_id, so_far.model_copy(update=ending))
+    return True
+
+
+def why_no_answer(words: Words, turn: Turn) -> str | None:
+    """None for a turn that has a result."""
+    if turn.finished_at is None:
+        return words(f"chat.{turn.state}")
+    if turn.notice:
+        return words("chat.broken", cause=words.notice(turn.notice))
+    if turn.state is TurnState.BROKEN and turn.failure:
+        return words("chat.broken", cause=words.failure(turn.failure))
+    if turn.state is TurnState.CANCELLED and turn.best_round is None:
+        return words("chat.stopped_without_draft")
+    return None
+
+
+async def show_ending(services: Services, turn_id: int) -> None:
+    def read(db: Session) -> tuple[Turn, Chat, Outcome] | None:
+        turn = db.get(Turn, turn_id)
+        return (
+            (turn, db.get_one(Chat, turn.chat_id), outcomes.outcome_of(db, turn)) if turn else None
+        )
+
+    found = await services.database.read(read)
+    if found is None:  # The chat was erased meanwhile.
+        return
+    turn, chat, outcome = found
+    address, words, show = address_of(turn, chat), Words(turn.language), services.channel.show
+    card = _card(services, words, turn, outcome)
+    await show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
+    if address.platform == "telegram" and _took_long(turn):
+        ready = plain_card(words(f"chat.ring.{turn.state}"))
+        await show(address, keys.ready_key(turn.id), ready, reply_to=turn.reply_to)
+
+
+def _card(services: Services, words: Words, turn: Turn, outcome: Outcome) -> Card:
+    if why := why_no_answer(words, turn):
+        # What was refused as bad input would only be refused again.
+        worth_retrying = turn.notice is None or turn.notice.code == "turn_broke"
+        return no_answer_card(words, why, turn.id if worth_retrying else None)
+    return services.kinds[turn.kind].card(words, turn, outcome)
+
+
+def _took_long(turn: Turn) -> bool:
+    if turn.finished_at is None or turn.state is TurnState.CANCELLED:
+        return False
+    return turn.finished_at - turn.created_at > _RING_AFTER
+
+
+def no_answer_card(words: Words, why: str, turn_to_retry: int | None) -> Card:
+    row = [button(words("button.retry"), "retry", turn_to_retry)] if turn_to_retry else []
+    return card_of([why], buttons=[row])
+
+
+async def stop_turns(visit: Visit, find: Callable[[Session], Sequence[int]]) -> None:
+    """All are ended at once, and unqueued newest first, so that none starts as another stops."""
+    services = visit.services
+
+    def cancel_all(db: Session) -> list[int]:
+        return [turn_id for turn_id in find(db) if cancel(db, services, turn_id)]
+
+    for turn_id in reversed(await services.database.transact(cancel_all)):
+        # In this order: after a crash, a turn that is still queued shows its ending itself.
+        await show_ending(services, turn_id)
+        await services.turns.cancel(turn_id)

@@ -1,0 +1,86 @@
+"""Stores a turn, shows its status card, and hands it to whatever runs turns."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from bot.core import budget, keys
+from bot.core.cards import plain_card
+from bot.core.ports import Urgency
+from bot.core.progress import queued_card
+from bot.core.visit import Visit
+from loop.values import BadInputError, Frozen
+from storage import chats, turns
+from storage.tables import Turn, TurnState
+
+
+@dataclass(frozen=True)
+class Order:
+    kind: str
+    request: str
+    input: Frozen | None = None
+    """Stored as JSON for the kind to read back. Left out, that of `again` serves."""
+    again: Turn | None = None
+    """The turn whose request this one answers again, and whose place in the history it takes."""
+
+
+async def queue_turn(visit: Visit, order: Order) -> None:
+    turn_id = await visit.once(lambda db: _store(db, visit, order))
+    queue = await visit.read(lambda db: turns.unfinished_in(db, visit.chat.id, visit.topic_id))
+    turn = next((each for each in queue if each.id == turn_id), None)
+    if turn is None:  # The message was handed over again, and has its answer.
+        return
+    services, address = visit.services, visit.contact.address
+    await _mention_small_judge(visit)
+    if turn.state is TurnState.WAITING:
+        card = queued_card(visit.words, turn_id, ahead=queue.index(turn))
+        await services.channel.show(
+            address, keys.turn_key(turn_id), card, urgency=Urgency.PROGRESS, reply_to=turn.reply_to
+        )
+    await services.turns.submit(address, turn_id)
+
+
+def _store(db: Session, visit: Visit, order: Order) -> int:
+    turn = Turn(
+        chat_id=visit.chat.id,
+        session_id=chats.open_session(db, visit.chat.id, visit.topic_id).id,
+        topic_id=visit.topic_id,
+        kind=order.kind,
+        request=order.request,
+        sender_id=visit.contact.sender.id,
+        username=visit.contact.sender.username,
+        reply_to=visit.reply_to,
+        language=visit.words.language,
+        created_at=visit.services.now(),
+    )
+    if order.again:
+        turn.origin_id, turn.input = order.again.origin_id or order.again.id, order.again.input
+        queue = turns.unfinished_in(db, visit.chat.id, visit.topic_id)
+        if any(turn.origin_id in (each.id, each.origin_id) for each in queue):
+            raise BadInputError("already_working")  # A double tap must not be paid for twice.
+    _refuse_beyond_limits(db, visit)
+    if order.input:
+        turn.input = order.input.model_dump(mode="json", exclude_defaults=True)
+    db.add(turn)
+    db.flush()
+    return turn.id
+
+
+def _refuse_beyond_limits(db: Session, visit: Visit) -> None:
+    limits = visit.services.limits
+    if notice := budget.exhausted(db, visit.services, visit.contact.sender.id):
+        raise BadInputError(notice.code, **notice.values)
+    waiting = len(turns.unfinished_of_chat(db, visit.chat.id))
+    if 0 < limits.max_queue <= waiting:
+        raise BadInputError("queue_full", most=limits.max_queue)
+    if not waiting and 0 < limits.max_active_chats <= turns.count_busy_chats(db):
+        raise BadInputError("too_busy")
+
+
+async def _mention_small_judge(visit: Visit) -> None:
+    services = visit.services
+    if services.small_judge and not visit.chat.told_of_small_model:
+        await visit.show(plain_card(visit.words("chat.small_judge")), part="small")
+        await services.database.transact(
+            lambda db: chats.change(db, visit.chat.id, told_of_small_model=True)
+        )

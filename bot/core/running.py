@@ -1,0 +1,164 @@
+"""Runs a stored turn, so that a replay gives the same one answer."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from sqlmodel import Session
+
+from bot.catalogue import Words
+from bot.core import budget, keys
+from bot.core.ending import address_of, finish, show_ending
+from bot.core.ports import Address, Urgency
+from bot.core.progress import progress_card
+from bot.core.services import Services
+from bot.core.turn_kind import Run
+from loop.calls import StepRunner
+from loop.events import Called, Evaluated, Event, RubricFrozen
+from loop.model import Failure, ModelError
+from loop.outcome import Call
+from loop.values import BadInputError, Notice
+from storage import outcomes, spending
+from storage.tables import Chat, Turn, TurnState
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Start:
+    """All that a turn reads, read once: a replay must not see later history or settings."""
+
+    turn_id: int
+    kind: str
+    address: Address
+    reply_to: int | None
+    language: str
+    loop_options: dict[str, Any]
+    prepared: Any
+
+
+async def run(services: Services, turn_id: int, step: StepRunner) -> None:
+    database = services.database
+    start = await step("start", lambda: database.transact(partial(_start, services, turn_id)))
+    if start is not None:
+        loop = replace(services.loop, **start.loop_options)
+        work = Run(loop, partial(_on_event, services, start), in_slots(step, services.slots))
+        try:
+            outcome = await services.kinds[start.kind].run(work, start.prepared)
+        except BadInputError as error:
+            return await break_off(services, turn_id, notice=error.notice)
+        except ModelError as error:
+            return await break_off(services, turn_id, failure=error.failure)
+        await database.transact(lambda db: finish(db, services, turn_id, outcome))
+        logger.info("Ended as %s after %d calls", outcome.status, outcome.usage.calls)
+        _log_failure(outcome.failure)
+    return await show_ending(services, turn_id)
+
+
+async def break_off(
+    services: Services,
+    turn_id: int,
+    *,
+    notice: Notice | None = None,
+    failure: Failure | None = None,
+) -> None:
+    """End a turn without a result, and say why."""
+
+    def mark(db: Session) -> None:
+        if turn := outcomes.lock_unfinished(db, turn_id):
+            turn.state, turn.finished_at = TurnState.BROKEN, services.now()
+            turn.notice, turn.failure = notice, failure
+
+    await services.database.transact(mark)
+    logger.info("Ended without a result: %s", notice.code if notice else "a model failed")
+    _log_failure(failure)
+    await show_ending(services, turn_id)
+
+
+def _log_failure(failure: Failure | None) -> None:
+    # Not its detail: a provider's error can quote the request.
+    if failure:
+        where = f" at {failure.host}" if failure.host else ""
+        logger.warning("Model %s%s failed: %s", failure.model, where, failure.kind)
+
+
+def _start(services: Services, turn_id: int, db: Session) -> Start | None:
+    turn = outcomes.lock_unfinished(db, turn_id)
+    if turn is None:
+        return None
+    # One that was begun before a restart is seen through.
+    if turn.started_at is None and (notice := budget.exhausted(db, services, turn.sender_id)):
+        turn.state, turn.finished_at, turn.notice = TurnState.BROKEN, services.now(), notice
+        logger.info("Not begun: %s", notice.code)
+        return None
+    chat, loop = db.get_one(Chat, turn.chat_id), services.loop
+    outcomes.start(db, turn, services.now())
+    turn.writer_model, turn.judge_model = loop.writer.name, loop.judge_model.name
+    turn.prompts_hash = loop.prompts.digest
+    return Start(
+        turn_id=turn.id,
+        kind=turn.kind,
+        address=address_of(turn, chat),
+        reply_to=turn.reply_to,
+        language=turn.language,
+        loop_options={
+            "rounds": chat.rounds or loop.rounds,
+            "pass_percent": chat.pass_percent or loop.pass_percent,
+            "language": chat.language or loop.language,
+        },
+        prepared=services.kinds[turn.kind].prepare(db, turn, loop, services.history_tokens),
+    )
+
+
+async def _on_event(services: Services, start: Start, event: Event) -> None:
+    if isinstance(event, Called | Evaluated | RubricFrozen):
+        await services.database.transact(lambda db: _record(db, services, start.turn_id, event))
+    elif card := progress_card(Words(start.language), start.turn_id, event):
+        key = keys.turn_key(start.turn_id)
+        await services.channel.show(
+            start.address, key, card, urgency=Urgency.PROGRESS, reply_to=start.reply_to
+        )
+
+
+def _record(
+    db: Session, services: Services, turn_id: int, event: Called | Evaluated | RubricFrozen
+) -> None:
+    turn = outcomes.lock(db, turn_id)
+    if turn is None:
+        return
+    if isinstance(event, Called):  # Paid for, even if the turn was cancelled meanwhile.
+        _charge(db, services, turn, event.call)
+    elif turn.finished_at is not None:
+        return
+    elif isinstance(event, Evaluated):
+        outcomes.add_round(db, turn_id, event.round)
+    else:
+        turn.rubric = event.rubric
+
+
+def _charge(db: Session, services: Services, turn: Turn, call: Call) -> None:
+    if outcomes.add_call(db, turn.id, call):  # A replay reports it again.
+        day = budget.today(services)
+        spending.record(db, day=day, sender_id=turn.sender_id, tokens=call.usage.tokens)
+
+
+def in_slots(step: StepRunner, slots: asyncio.Semaphore) -> StepRunner:
+    """Each step waits for a slot before its work begins, and so before the turn's clock runs.
+
+    A step makes one call at a time and waits for no other step, so even one slot cannot deadlock.
+    """
+
+    async def run(name: str, work: Callable[[], Awaitable[T]], /) -> T:
+        async def in_slot() -> T:
+            async with slots:
+                return await work()
+
+        # Inside the step: replay matches steps by their starting order, and needs no slot.
+        return await step(name, in_slot)
+
+    return run

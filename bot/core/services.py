@@ -1,0 +1,46 @@
+"""What commands and turns work with. It is wired in one place, and holds nothing of any chat."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from bot.core.ports import Channel, Turns
+from bot.core.turn_kind import TurnKind
+from loop import Loop
+from storage import Database, columns
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The settings of the same names. 0 is no limit."""
+
+    user_daily_tokens: int = 0
+    daily_tokens: int = 0
+    max_queue: int = 0
+    max_active_chats: int = 0
+
+
+EraseDelivery = Callable[[int], Awaitable[None]]
+"""Given a chat's external id, erases what its front door has stored of it."""
+
+
+@dataclass(frozen=True)
+class Services:
+    database: Database
+    channel: Channel
+    turns: Turns
+    loop: Loop
+    """With the operator's defaults; a chat's settings replace them for its own turns."""
+    kinds: Mapping[str, TurnKind[Any]]
+    history_tokens: int
+    slots: asyncio.Semaphore
+    """One for each model call that this process may have in flight."""
+    allowed_users: tuple[str, ...] = ()
+    limits: Limits = Limits()
+    backups: int = 0
+    """How many daily backups of its own the bot keeps."""
+    erase_delivery: EraseDelivery | None = None
+    small_judge: bool = False
+    now: Callable[[], datetime] = columns.now

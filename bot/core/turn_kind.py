@@ -1,0 +1,50 @@
+"""What a kind of turn is made of. `bot/features/registry.py` lists them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
+
+from sqlmodel import Session
+
+from bot.catalogue import Words
+from bot.core.cards import Card
+from loop import Loop
+from loop.calls import StepRunner
+from loop.events import OnEvent
+from loop.outcome import Outcome
+from storage.tables import Turn
+
+REPLY = "reply"
+"""The name of the ordinary kind: a request and its answer."""
+
+Prepared = TypeVar("Prepared")
+
+
+@dataclass(frozen=True)
+class Run:
+    loop: Loop
+    """With the chat's settings."""
+    on_event: OnEvent
+    step: StepRunner
+
+
+class TurnKind(ABC, Generic[Prepared]):
+    """Queueing, progress, cancelling, replay and /verdicts come with any kind."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def prepare(self, db: Session, turn: Turn, loop: Loop, history_tokens: int) -> Prepared:
+        """Read all that the turn depends on. The result is pickled, and serves every replay."""
+
+    @abstractmethod
+    async def run(self, run: Run, prepared: Prepared) -> Outcome:
+        """Do the work. May raise `BadInputError` or `ModelError`, which the user is told."""
+
+    @abstractmethod
+    def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
+        """Store the turn's effect, once, in the transaction that ends it. It may be cancelled."""
+
+    @abstractmethod
+    def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
+        """What the status card becomes, unless the turn broke or was stopped without a draft."""

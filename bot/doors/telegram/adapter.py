@@ -1,0 +1,166 @@
+"""Puts an update into the conversation's terms."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from telegram import (
+    Bot,
+    CallbackQuery,
+    Chat,
+    ChatMember,
+    Message,
+    MessageReactionUpdated,
+    Update,
+    User,
+)
+from telegram.constants import CallbackQueryLimit, ChatAction
+
+from bot.core import keys
+from bot.core.access import Access, access_of
+from bot.core.cards import File
+from bot.core.conversation import Conversation
+from bot.core.ports import Address, Incoming, Press, Quoted, Sender
+from bot.doors.telegram import pastes, update_fields
+from bot.doors.telegram.client import optional
+from bot.doors.telegram.dispatcher import Dispatcher
+from bot.doors.telegram.downloads import Documents
+from loop.values import BadInputError
+from storage import Database
+from storage.delivery import outbox
+
+
+class Adapter:
+    def __init__(
+        self, bot: Bot, database: Database, conversation: Conversation, dispatcher: Dispatcher
+    ) -> None:
+        self._bot = bot
+        self._database = database
+        self._conversation = conversation
+        self._dispatcher = dispatcher
+        self._documents = Documents()
+
+    async def handle(self, updates: Sequence[Update]) -> None:
+        """Handle one update, or the pieces of one paste."""
+        key, query = update_fields.key_of(updates[0]), updates[0].callback_query
+        messages = [update.message for update in updates if update.message]
+        if query and query.message:
+            self._dispatcher.unblock(query.message.chat.id)
+            await self._press(key, query, query.message.chat, query.message.message_id)
+        elif reaction := updates[0].message_reaction:
+            await self._react(key, reaction, update_fields.vote_in(updates[0]))
+        elif ids := update_fields.migration(messages[0]):
+            await self._move(*ids)
+        elif author := messages[0].from_user:
+            self._dispatcher.unblock(messages[0].chat_id)
+            await self._conversation.receive(await self._incoming(key, author, messages))
+
+    async def show_typing(self, message: Message) -> None:
+        """Bridges the moments until a status can be shown: a download, or the rest of a paste."""
+        topic_id = update_fields.address_of(message.chat, message).topic_id
+        show = partial(message.chat.send_action, ChatAction.TYPING, topic_id or None)
+        await optional("show typing", show, attempts=1)
+
+    async def _move(self, old_chat_id: int, new_chat_id: int) -> None:
+        await self._conversation.move_chat(old_chat_id, new_chat_id)
+        await self._database.transact(lambda db: outbox.move(db, old_chat_id, new_chat_id))
+        due = await self._database.read(lambda db: outbox.ranks(db, new_chat_id))
+        for chat_id, rank in due.items():
+            self._dispatcher.announce(chat_id, rank)
+
+    async def _incoming(self, key: str, author: User, pieces: Sequence[Message]) -> Incoming:
+        message = pieces[0]
+        # An admin who posts anonymously appears as the group itself.
+        is_admin = message.sender_chat == message.chat or message.chat.type == Chat.PRIVATE
+        if not is_admin and (update_fields.is_command(message) or message.document):
+            is_admin = await self._is_admin(message.chat, author)
+        incoming = Incoming(
+            key=key,
+            address=update_fields.address_of(message.chat, message),
+            sender=_sender(author, is_admin),
+            in_group=message.chat.type != Chat.PRIVATE,
+            text=update_fields.without_name(self._bot.bot, pastes.joined(pieces)),
+            message_id=message.message_id,
+            unreadable=update_fields.unreadable(message),
+        )
+        if Access.ALLOWED not in await access_of(self._conversation.services, incoming):
+            return incoming  # Nothing is downloaded for a stranger.
+        try:
+            attached = {"file": await self._file(message), "quoted": await self._quoted(message)}
+        except BadInputError as error:
+            return incoming.model_copy(update={"unreadable": error.notice})
+        return incoming.model_copy(update=attached)
+
+    async def _file(self, message: Message) -> File | None:
+        if message.document is None or message.animation:  # An animation poses as a document too.
+            return None
+        return await self._documents.fetch(message.document)
+
+    async def _quoted(self, message: Message) -> Quoted | None:
+        target = update_fields.replied_to(message)
+        if target is None:
+            return Quoted(text=message.quote.text) if message.quote else None
+        ours = target.from_user == self._bot.bot
+        slot = await self._slot(message.chat_id, target.message_id) if ours else None
+        return Quoted(
+            text=message.quote.text if message.quote else update_fields.text_of(target),
+            file=await self._file(target),
+            card_key=slot.key if slot else None,
+        )
+
+    async def _press(self, key: str, query: CallbackQuery, chat: Chat, message_id: int) -> None:
+        address = update_fields.address_of(chat, query.message)
+        slot = await self._slot(chat.id, message_id)
+        in_group = chat.type != Chat.PRIVATE
+        press = Press(
+            key=key,
+            # Of an old message Telegram tells too little to show its topic.
+            address=address.model_copy(update={"topic_id": slot.topic_id}) if slot else address,
+            sender=_sender(
+                query.from_user, not in_group or await self._is_admin(chat, query.from_user)
+            ),
+            in_group=in_group,
+            data=query.data or "",
+            card_key=slot.key if slot else None,
+        )
+        toast = await self._conversation.press(press) or ""
+        limit = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
+        answer = partial(query.answer, toast if len(toast) <= limit else f"{toast[: limit - 1]}…")
+        await optional("answer a tap", answer, attempts=1)  # That works only for a few seconds.
+
+    async def _react(self, key: str, reaction: MessageReactionUpdated, vote: str | None) -> None:
+        """A thumb on one of our replies is a press of its button, and gets no answer."""
+        chat, slot = reaction.chat, await self._slot(reaction.chat.id, reaction.message_id)
+        if slot and reaction.user and (turn_id := keys.turn_of(slot.key)):
+            in_group = chat.type != Chat.PRIVATE
+            press = Press(
+                key=key,
+                address=Address(platform="telegram", chat_id=chat.id, topic_id=slot.topic_id),
+                sender=_sender(reaction.user, is_admin=not in_group),
+                in_group=in_group,
+                data=f"vote:{turn_id}:{vote}",
+            )
+            await self._conversation.press(press)
+
+    async def _slot(self, chat_id: int, message_id: int) -> outbox.Slot | None:
+        find = partial(outbox.slot_of, chat_id=chat_id, message_id=message_id)
+        if slot := await self._database.read(find):
+            return slot
+        await self._dispatcher.settled(chat_id)
+        return await self._database.read(find)
+
+    async def _is_admin(self, chat: Chat, user: User) -> bool:
+        async def status() -> object:
+            who = {"chat_id": chat.id, "user_id": user.id}
+            return (await self._bot.do_api_request("getChatMember", who))["status"]
+
+        found = await optional(f"look up who runs chat {chat.id}", status)
+        return found in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+
+
+def _sender(user: User, is_admin: bool) -> Sender:
+    return Sender(
+        id=user.id,
+        username=user.username or "",
+        language=user.language_code or "",
+        is_admin=is_admin,
+    )

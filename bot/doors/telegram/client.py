@@ -1,0 +1,132 @@
+"""Connects to the Bot API, and says what is wrong where it cannot."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
+from datetime import timedelta
+from functools import partial
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from warnings import catch_warnings, filterwarnings
+
+from telegram import Bot
+from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError
+from telegram.ext import Application, ApplicationBuilder
+
+from bot.catalogue import LANGUAGES
+from bot.doors.telegram.rate_limits import backoff
+from bot.settings import Settings
+from loop.values import BadInputError, Notice
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+App = Application[Any, Any, Any, Any, Any, Any]
+
+# Generous, because a send that is given up on may still arrive.
+TIMEOUT_SECONDS = 10
+START_ATTEMPTS = 7
+"""Half a minute's worth: after a reboot the network may not be up yet."""
+
+
+class UnreachableError(RuntimeError):
+    """The Bot API did not answer at start-up."""
+
+    def __init__(self, host: str, detail: str) -> None:
+        super().__init__(f"{host}: {detail}")
+        self.notice = Notice(code="telegram_unreachable", values={"host": host, "detail": detail})
+
+
+def _application(token: str, api_url: str) -> App:
+    """It has no handlers and is never started: updates go through the inbox."""
+    # Some answers are read raw, since PTB refuses a whole one for any field that it lacks.
+    filterwarnings("ignore", r"Please use 'Bot\.\w+' instead of 'Bot\.do_api_request")
+    return (
+        ApplicationBuilder()
+        .token(token)
+        .base_url(f"{api_url}/bot")
+        .base_file_url(f"{api_url}/file/bot")
+        .connect_timeout(TIMEOUT_SECONDS)
+        .read_timeout(TIMEOUT_SECONDS)
+        .write_timeout(TIMEOUT_SECONDS)
+        .updater(None)
+        .job_queue(None)
+        .build()
+    )
+
+
+@asynccontextmanager
+async def connected(settings: Settings, attempts: int = START_ATTEMPTS) -> AsyncIterator[App]:
+    """Inside, `app.bot.username` is known."""
+    if settings.telegram_bot_token is None:
+        raise BadInputError("no_bot_token")
+    url = settings.telegram_api_url
+    app = _application(settings.telegram_bot_token.get_secret_value(), url)
+    try:
+        with starting_up(url):
+            await retrying(app.bot.initialize, attempts)
+        yield app
+    finally:
+        await app.bot.shutdown()
+
+
+@contextmanager
+def starting_up(api_url: str) -> Iterator[None]:
+    """Name the setting to mend. PTB's own error for a wrong token has the token in it."""
+    host = urlsplit(api_url).netloc.rpartition("@")[2]
+    try:
+        yield
+    except InvalidToken:
+        raise BadInputError("telegram_token", host=host) from None
+    except TelegramError as error:
+        raise UnreachableError(host, error.message[:200]) from None
+
+
+def flood_seconds(error: RetryAfter) -> float:
+    with catch_warnings(action="ignore"):  # PTB warns that the number will become a timedelta.
+        wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+async def retrying(call: Callable[[], Awaitable[T]], attempts: int = 3) -> T:
+    """Repeat a call that is safe to repeat, while it fails in a way that may pass."""
+    for attempt in range(1, attempts):
+        try:
+            return await call()
+        except (NetworkError, RetryAfter) as error:
+            if isinstance(error, BadRequest):
+                raise
+            pause = flood_seconds(error) if isinstance(error, RetryAfter) else backoff(attempt)
+            logger.warning("Telegram did not answer (%s); trying again in %g s", error, pause)
+            await asyncio.sleep(pause)
+    return await call()
+
+
+async def optional(what: str, call: Callable[[], Awaitable[T]], attempts: int = 3) -> T | None:
+    """For a call that the bot can do without, and that a plainer server may answer anyhow."""
+    try:
+        return await retrying(call, attempts)
+    except Exception as error:
+        logger.warning("Could not %s: %s: %s", what, type(error).__name__, error)
+        return None
+
+
+def is_unsupported(error: BaseException) -> bool:
+    """A 404 in the Bot API's own format. A proxy's is a page, which PTB fails to parse."""
+    return isinstance(error, InvalidToken) and not error.__cause__ and not is_revoked(error)
+
+
+def is_revoked(error: BaseException) -> bool:
+    """PTB also calls a 404 an invalid token, but a proxy that is restarting gives those too."""
+    cause = error.__cause__ or error
+    return isinstance(cause, InvalidToken) and "unauthorized" in cause.message.lower()
+
+
+async def publish_menu(bot: Bot, menu: Callable[[str], Mapping[str, str]]) -> None:
+    """The first language is for everyone who has none of the others."""
+    for language in LANGUAGES:
+        commands = list(menu(language).items())
+        code = None if language == LANGUAGES[0] else language
+        publish = partial(bot.set_my_commands, commands, language_code=code)
+        await optional("update the command menu", publish)

@@ -1,0 +1,104 @@
+"""Makes one chat's next call to Telegram, and records what came of it."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
+
+from sqlmodel import Session
+from telegram import Bot
+from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+
+from bot.doors.telegram.card_messages import Change, carry_out, next_change
+from bot.doors.telegram.client import flood_seconds, is_unsupported
+from bot.doors.telegram.rate_limits import Pace
+from bot.durable.steps import until_database_is_back
+from storage import Database, chats
+from storage.delivery import outbox
+from storage.delivery.outbox import Due, OutboxCard, OutboxMessage, Rank
+
+logger = logging.getLogger(__name__)
+
+Record = Callable[[Session], None]
+
+
+class Courier:
+    def __init__(self, bot: Bot, database: Database) -> None:
+        self._bot = bot
+        self._database = database
+        self.blocked: set[int] = set()
+        """Chats that have shut the bot out. What is due there is dropped, without a call."""
+
+    async def deliver(self, chat_id: int, pace: Pace) -> dict[int, Rank]:
+        """Gives the ranks of what is due afterwards."""
+        due = await until_database_is_back(
+            partial(self._database.read, lambda db: outbox.next_due(db, chat_id))
+        )
+        if due is None:
+            return {}
+        record, successor = None, chat_id
+        try:
+            record = await self._attempt(due, pace)
+        except RetryAfter as error:
+            pace.held_until = monotonic() + flood_seconds(error)
+        except ChatMigrated as error:
+            successor = error.new_chat_id
+            record = partial(outbox.move, old_chat_id=chat_id, new_chat_id=successor)
+        except Forbidden as error:
+            logger.info("Nothing more is sent to chat %d until it writes: %s", chat_id, error)
+            self.blocked.add(chat_id)
+            record = partial(chats.mark_blocked, platform="telegram", external_id=chat_id)
+        except Exception as error:
+            record = self._after_failure(due.card, error, pace)
+
+        def settle(db: Session) -> dict[int, Rank]:
+            if record:
+                record(db)
+            return outbox.ranks(db, successor)
+
+        # Until this is stored the chat must wait, or the same message would be sent again.
+        # Urgent, since a crash before it is stored sends that message again too.
+        return await until_database_is_back(partial(self._database.transact, settle, urgent=True))
+
+    async def _attempt(self, due: Due, pace: Pace) -> Record:
+        card = due.card
+        if card.chat_id in self.blocked:
+            return partial(outbox.drop_due, chat_id=card.chat_id)
+        change = next_change(due)
+        if change is None:
+            return partial(outbox.finish, card=card)
+        try:
+            message_id = await carry_out(self._bot, card, change)
+        finally:
+            pace.spend(monotonic())
+        pace.failures = 0
+        return partial(_record_change, card=card, change=change, message_id=message_id)
+
+    @staticmethod
+    def _after_failure(card: OutboxCard, error: Exception, pace: Pace) -> Record | None:
+        # BadRequest is a kind of NetworkError, but repeating it would never help.
+        takes_no_files = is_unsupported(error) and (card.reply or {}).get("file")
+        permanent = isinstance(error, BadRequest) or takes_no_files
+        if isinstance(error, TelegramError) and not permanent:
+            logger.warning("A send to chat %d failed and will be repeated: %s", card.chat_id, error)
+            pace.back_off(monotonic())
+            return None
+        logger.error("Card %s cannot be sent to chat %d", card.key, card.chat_id, exc_info=error)
+        return partial(outbox.finish, card=card)
+
+
+def _record_change(db: Session, card: OutboxCard, change: Change, message_id: int | None) -> None:
+    if change.content and message_id:
+        message = OutboxMessage(
+            card_id=card.id,
+            part=change.part,
+            chat_id=card.chat_id,
+            message_id=message_id,
+            digest=change.content.digest,
+        )
+        outbox.remember_message(db, message)
+    else:
+        outbox.forget_message(db, card.id, change.part)
+    must_be_sent_anew = change.content and not message_id
+    if change.completes_card and not must_be_sent_anew:
+        outbox.finish(db, card)

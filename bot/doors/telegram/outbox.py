@@ -1,0 +1,33 @@
+"""The conversation's channel to Telegram. Any process may write to it; the receiver sends."""
+
+from collections.abc import Callable
+
+from bot.core.cards import Card
+from bot.core.ports import Address, Urgency
+from storage import Database
+from storage.delivery import outbox
+from storage.delivery.outbox import Rank
+
+
+class Outbox:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.on_due: Callable[[int, Rank], None] | None = None
+        """Spares a dispatcher in this process the wait for its next look at the table."""
+
+    async def show(
+        self,
+        address: Address,
+        key: str,
+        card: Card,
+        *,
+        urgency: Urgency = Urgency.REPLY,
+        reply_to: int | None = None,
+    ) -> None:
+        slot = outbox.Slot(address.chat_id, address.topic_id, key)
+        payload, final = card.model_dump(mode="json"), urgency is Urgency.REPLY
+        rank = await self._database.transact(
+            lambda db: outbox.put(db, slot, payload, final=final, reply_to=reply_to)
+        )
+        if rank is not None and self.on_due:
+            self.on_due(address.chat_id, rank)

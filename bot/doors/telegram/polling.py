@@ -1,0 +1,96 @@
+"""Long polling that confirms a batch of updates only after the inbox has stored it."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from telegram import Bot, Update
+from telegram.error import Conflict, RetryAfter, TelegramError
+
+from bot.doors.telegram.client import TIMEOUT_SECONDS, flood_seconds, is_revoked, optional
+from bot.doors.telegram.inbox import Inbox
+from bot.doors.telegram.rate_limits import backoff
+from loop.values import BadInputError
+from storage import StorageError
+
+logger = logging.getLogger(__name__)
+
+UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MESSAGE_REACTION)
+_POLL_SECONDS = 25
+_SHORTEST_POLL_SECONDS = 0.25
+_LONGEST_PAUSE_SECONDS = 5
+
+
+@dataclass
+class _Rivalry:
+    """Two pollers cut each other off in turn. The one that has run for longer holds out longer."""
+
+    started: float = field(default_factory=monotonic)
+    first: float = 0
+    latest: float | None = None
+
+    def is_lost(self) -> bool:
+        now = monotonic()
+        if self.latest is None or now - self.latest > _POLL_SECONDS:
+            self.first = now
+        self.latest = now
+        return now - self.first > min(3 + 2 * (self.first - self.started), 120)
+
+
+async def poll(bot: Bot, inbox: Inbox) -> None:
+    unhook = partial(optional, "remove the webhook", bot.delete_webhook, attempts=1)
+    unhooked = await unhook()
+    rivalry, failures, offset = _Rivalry(), 0, None
+    while True:
+        asked_at = monotonic()
+        try:
+            batch, following = await _fetch(bot, offset)
+            await inbox.accept(list(_parsed(bot, batch)))
+        except (TelegramError, StorageError) as error:
+            failures += 1
+            if isinstance(error, Conflict) and not unhooked:
+                unhooked = await unhook()
+            await asyncio.sleep(_pause_after(error, failures, rivalry))
+        else:
+            if following in (None, offset):  # Nothing new, from a server that may not wait for it.
+                await asyncio.sleep(asked_at + _SHORTEST_POLL_SECONDS - monotonic())
+            # No offset outlives the call that confirms it: after a quiet week, ids start again.
+            failures, offset = 0, following
+
+
+async def _fetch(bot: Bot, offset: int | None) -> tuple[list[dict[str, Any]], int | None]:
+    """A batch, and the offset that confirms it."""
+    asking = {"offset": offset, "timeout": _POLL_SECONDS, "allowed_updates": UPDATE_KINDS}
+    try:
+        # `get_updates` fails on a whole batch, for ever, if it cannot parse one update in it.
+        batch = await bot.do_api_request(
+            "getUpdates", asking, read_timeout=_POLL_SECONDS + TIMEOUT_SECONDS
+        )
+        return batch or [], batch[-1]["update_id"] + 1 if batch else None
+    except (LookupError, TypeError):
+        raise TelegramError("The answer is not a list of updates") from None
+
+
+def _parsed(bot: Bot, batch: list[dict[str, Any]]) -> Iterator[Update]:
+    for payload in batch:
+        try:
+            yield Update.de_json(payload, bot)
+        except Exception as error:
+            logger.error(
+                "Update %s cannot be read: %s", payload.get("update_id"), type(error).__name__
+            )
+
+
+def _pause_after(error: TelegramError | StorageError, failures: int, rivalry: _Rivalry) -> float:
+    if is_revoked(error):
+        raise BadInputError("telegram_token_revoked") from None
+    if isinstance(error, Conflict) and rivalry.is_lost():
+        raise BadInputError("telegram_second_poller") from None
+    logger.warning("Updates could not be taken in, and stay with Telegram: %s", error)
+    if isinstance(error, RetryAfter):
+        return flood_seconds(error)
+    return 1 if isinstance(error, Conflict) else min(backoff(failures), _LONGEST_PAUSE_SECONDS)

@@ -1,0 +1,11 @@
+"""Reads the Markdown that models write, and leaves everything else exactly as it is.
+
+A CommonMark parser will not do. It drops a poem's indentation, renumbers lines that start with a
+year, and takes characters out of `2*3*4`, `__init__.py` and Windows paths, yet misses bold beside
+Chinese punctuation. Here a doubtful marker stays visible, since that costs less than lost text.
+"""
+
+from bot.doors.telegram.render.markdown.blocks import read_markdown
+from bot.doors.telegram.render.runs import Kind, Mark, Run
+
+__all__ = ["Kind", "Mark", "Run", "read_markdown"]

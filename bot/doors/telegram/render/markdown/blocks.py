@@ -1,0 +1,105 @@
+"""Fences, quotes, tables, headings, rules and lists. Line breaks and indentation are kept."""
+
+import re
+from collections.abc import Iterator
+
+from bot.doors.telegram.render.markdown.inline import read_inline
+from bot.doors.telegram.render.markdown.tables import DIVIDER, read_table
+from bot.doors.telegram.render.runs import Kind, Mark, Run, joined, marked
+
+_FENCE = re.compile(r"(?P<indent>[ \t]*+)(?P<fence>`{3,}+|~{3,}+)(?P<info>[^`~]*+)")
+_LANGUAGE = re.compile(r"[A-Za-z][A-Za-z0-9_+#.-]{0,31}")
+# Not ">>> 1 + 1", ">= 5" or ">_<".
+_QUOTE = re.compile(r" {0,3}>(?: |$|(?=[^\W\d_]|[*“「《]))")
+_HEADING = re.compile(r" {0,3}(?P<level>#{1,6})[ \t]++(?P<title>\S.*)")
+_RULE = re.compile(r" {0,3}(?:-{3,}+|\*{3})\s*+")
+_BULLET = re.compile(r"^([ \t]*+)[-*](?= ++[^\s*-]| ++\*++\S| ++-++\S)")
+_ITEM = re.compile(r"\s*+(?:[-*+•]|\d++[.)])\s")
+
+_Block = tuple[list[Run], int]
+"""What a block shows, and the index of the line after it."""
+
+
+def read_markdown(text: str) -> list[Run]:
+    return joined(_blocks(re.split(r"\r\n?|\n", text), quoted=False), "\n")
+
+
+def _blocks(lines: list[str], *, quoted: bool) -> Iterator[list[Run]]:
+    bulleted = _has_list(lines)
+    paragraph: list[str] = []
+    at = 0
+    while at < len(lines):
+        line = lines[at]
+        block = _fence(lines, at) or _table(lines, at) or _single_line(lines, at)
+        if not block and not quoted:  # Telegram cannot nest quotes: inner markers stay as text.
+            block = _quote(lines, at)
+        if paragraph and (block or _ITEM.match(line)):
+            yield read_inline("\n".join(paragraph))
+            paragraph = []
+        if block:
+            runs, at = block
+            yield runs
+        else:
+            paragraph.append(_BULLET.sub(r"\1•", line) if bulleted else line)
+            at += 1
+    if paragraph:
+        yield read_inline("\n".join(paragraph))
+
+
+def _has_list(lines: list[str]) -> bool:
+    """One dash is a signature or a minus, and dashes among pluses are a diff."""
+    bullets = sum(1 for line in lines if _BULLET.match(line))
+    return bullets > 1 and not any(line.startswith("+ ") for line in lines)
+
+
+def _fence(lines: list[str], at: int) -> _Block | None:
+    opening = _FENCE.fullmatch(lines[at])
+    if not opening or at + 1 == len(lines):
+        return None
+    fence, info = opening["fence"], opening["info"].strip()
+    if fence[0] == "~" and not info and not lines[at + 1].strip():
+        return None  # An ornament between stanzas.
+    end = next((i for i in range(at + 1, len(lines)) if _closes(lines[i], fence)), len(lines))
+    code = [line.removeprefix(opening["indent"]) for line in lines[at + 1 : end]]
+    if not any(line.strip() for line in code):
+        return [Run("\n".join(lines[at : end + 1]))], end + 1
+    language = info if _LANGUAGE.fullmatch(info) else None
+    if info and not language:
+        code.insert(0, info)
+    return marked([Run("\n".join(code))], Mark(Kind.BLOCK, language=language)), end + 1
+
+
+def _closes(line: str, fence: str) -> bool:
+    bare = line.strip()
+    return bare.startswith(fence) and not bare.strip(fence[0])
+
+
+def _quote(lines: list[str], at: int) -> _Block | None:
+    inner = []
+    while at < len(lines) and (marker := _QUOTE.match(lines[at])):
+        inner.append(lines[at][marker.end() :])
+        at += 1
+    if not inner:
+        return None
+    if not any(line.strip() for line in inner):
+        return [Run("\n".join(lines[at - len(inner) : at]))], at
+    return marked(joined(_blocks(inner, quoted=True), "\n"), Mark(Kind.QUOTE)), at
+
+
+def _table(lines: list[str], at: int) -> _Block | None:
+    if at + 1 == len(lines) or "|" not in lines[at] or not DIVIDER.fullmatch(lines[at + 1]):
+        return None
+    end = next((i for i in range(at + 2, len(lines)) if "|" not in lines[i]), len(lines))
+    return read_table(lines[at:end]), end
+
+
+def _single_line(lines: list[str], at: int) -> _Block | None:
+    line = lines[at]
+    if not line.strip():
+        return [Run(line)], at + 1
+    if heading := _HEADING.fullmatch(line):
+        title = heading["title"].rstrip().removesuffix(" " + heading["level"])
+        return marked(read_inline(title), Mark(Kind.BOLD)), at + 1
+    if _RULE.fullmatch(line) and at > 0 and not lines[at - 1].strip():
+        return [Run("─" * 10)], at + 1
+    return None

@@ -1,0 +1,1 @@
+"""Who is let in, what is spent, and what is kept."""

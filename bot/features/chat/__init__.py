@@ -1,0 +1,1 @@
+"""Requests and replies, sessions, preferences and settings."""

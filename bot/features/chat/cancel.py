@@ -1,0 +1,45 @@
+"""/cancel and the Stop button: end the turn that is running, or the one pointed at."""
+
+from sqlmodel import Session
+
+from bot.core import ending
+from bot.core.access import Access
+from bot.core.visit import Visit
+from loop.values import BadInputError
+from storage import turns
+from storage.tables import Turn
+
+
+async def run(visit: Visit, _text: str) -> None:
+    stopped = await _stop(visit, await visit.quoted_turn())
+    queue = await visit.read(lambda db: turns.unfinished_in(db, visit.chat.id, visit.topic_id))
+    if stopped and queue:
+        await visit.say("chat.stopped_with_queue", count=len(queue))
+    else:
+        await visit.say("chat.stopped" if stopped else "chat.nothing_to_stop")
+
+
+async def press(visit: Visit, turn_id: str) -> str:
+    stopped = await _stop(visit, await visit.turn(turn_id))
+    return visit.words("chat.stopped" if stopped else "chat.nothing_to_stop")
+
+
+async def _stop(visit: Visit, chosen: Turn | None) -> bool:
+    # The outcome is stored first: a cancelled workflow takes no further step.
+    turn_id = await visit.once(lambda db: _cancel(db, visit, chosen))
+    if turn_id is None:
+        return False
+    await visit.services.turns.cancel(turn_id)
+    await ending.show_ending(visit.services, turn_id)
+    return True
+
+
+def _cancel(db: Session, visit: Visit, chosen: Turn | None) -> int | None:
+    queue = turns.unfinished_in(db, visit.chat.id, visit.topic_id)
+    meant = [turn for turn in queue if chosen is None or turn.id == chosen.id]
+    own = [turn for turn in meant if turn.sender_id == visit.contact.sender.id]
+    if meant and not own and Access.GROUP_ADMIN not in visit.access:
+        raise BadInputError("not_your_turn")
+    return next(
+        (turn.id for turn in own or meant if ending.cancel(db, visit.services, turn.id)), None
+    )

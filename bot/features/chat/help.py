@@ -1,0 +1,67 @@
+"""/start and /help: a welcome with examples to tap, and the commands that one may use."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.catalogue import Words
+from bot.core import owner_link
+from bot.core.access import Access, refusal
+from bot.core.cards import Block, bold, button, card_of, quote, titled
+from bot.core.queueing import Order, queue_turn
+from bot.core.visit import Command, Visit, described
+from bot.features.chat.reply import ReplyKind
+from loop.limits import MAX_REQUEST_CHARACTERS
+from loop.values import BadInputError
+
+EXAMPLES = ("haiku", "ci", "rubric")
+
+_GROUPS = ("replies", "verse", "grading", "chat", "owner", "other")
+
+
+async def start(visit: Visit, text: str) -> None:
+    words = visit.words
+    if owner_link.is_owner_code(text):
+        await owner_link.claim(visit, text)
+        await visit.say("door.claimed")
+        return
+    if closed := closed_door(visit):
+        await visit.show(card_of([words("start.welcome")], [closed]))
+        return
+    rows = [[button(words(f"start.{name}.label"), "example", name)] for name in EXAMPLES]
+    await visit.show(card_of([words("start.welcome")], [words("start.invitation")], buttons=rows))
+
+
+async def press_example(visit: Visit, name: str) -> None:
+    if name not in EXAMPLES:
+        raise BadInputError("stale_button")
+    request = visit.words(f"start.{name}.request")
+    await visit.show(card_of([visit.words("start.trying"), "\n", quote(request)]))
+    await queue_turn(visit, Order(ReplyKind.name, request))
+
+
+async def run(commands: Iterable[Command], visit: Visit, _text: str) -> None:
+    words = visit.words
+    await visit.show(
+        card_of(
+            [words("help.intro")],
+            *_grouped(words, list(commands), visit.access),
+            [bold(words("help.tips_title")), "\n", words("help.tips", most=MAX_REQUEST_CHARACTERS)],
+            [words("help.in_group")] if visit.contact.in_group else [],
+            [closed_door(visit)],
+        )
+    )
+
+
+def closed_door(visit: Visit) -> str:
+    """Tells a stranger how to be let in; empty for anyone else."""
+    if Access.ALLOWED in visit.access:
+        return ""
+    listed = visit.services.allowed_users
+    return visit.words.notice(refusal(visit.contact, listed, visit.access, Access.ALLOWED))
+
+
+def _grouped(words: Words, commands: Sequence[Command], access: frozenset[Access]) -> list[Block]:
+    def lines(group: str) -> list[Block]:
+        usable = described((each for each in commands if each.group == group), words, access)
+        return [[f"/{name} — {about}"] for name, about in usable.items()]
+
+    return [titled(words(f"help.group.{group}"), lines(group)) for group in _GROUPS]

@@ -1,0 +1,75 @@
+"""The ways to ask for a reply: a plain message, /retry, and the buttons that revise."""
+
+from bot.core.queueing import Order, queue_turn
+from bot.core.visit import Visit, with_file
+from bot.features.chat.reply import ReplyInput, ReplyKind, names_in
+from bot.features.grading.chat_rubric import require_admin
+from bot.features.grading.turn_kinds import GradeInput, GradeKind, RubricKind
+from loop.limits import check_request
+from loop.values import BadInputError
+from storage import turns
+from storage.tables import Turn
+
+
+async def claim(visit: Visit, text: str) -> bool:
+    """Any plain message is a request, with its file and with what it replies to."""
+    request = await with_file(text, visit.file)
+    check_request(request)
+    await queue_turn(visit, Order(ReplyKind.name, request, await _context(visit)))
+    return True
+
+
+async def _context(visit: Visit) -> ReplyInput:
+    if visit.quoted is None:
+        return ReplyInput()
+    quote = await with_file(visit.quoted.text, visit.quoted.file)
+    turn = await visit.quoted_turn()
+    if turn and turn.reply:
+        # The card's text says more than the turn does only if the user picked a passage from it.
+        picked = quote != turn.reply.strip() and quote in turn.reply
+        return ReplyInput(about=turn.id, quote=quote if picked else "")
+    if turn or not quote:
+        return ReplyInput()
+    check_request(quote)
+    return ReplyInput(quote=quote)
+
+
+async def retry(visit: Visit, _text: str) -> None:
+    turn = await visit.quoted_turn() or await visit.read(
+        lambda db: turns.latest(db, visit.chat.id, visit.topic_id)
+    )
+    if turn is None:
+        raise BadInputError("nothing_to_retry")
+    await _again(visit, turn)
+
+
+async def press_retry(visit: Visit, turn_id: str) -> None:
+    await _again(visit, await visit.turn(turn_id))
+
+
+async def _again(visit: Visit, turn: Turn) -> None:
+    if turn.kind == RubricKind.name:  # Reading it again makes it the chat's again.
+        require_admin(visit)
+    await queue_turn(visit, Order(turn.kind, turn.request, again=turn))
+
+
+async def press_revise(visit: Visit, turn_id: str) -> None:
+    turn = await visit.turn(turn_id)
+    if turn.kind not in {ReplyKind.name, GradeKind.name} or turn.best_round is None:
+        raise BadInputError("stale_button")
+    if turn.kind == GradeKind.name:
+        request, given = visit.words("grading.revise"), _own_text(turn)
+    else:
+        request, given = turn.request, ReplyInput.model_validate(turn.input | {"revises": turn.id})
+    await queue_turn(visit, Order(ReplyKind.name, request, given, again=turn))
+
+
+def _own_text(graded: Turn) -> ReplyInput:
+    """It is quoted as well, since the judge can only tell the author's voice from the original."""
+    return ReplyInput(
+        quote=graded.request,
+        revises=graded.id,
+        own_text=True,
+        standing=names_in(graded.rubric),
+        assignment=GradeInput.model_validate(graded.input).assignment,
+    )

@@ -1,0 +1,80 @@
+"""/settings: a chat's rounds, pass mark and language."""
+
+from dataclasses import dataclass
+
+from bot.catalogue import LANGUAGES, Words, words_for
+from bot.core.cards import Button, Card, button, card_of, code, marked, titled
+from bot.core.keys import number_in
+from bot.core.visit import Visit
+from loop.limits import MAX_ROUNDS
+from loop.options import DEFAULT_PASS_PERCENT
+from loop.values import BadInputError
+from storage import chats
+from storage.tables import Chat
+
+_AUTOMATIC = "auto"
+
+
+@dataclass(frozen=True)
+class _Setting:
+    column: str
+    allowed: range | tuple[str, ...]
+    offered: tuple[int | str, ...]
+
+
+_SETTINGS = {
+    "rounds": _Setting("rounds", range(1, MAX_ROUNDS + 1), (1, 2, 3, 5)),
+    "pass": _Setting("pass_percent", range(1, 101), (60, 70, 80, 90)),
+    "language": _Setting("language", LANGUAGES, (_AUTOMATIC, *LANGUAGES)),
+}
+
+
+async def run(visit: Visit, text: str) -> None:
+    if text:
+        name, _, value = " ".join(text.lower().replace("=", " ").split()).partition(" ")
+        await _change(visit, name, value.removeprefix("mark "))
+    await visit.show(await _card(visit))
+
+
+async def press(visit: Visit, argument: str) -> None:
+    name, _, value = argument.partition(":")
+    await _change(visit, name, value)
+    await visit.replace(await _card(visit))
+
+
+async def _change(visit: Visit, name: str, typed: str) -> None:
+    setting = _SETTINGS.get(name)
+    value = None if typed in {_AUTOMATIC, "default"} else number_in(typed.rstrip("%")) or typed
+    if setting is None or (value is not None and value not in setting.allowed):
+        raise BadInputError("settings_usage", most=MAX_ROUNDS)
+    await visit.once(lambda db: chats.change(db, visit.chat.id, **{setting.column: value}))
+
+
+async def _card(visit: Visit) -> Card:
+    chat, loop = await visit.read(lambda db: db.get_one(Chat, visit.chat.id)), visit.services.loop
+    words = words_for(visit.contact.sender.language, chat.language)
+    current: dict[str, object] = {
+        "rounds": chat.rounds or loop.rounds,
+        "pass": chat.pass_percent or loop.pass_percent or DEFAULT_PASS_PERCENT,
+        "language": chat.language or _AUTOMATIC,
+    }
+    explained = [
+        titled(words(f"settings.{name}.title", value=value), [[words(f"settings.{name}.about")]])
+        for name, value in current.items()
+    ]
+    return card_of(
+        *explained,
+        [words("settings.typed"), "\n", code("/settings pass 85")],
+        buttons=[_choices(words, name, value) for name, value in current.items()],
+    )
+
+
+def _choices(words: Words, name: str, current: object) -> list[Button]:
+    labels = {
+        value: words(f"settings.{name}.choice", value=value, count=value)
+        for value in _SETTINGS[name].offered
+    }
+    return [
+        button(marked(label, value == current), "settings", name, value)
+        for value, label in labels.items()
+    ]

@@ -1,0 +1,1 @@
+"""Turns and graded texts as one self-contained HTML page, or as JSON."""

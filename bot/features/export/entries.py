@@ -1,0 +1,48 @@
+"""What can be exported, and its JSON, in the shapes that `redraft ask` and `grade` print."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from bot.catalogue import Words
+from bot.features.export.json_shapes import Json, outcome_json, rubric_json, verdict_json
+from loop.outcome import Grade, Outcome
+from loop.values import Frozen
+
+
+class Turn(Frozen):
+    request: str
+    time: datetime
+    """Shown in its own time zone."""
+    writer_model: str = ""
+    judge_model: str = ""
+    outcome: Outcome
+
+
+class GradedText(Frozen):
+    text: str
+    time: datetime
+    name: str = ""
+    """Of the file, if it came in one."""
+    assignment: str = ""
+    judge_model: str = ""
+    grade: Grade
+
+
+Entry = Turn | GradedText
+
+
+def export_json(entries: Sequence[Entry], words: Words) -> Json:
+    return {"turns": [_entry(words, entry) for entry in entries]}
+
+
+def _entry(words: Words, entry: Entry) -> Json:
+    facts = entry.model_dump(mode="json", exclude={"outcome", "grade"})
+    if isinstance(entry, Turn):
+        return {"kind": "reply", **facts, **outcome_json(words, entry.outcome)}
+    return {
+        "kind": "grade",
+        **facts,
+        **verdict_json(words, entry.grade.verdict),
+        "usage": entry.grade.usage.model_dump(),
+        "rubric": rubric_json(words, entry.grade.rubric),
+    }

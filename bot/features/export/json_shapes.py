@@ -1,0 +1,158 @@
+"""The JSON that commands print and /export sends. Keys may be added, but never changed."""
+
+from decimal import Decimal
+from typing import Any
+
+from bot.catalogue import Words
+from bot.core.footer import name_of
+from bot.features.grading.rubric_cards import deduction_reason
+from loop.outcome import Grade, Outcome, Round
+from loop.rubric import Criterion, Deducted, Rubric, Score
+from loop.values import Fault
+from loop.verdict import Rating, Verdict
+
+Json = dict[str, Any]
+
+
+def outcome_json(words: Words, outcome: Outcome) -> Json:
+    return {
+        "status": outcome.status.value,
+        "reply": outcome.reply,
+        "score": _number(outcome.score),
+        "best_round": outcome.best_round,
+        "limit": outcome.limit and outcome.limit.value,
+        "failure": outcome.failure and words.failure(outcome.failure),
+        "usage": outcome.usage.model_dump(),
+        "rounds": [_round(words, each) for each in outcome.rounds],
+        "rubric": rubric_json(words, outcome.rubric),
+    }
+
+
+def grade_json(words: Words, file: str, grade: Grade) -> Json:
+    return {"file": file, **verdict_json(words, grade.verdict), "usage": grade.usage.model_dump()}
+
+
+def ungraded_json(file: str, error: str) -> Json:
+    """Keeps a file's place among the lines."""
+    nothing: Json = {"score": None, "evaluation_details": [], "scoring_summary": None}
+    return {"file": file, "status": "not_graded", **nothing, "error": error}
+
+
+def verdict_json(words: Words, verdict: Verdict) -> Json:
+    return {
+        "status": verdict.status.value,
+        "score": _number(verdict.final_score),
+        "gaps": list(verdict.gaps),
+        "faults": [fault_json(words, fault) for fault in verdict.faults],
+        "advice": [fault_json(words, fault) for fault in verdict.advice],
+        "evaluation_details": [_rating(words, rating) for rating in verdict.ratings],
+        "scoring_summary": verdict.score and _scoring(words, verdict.score),
+        "metadata": verdict.metadata,
+        "typos": [typo.model_dump() for typo in verdict.typos],
+        "impossible": verdict.impossible or None,
+        "failure": verdict.failure and words.failure(verdict.failure),
+    }
+
+
+def fault_json(words: Words, fault: Fault) -> Json:
+    return {
+        "kind": fault.kind,
+        "line": fault.line,
+        "text": fault.text,
+        "message": words.fault(fault),
+    }
+
+
+def rubric_json(words: Words, rubric: Rubric) -> Json:
+    return {
+        "name": rubric.name,
+        "description": rubric.description,
+        "total": _number(rubric.total),
+        "pass_mark": _number(rubric.pass_mark),
+        "dimensions": [
+            {
+                "name": dimension.name,
+                "points": _number(dimension.points),
+                "criteria": [_criterion(each) for each in dimension.criteria],
+            }
+            for dimension in rubric.dimensions
+        ],
+        "ratings": _plain(rubric.ratings),
+        "deductions": [_plain(each.model_dump()) for each in rubric.deductions],
+        "caps": [_plain(each.model_dump()) for each in rubric.caps],
+        "checks": [each.model_dump(exclude_none=True) for each in rubric.checks],
+        "warnings": [words.notice(warning) for warning in rubric.warnings],
+        "origin": rubric.origin.value,
+    }
+
+
+def _round(words: Words, each: Round) -> Json:
+    return {
+        "draft": each.draft,
+        **verdict_json(words, each.verdict),
+        "repairs": [repair.model_dump() for repair in each.repairs],
+        "tools_used": list(each.tools_used),
+        "injections": [injection.model_dump() for injection in each.injections],
+    }
+
+
+def _rating(words: Words, rating: Rating) -> Json:
+    return {
+        "id": rating.id,
+        "name": name_of(words, rating),
+        "rating": rating.rating,
+        "reasoning": rating.reasoning or (words("verdicts.by_code") if rating.by_code else ""),
+        "evidence": list(rating.evidence),
+        "gap": rating.gap or " ".join(map(words.fault, rating.faults)),
+        "met": rating.met,
+        "must_pass": rating.must_pass,
+        "by_code": rating.by_code,
+    }
+
+
+def _scoring(words: Words, score: Score) -> Json:
+    return {
+        "dimension_scores_100": _by_name(
+            [(each.name, _number(each.percent)) for each in score.dimensions]
+        ),
+        "weighted_total_score_100": _number(score.weighted_percent),
+        "quality_score": _number(score.quality),
+        "deductions": _by_name(
+            [(each.rule.name, _deducted(words, each)) for each in score.deductions]
+        ),
+        "total_deduction": _number(score.total_deduction),
+        "cap": score.cap and _plain(score.cap.model_dump()),
+        "final_score": _number(score.final),
+        "total": _number(score.total),
+        "pass_mark": _number(score.pass_mark),
+    }
+
+
+def _deducted(words: Words, deducted: Deducted) -> Json:
+    comment = deduction_reason(words, deducted)
+    return {"deduction_value": _number(deducted.value), "comment": comment}
+
+
+def _criterion(criterion: Criterion) -> Json:
+    return _plain(criterion.model_dump(exclude={"levels", "check"})) | {
+        "levels": [_plain(level.model_dump()) for level in criterion.levels],
+        "check": criterion.check and criterion.check.model_dump(exclude_none=True),
+    }
+
+
+def _by_name(pairs: list[tuple[str, Any]]) -> Json:
+    """A name that is used twice gets a number, so that neither figure is lost."""
+    named: Json = {}
+    for number, (name, value) in enumerate(pairs, 1):
+        named[f"{name} ({number})" if name in named else name] = value
+    return named
+
+
+def _plain(fields: Json) -> Json:
+    return {name: _number(v) if isinstance(v, Decimal) else v for name, v in fields.items()}
+
+
+def _number(value: Decimal | None) -> int | float | None:
+    if value is None:
+        return None
+    return int(value) if value == value.to_integral_value() else float(value)

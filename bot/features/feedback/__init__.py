@@ -1,0 +1,1 @@
+"""What became of replies: votes, audits and the owner's figures."""

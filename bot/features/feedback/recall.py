@@ -1,0 +1,73 @@
+"""A finished reply in the setting that it was judged in, and as a row of a data set."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import Session
+
+from bot.features.chat import reply
+from loop import Prompts
+from loop.checks import Check
+from loop.model import Message
+from loop.outcome import Injection, Outcome
+from loop.rubric import ASKED, Rubric, is_plain
+from loop.rubric.parse import export_rubric
+from storage import outcomes
+from storage.tables import Turn
+
+
+@dataclass(frozen=True)
+class Recalled:
+    request: str
+    assignment: str
+    history: tuple[Message, ...]
+    preferences: tuple[Injection, ...]
+    outcome: Outcome
+
+
+def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> Recalled:
+    """Unlike `ReplyKind.prepare`, it reads the chat as it stood then, and changes nothing."""
+    given, outcome = reply.ReplyInput.model_validate(turn.input), outcomes.outcome_of(db, turn)
+    injections = outcome.best.injections if outcome.best else ()
+    return Recalled(
+        request=prompts.render("revise_own.md") if given.own_text else turn.request,
+        assignment=given.assignment_under(turn.rubric),
+        history=reply.history_of(turn, reply.turns_before(db, turn), history_tokens),
+        preferences=tuple(each for each in injections if each.source == "memory"),
+        outcome=outcome,
+    )
+
+
+def row_of(turn_id: int, recalled: Recalled, dislikes: int) -> dict[str, Any]:
+    """What is under `sent` is for whoever reads the file: a run writes its own reply."""
+    outcome = recalled.outcome
+    # A row has no field for preferences or an assignment, so they open its history.
+    opening = [each.content for each in recalled.preferences] + [recalled.assignment]
+    history = [{"role": "user", "content": text} for text in opening if text]
+    history += [{"role": each.role, "content": each.content} for each in recalled.history]
+    row = {
+        "id": f"turn-{turn_id}",
+        "request": recalled.request,
+        "rubric": None if is_plain(outcome.rubric) else _rubric(outcome.rubric),
+        "checks": _checks(outcome.rubric.checks) if is_plain(outcome.rubric) else None,
+        "history": history,
+        "sent": {
+            "reply": outcome.reply,
+            "status": outcome.status,
+            "score": None if outcome.score is None else float(outcome.score),
+            "dislikes": dislikes,
+        },
+    }
+    return {key: value for key, value in row.items() if value}
+
+
+def _checks(checks: Sequence[Check]) -> list[dict[str, Any]]:
+    return [check.model_dump(mode="json", exclude_none=True) for check in checks]
+
+
+def _rubric(frozen: Rubric) -> object:
+    """Without the criterion that the loop adds, whose wording is one of the prompts under test."""
+    own = tuple(each for each in frozen.dimensions if each.criteria[0].id != ASKED)
+    return json.loads(export_rubric(frozen.model_copy(update={"dimensions": own, "warnings": ()})))

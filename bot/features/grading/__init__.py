@@ -1,0 +1,1 @@
+"""Grading a user's own texts, and the chat's rubrics."""

@@ -1,0 +1,96 @@
+"""Sets the chat's rubric, from wherever a user points to it."""
+
+import asyncio
+from contextlib import suppress
+
+from sqlmodel import Session
+
+from bot.core.access import Access
+from bot.core.cards import File
+from bot.core.queueing import Order, queue_turn
+from bot.core.visit import Visit
+from bot.features.grading.rubric_cards import active_card, choice_card
+from bot.features.grading.turn_kinds import RubricInput, RubricKind
+from loop.limits import MAX_REQUEST_CHARACTERS, check_request
+from loop.rubric import Rubric
+from loop.rubric.parse import Found, Unsure, find_rubric, read_rubric
+from loop.values import BadInputError
+from redraft.documents import read_rubric_file
+from storage import rubrics, turns
+
+
+def is_being_read(db: Session, visit: Visit) -> bool:
+    queue = turns.unfinished_in(db, visit.chat.id, visit.topic_id)
+    return any(turn.kind == RubricKind.name for turn in queue)
+
+
+def require_admin(visit: Visit) -> None:
+    if Access.GROUP_ADMIN not in visit.access:
+        raise BadInputError("rubric_for_admins")
+
+
+def require_settled(db: Session, visit: Visit) -> None:
+    """A rubric that is still being read would undo the change once it is."""
+    if is_being_read(db, visit):
+        raise BadInputError("rubric_being_read")
+
+
+async def by_name(visit: Visit, name: str) -> Found | None:
+    """One that the chat has saved, with its assignment, or else a built-in one."""
+    if saved := await visit.read(lambda db: rubrics.named(db, visit.chat.id, name)):
+        return Found(rubric=saved.rubric, task=saved.assignment)
+    rubric = visit.services.loop.prompts.rubric(name, visit.words.language)
+    return Found(rubric=rubric, task="") if rubric else None
+
+
+async def from_text(text: str) -> Found | Unsure:
+    """Words around the rubric are the assignment."""
+    found = await asyncio.to_thread(find_rubric, text)
+    if isinstance(found, Found):
+        return found
+    return _without_task(await asyncio.to_thread(read_rubric, text))
+
+
+async def from_file(file: File) -> Found | Unsure:
+    return _without_task(await asyncio.to_thread(read_rubric_file, file.name, file.content))
+
+
+async def pasted_in(text: str) -> Found | None:
+    """The rubric that code finds in a message, if that is not too long to be a request."""
+    if len(text) > MAX_REQUEST_CHARACTERS:
+        return None
+    with suppress(BadInputError):  # Whoever reads the message as a request names the cause.
+        found = await asyncio.to_thread(find_rubric, text)
+        return found if isinstance(found, Found) else None
+    return None
+
+
+def _without_task(read: Rubric | Unsure) -> Found | Unsure:
+    return read if isinstance(read, Unsure) else Found(rubric=read, task="")
+
+
+async def adopt(visit: Visit, read: Found | Unsure, assignment: str = "") -> None:
+    """Make it the chat's rubric, and show how it was understood."""
+    require_admin(visit)
+    assignment = assignment or (read.task if isinstance(read, Found) else "")
+    if assignment:
+        check_request(assignment)
+    if isinstance(read, Unsure):
+        check_request(read.text)
+        order = Order(RubricKind.name, read.text, RubricInput(assignment=assignment))
+        return await queue_turn(visit, order)
+
+    def activate(db: Session) -> None:
+        require_settled(db, visit)
+        rubrics.activate(db, visit.chat.id, read.rubric, assignment)
+
+    await visit.once(activate)
+    return await visit.replace(active_card(visit.words, read.rubric, assignment, just_set=True))
+
+
+async def offer_choice(visit: Visit, lead: str) -> None:
+    saved = await visit.read(lambda db: rubrics.saved(db, visit.chat.id))
+    names = {each.id: each.name for each in saved}
+    await visit.show(
+        choice_card(visit.words, visit.words(lead), names, visit.services.loop.prompts)
+    )

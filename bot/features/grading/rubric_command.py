@@ -1,0 +1,201 @@
+"""/rubric: show the chat's rubric, set it, pick one, save it, export it or turn it off."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+
+from sqlmodel import Session
+
+from bot.core.cards import File, plain_card
+from bot.core.keys import number_in
+from bot.core.visit import Visit
+from bot.features.grading import chat_rubric
+from bot.features.grading.chat_rubric import require_admin, require_settled
+from bot.features.grading.rubric_cards import active_card
+from loop.rubric import BUILT_IN_NAMES
+from loop.rubric.parse import Found, Unsure, export_rubric, find_rubric
+from loop.values import BadInputError
+from redraft.documents import sniff
+from storage import rubrics
+from storage.tables import ActiveRubric, SavedRubric
+
+_VERBS = {
+    "列表": "list",
+    "导出": "export",
+    "关闭": "off",
+    "保存": "save",
+    "删除": "delete",
+    "题目": "assignment",
+    "task": "assignment",
+}
+_FIRST_WORD = re.compile(r"([^\s:：]*)[\s:：]*(.*)", re.DOTALL)
+_LONE_NAME = re.compile(r"[\w-]{1,6}|[a-zA-Z0-9_-]{1,40}")
+
+MAX_SAVED = 30
+MAX_NAME_CHARACTERS = 40
+
+
+async def _list(visit: Visit) -> None:
+    await chat_rubric.offer_choice(visit, "rubrics.choose")
+
+
+async def run(visit: Visit, text: str) -> None:
+    verb, rest = _split(text)
+    quoted = visit.quoted
+    if verb in _ACTIONS and not rest:
+        await _ACTIONS[verb](visit)
+    elif verb in {"save", "delete"} and "\n" not in rest:
+        await (_save if verb == "save" else delete)(visit, " ".join(rest.split()))
+    elif file := visit.file or (quoted.file if quoted else None):
+        chat_rubric.require_admin(visit)
+        await chat_rubric.adopt(visit, await chat_rubric.from_file(file), _as_assignment(text))
+    elif text or (quoted and quoted.text and not quoted.card_key):
+        chat_rubric.require_admin(visit)
+        await chat_rubric.adopt(visit, *await _meant(visit, text))
+    elif (turn := await visit.quoted_turn()) and (
+        drawn_up := await chat_rubric.pasted_in(turn.reply)
+    ):
+        await chat_rubric.adopt(visit, Found(rubric=drawn_up.rubric, task=""))
+    else:
+        await _show(visit)
+
+
+async def press(visit: Visit, argument: str) -> None:
+    action, _, which = argument.partition(":")
+    if action in _ACTIONS:
+        return await _ACTIONS[action](visit)
+    prompts = visit.services.loop.prompts
+    if action == "built" and (rubric := prompts.rubric(which, visit.words.language)):
+        return await chat_rubric.adopt(visit, Found(rubric=rubric, task=""))
+    own = await visit.read(lambda db: rubrics.saved(db, visit.chat.id))
+    saved = next((each for each in own if each.id == number_in(which)), None)
+    if action != "saved" or saved is None:
+        raise BadInputError("rubric_gone")
+    return await chat_rubric.adopt(visit, Found(rubric=saved.rubric, task=saved.assignment))
+
+
+async def claim(visit: Visit, text: str) -> bool:
+    """Take what is no request: a rubric on its own, or a file with nothing said about it."""
+    if file := visit.file:
+        if not text.strip():
+            sniff(file.name, file.content)
+            raise BadInputError("file_without_command", name=file.name)
+        return False
+    found = await chat_rubric.pasted_in(text)
+    if found is None or found.task:
+        return False
+    await chat_rubric.adopt(visit, found)
+    return True
+
+
+def _split(text: str) -> tuple[str, str]:
+    word, rest = _FIRST_WORD.findall(text)[0]
+    return _VERBS.get(word.lower(), word.lower()), rest
+
+
+def _as_assignment(text: str) -> str:
+    verb, rest = _split(text)
+    return rest if verb == "assignment" else text
+
+
+async def _save(visit: Visit, name: str) -> None:
+    if _split(name)[0] in {*_ACTIONS, *_VERBS.values()}:  # It could never be chosen by name.
+        raise BadInputError("rubric_name_taken", name=name[:MAX_NAME_CHARACTERS])
+    await save(visit, name)
+
+
+async def _show(visit: Visit) -> None:
+    if active := await visit.read(lambda db: rubrics.active(db, visit.chat.id)):
+        await visit.show(active_card(visit.words, active.rubric, active.assignment))
+    else:
+        await chat_rubric.offer_choice(visit, "rubrics.none")
+
+
+async def _meant(visit: Visit, text: str) -> tuple[Found | Unsure, str]:
+    """The rubric that the words name, hold or reply to, and any assignment given beside it."""
+    if named := await _named(visit, text):
+        return named
+    if pasted := await chat_rubric.pasted_in(text):
+        return pasted, ""
+    verb, rest = _split(text)
+    quote = visit.quoted.text if visit.quoted and not visit.quoted.card_key else ""
+    # A rubric in prose may open with "Assignment:" too.
+    if verb == "assignment" and await asyncio.to_thread(find_rubric, text) is None:
+        active = await visit.read(lambda db: active_in(db, visit))
+        return Found(rubric=active.rubric, task=rest or quote), ""
+    if quote:
+        return await chat_rubric.from_text(quote), text
+    if _LONE_NAME.fullmatch(text):
+        raise BadInputError("no_rubric_named", name=text, names=", ".join(BUILT_IN_NAMES))
+    return await chat_rubric.from_text(text), ""
+
+
+async def _named(visit: Visit, text: str) -> tuple[Found, str] | None:
+    """A name alone, or on the line above an assignment. Above a rubric, it is only a title."""
+    name, _, rest = text.partition("\n")
+    found = await chat_rubric.by_name(visit, " ".join(name.split())) if name else None
+    if found and rest.strip() and await chat_rubric.pasted_in(text):
+        return None
+    return (found, _as_assignment(rest.strip())) if found else None
+
+
+def active_in(db: Session, visit: Visit) -> ActiveRubric:
+    if active := rubrics.active(db, visit.chat.id):
+        return active
+    raise BadInputError("no_active_rubric")
+
+
+async def save(visit: Visit, name: str) -> None:
+    require_admin(visit)
+    if not 0 < len(name) <= MAX_NAME_CHARACTERS:
+        raise BadInputError("rubric_needs_name", limit=MAX_NAME_CHARACTERS)
+    replaced = await visit.once(lambda db: _store(db, visit, name))
+    await visit.say("rubrics.replaced" if replaced else "rubrics.saved", name=name)
+
+
+def _store(db: Session, visit: Visit, name: str) -> bool:
+    require_settled(db, visit)
+    active, earlier = active_in(db, visit), rubrics.named(db, visit.chat.id, name)
+    if earlier is None and len(rubrics.saved(db, visit.chat.id)) >= MAX_SAVED:
+        raise BadInputError("too_many_saved_rubrics", limit=MAX_SAVED)
+    saved = earlier or SavedRubric(chat_id=visit.chat.id)
+    saved.name, saved.rubric, saved.assignment = name, active.rubric, active.assignment
+    db.add(saved)
+    return earlier is not None
+
+
+async def delete(visit: Visit, name: str) -> None:
+    require_admin(visit)
+
+    def remove(db: Session) -> None:
+        saved = rubrics.named(db, visit.chat.id, name)
+        if saved is None:
+            raise BadInputError("no_saved_rubric", name=name[:MAX_NAME_CHARACTERS])
+        db.delete(saved)
+
+    await visit.once(remove)
+    await visit.say("rubrics.deleted", name=name)
+
+
+async def export(visit: Visit) -> None:
+    rubric = (await visit.read(lambda db: active_in(db, visit))).rubric
+    stem = "-".join(re.findall(r"\w+", rubric.name))[:MAX_NAME_CHARACTERS] or "rubric"
+    file = File(name=f"{stem}.json", content=export_rubric(rubric).encode(errors="replace"))
+    await visit.show(plain_card(visit.words("rubrics.exported")).model_copy(update={"file": file}))
+
+
+async def turn_off(visit: Visit) -> None:
+    require_admin(visit)
+
+    def remove(db: Session) -> bool:
+        require_settled(db, visit)
+        return rubrics.turn_off(db, visit.chat.id)
+
+    await visit.say("rubrics.off" if await visit.once(remove) else "rubrics.none")
+
+
+_ACTIONS: dict[str, Callable[[Visit], Awaitable[None]]] = {
+    "list": _list,
+    "export": export,
+    "off": turn_off,
+}

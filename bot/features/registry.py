@@ -1,0 +1,62 @@
+"""Every chat command and button, in the order of the menu, and every kind of turn."""
+
+from typing import Any
+
+from bot.core.access import Access
+from bot.core.turn_kind import TurnKind
+from bot.core.visit import Command, Visit
+from bot.features.admin import allow, forget, usage
+from bot.features.chat import cancel, help, memory, requests, sessions, settings
+from bot.features.chat.reply import ReplyKind
+from bot.features.daily import command as daily
+from bot.features.export import command as export
+from bot.features.feedback import stats, vote
+from bot.features.grading import done, grade, rubric_command
+from bot.features.grading.turn_kinds import GradeKind, RubricKind
+from bot.features.verdicts import command as verdicts
+from bot.features.verse import check, lookups
+
+
+async def _help(visit: Visit, text: str) -> None:
+    await help.run(_COMMANDS, visit, text)
+
+
+_COMMANDS = (
+    Command("verdicts", "replies", run=verdicts.run, press=verdicts.press),
+    Command("retry", "replies", run=requests.retry, press=requests.press_retry),
+    Command("revise", press=requests.press_revise),
+    Command("cancel", "replies", run=cancel.run, press=cancel.press),
+    Command("new", "replies", run=sessions.new),
+    Command("check", "verse", run=check.run),
+    Command("form", "verse", run=lookups.form, press=lookups.press_form),
+    Command("rhyme", "verse", run=lookups.rhyme),
+    Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),
+    Command("memory", "chat", Access.GROUP_ADMIN, run=memory.run, press=memory.press),
+    Command("export", "chat", run=export.run, press=export.press),
+    Command("grade", "grading", run=grade.run, claim=grade.claim),
+    Command("done", "grading", run=done.run, press=done.press),
+    Command(
+        "rubric",
+        "grading",
+        run=rubric_command.run,
+        press=rubric_command.press,
+        claim=rubric_command.claim,
+    ),
+    Command("sessions", "replies", run=sessions.run, press=sessions.press),
+    Command("daily", "replies", Access.GROUP_ADMIN, run=daily.run, press=daily.press),
+    Command("usage", "chat", run=usage.run),
+    Command("forget", "chat", Access.KEEPER, run=forget.run, press=forget.press),
+    Command("allow", "owner", Access.OWNER, run=allow.allow),
+    Command("deny", "owner", Access.OWNER, run=allow.deny),
+    Command("vote", press=vote.press),
+    Command("stats", "owner", Access.OWNER, run=stats.run, press=stats.press),
+    Command("settings", "chat", Access.GROUP_ADMIN, run=settings.run, press=settings.press),
+    Command("start", access=Access.ANYONE, run=help.start),
+    Command("example", press=help.press_example),
+    Command("help", access=Access.ANYONE, run=_help),
+    Command("request", claim=requests.claim),  # Last, since it claims every plain message.
+)
+_KINDS: tuple[TurnKind[Any], ...] = (ReplyKind(), GradeKind(), RubricKind())
+
+COMMANDS = {command.name: command for command in _COMMANDS}
+KINDS = {kind.name: kind for kind in _KINDS}

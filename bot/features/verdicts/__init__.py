@@ -1,0 +1,1 @@
+"""/verdicts: how a turn came to its reply."""

@@ -1,0 +1,137 @@
+"""The pages of /verdicts: a summary of the turn, and then each round in full."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.catalogue import Words
+from bot.core.cards import (
+    Block,
+    Button,
+    Card,
+    bold,
+    button,
+    card_of,
+    in_rows,
+    italic,
+    joined,
+    marked,
+    shortened,
+)
+from bot.core.footer import circumstances, verdict_line
+from bot.core.paging import paginate
+from bot.features.grading.report import length_line
+from bot.features.grading.rubric_cards import outline_card
+from bot.features.verdicts import rounds
+from loop.outcome import Outcome, Round
+from loop.verdict import Status
+
+_SUMMARY = 0
+_BUTTONS_IN_A_ROW = 4
+
+
+@dataclass(frozen=True)
+class Report:
+    turn_id: int
+    request: str
+    outcome: Outcome
+    why_no_answer: str | None
+    started_from: str | None
+    """The draft of an earlier turn that this one revised."""
+    older: int | None
+    newer: int | None
+    graded: bool = False
+    """Its one round is the user's own text, which was not sent as a reply."""
+
+
+def verdicts_card(words: Words, report: Report, section: int, page: int) -> Card:
+    """Section 0 is the summary, and any other a round. Places that don't exist give the last."""
+    outcome = report.outcome
+    section = min(section, len(outcome.rounds))
+    pages = paginate(_round(words, report, section) if section else _summary(words, report))
+    page = min(page, len(pages) - 1)
+    first_line = report.request.partition("\n")[0]
+    title = bold(words("verdicts.title", request=shortened(first_line, 60)))
+    position = words("verdicts.page", page=page + 1, pages=len(pages)) if len(pages) > 1 else ""
+    rows = [
+        _page_buttons(words, report, section, page, len(pages)),
+        *_round_buttons(words, report, section),
+        _turn_buttons(words, report),
+    ]
+    return card_of(joined([[title], [position]]), pages[page], buttons=rows)
+
+
+def _summary(words: Words, report: Report) -> Iterator[Block]:
+    outcome = report.outcome
+    if report.why_no_answer:
+        lines = [report.why_no_answer, _trend(words, outcome)]
+    elif not outcome.rounds:  # It only read a rubric.
+        lines = [outline_card(words, outcome.rubric).text]
+    else:
+        lines = [verdict_line(words, outcome), _trend(words, outcome)]
+        lines += circumstances(words, outcome)
+    yield joined([line] for line in lines)
+    if len(outcome.rounds) == 1:
+        said = [[line] for line in lines]
+        yield from (block for block in _round(words, report, 1) if block not in said)
+    else:
+        for each in outcome.rounds:
+            yield rounds.in_brief(words, each, sent=each == outcome.best)
+    yield [italic(_spending(words, outcome))]
+
+
+def _round(words: Words, report: Report, number: int) -> Iterator[Block]:
+    outcome = report.outcome
+    each = outcome.rounds[number - 1]
+    before = outcome.rounds[number - 2].draft if number > 1 else report.started_from
+    if not report.graded:
+        yield [rounds.heading(words, each, sent=each == outcome.best)]
+    yield from rounds.in_full(words, each, before)
+    yield [length_line(words, each.verdict)] if report.graded else []
+
+
+def _trend(words: Words, outcome: Outcome) -> str:
+    if len(outcome.rounds) < 2:
+        return ""
+    return words("verdicts.trend", scores=" → ".join(_mark(words, r) for r in outcome.rounds))
+
+
+def _mark(words: Words, each: Round) -> str:
+    if each.verdict.score:
+        return words.format("{}", each.verdict.score.final)
+    return {Status.SATISFIED: "✓", Status.UNJUDGED: "?"}.get(each.verdict.status, "✗")
+
+
+def _spending(words: Words, outcome: Outcome) -> str:
+    usage = outcome.usage
+    if not usage.calls:
+        return ""
+    models = words("standing.comma").join(dict.fromkeys(call.model for call in outcome.calls))
+    return words("verdicts.spending", models=models, count=usage.calls, tokens=usage.tokens)
+
+
+def _page_buttons(
+    words: Words, report: Report, section: int, page: int, pages: int
+) -> list[Button]:
+    steps = {"button.back": page - 1, "button.more": page + 1}
+    return [
+        button(words(key), "verdicts", report.turn_id, section, to)
+        for key, to in steps.items()
+        if 0 <= to < pages
+    ]
+
+
+def _round_buttons(words: Words, report: Report, section: int) -> list[list[Button]]:
+    count = len(report.outcome.rounds)
+    if count < 2:
+        return []
+    labels = [words("button.summary"), *(words("button.round", round=n + 1) for n in range(count))]
+    row = [
+        button(marked(label, number == section), "verdicts", report.turn_id, number)
+        for number, label in enumerate(labels)
+    ]
+    return in_rows(row, _BUTTONS_IN_A_ROW)
+
+
+def _turn_buttons(words: Words, report: Report) -> list[Button]:
+    others = {"button.older": report.older, "button.newer": report.newer}
+    return [button(words(key), "verdicts", to, _SUMMARY) for key, to in others.items() if to]

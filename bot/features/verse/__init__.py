@@ -1,0 +1,1 @@
+"""Checking a poem, and looking up forms and rhymes."""

@@ -1,0 +1,133 @@
+"""/form and /rhyme: what a form asks of a poet, and what rhymes with a word."""
+
+import asyncio
+from collections.abc import Iterable
+
+import prosody
+from bot.catalogue import Words
+from bot.core.cards import (
+    Block,
+    Button,
+    Card,
+    Span,
+    Style,
+    bold,
+    button,
+    card_of,
+    in_rows,
+    joined,
+    shortened,
+    titled,
+)
+from bot.core.visit import Visit
+from bot.features.verse.scansion import form_name
+from loop.values import BadInputError
+from prosody import Family, LinePattern, Pattern, RhymeSet, Unit
+
+_SHI = ("五绝", "七绝", "五律", "七律")
+_ENGLISH = ("haiku", "tanka", "limerick", "sonnet", "Petrarchan sonnet", "villanelle")
+_TUNES_AT_A_GLANCE = 8
+_MOST_ALIASES = 6
+
+MOST_RHYMES = 50
+
+
+async def form(visit: Visit, text: str) -> None:
+    await visit.show(await asyncio.to_thread(_form_card, visit.words, text))
+
+
+async def press_form(visit: Visit, argument: str) -> None:
+    await form(visit, argument)
+
+
+def _form_card(words: Words, name: str) -> Card:
+    if not name:
+        tunes = prosody.common_tunes()[:_TUNES_AT_A_GLANCE]
+        rows = [*_choices((*tunes, *_SHI), 4), *_choices(_ENGLISH, 2)]
+        return card_of([words("form.usage")], buttons=rows)
+    pattern = prosody.pattern(name)
+    if pattern is None:
+        nearest = prosody.suggest(name)
+        key = "fault.unknown_form_near" if nearest else "form.unknown"
+        said = words(key, name=shortened(name, 40), nearest=", ".join(nearest))
+        return card_of([said], buttons=_choices(nearest, 3))
+    heading = [bold(form_name(words, pattern.name, pattern.variant))]
+    if not pattern.stanzas:
+        members = {Family.CI: prosody.common_tunes(), Family.SHI: _SHI}.get(pattern.family, ())
+        said = words("form.family" if members else "form.free")
+        return card_of(joined([heading, [said]]), buttons=_choices(members, 4))
+    return card_of(
+        joined([heading, *([fact] for fact in _facts(words, pattern))]),
+        _stanzas(words, pattern),
+        [_legend(words, pattern)],
+    )
+
+
+def _choices(names: Iterable[str], across: int) -> list[list[Button]]:
+    return in_rows([button(name, "form", name) for name in names], across)
+
+
+def _facts(words: Words, pattern: Pattern) -> list[str]:
+    aliases = ", ".join(pattern.aliases[:_MOST_ALIASES])
+    facts = {
+        "form.aliases": pattern.family is Family.CI and aliases,
+        "form.poems": pattern.poems,
+        "form.variants": pattern.variants > 1,
+        "form.thin": pattern.thin,
+    }
+    values = {"aliases": aliases, "count": pattern.poems, "variants": pattern.variants}
+    return [words(key, **values) for key, holds in facts.items() if holds]
+
+
+def _stanzas(words: Words, pattern: Pattern) -> Block:
+    numbers = iter(range(1, len(pattern.lines) + 1))
+    stanzas = (
+        "\n".join(f"{next(numbers):>2}. {_line(words, line, pattern.unit)}" for line in stanza)
+        for stanza in pattern.stanzas
+    )
+    return [Span(text="\n\n".join(stanzas), style=Style.BLOCK)]
+
+
+def _line(words: Words, line: LinePattern, unit: Unit) -> str:
+    length = words(f"form.{unit}", count=line.length) if line.length else ""
+    parts = (
+        line.initial and f"{line.initial}…",
+        line.tones + line.mark if line.tones else length,
+        line.rhyme,
+        line.stress,
+        words("form.repeats", line=line.repeats) if line.repeats else "",
+    )
+    return " ".join(filter(None, parts)) or words("form.any")
+
+
+def _legend(words: Words, pattern: Pattern) -> str:
+    used = [
+        key for key in ("tones", "rhyme", "stress") for line in pattern.lines if getattr(line, key)
+    ]
+    return "\n".join(words(f"form.legend.{key}") for key in dict.fromkeys(used))
+
+
+async def rhyme(visit: Visit, text: str) -> None:
+    if not text:
+        raise BadInputError("rhyme_usage")
+    words, word = visit.words, shortened(text.split()[-1], 40)
+    found = await asyncio.to_thread(prosody.rhymes, text, MOST_RHYMES)
+    sets = [each for each in found if each.words]
+    if not sets:
+        raise BadInputError("no_rhymes", word=word)
+    intro = "rhyme.of_character" if sets[0].book else "rhyme.of_word"
+    # The two rhyme books often agree, and then one list serves both.
+    titles: dict[tuple[str, ...], list[str]] = {}
+    for each in sets:
+        titles.setdefault(each.words, []).append(_title(words, each))
+    blocks = (
+        titled("\n".join(names), [[words.format_field(", ".join(rhymes), "list")]])
+        for rhymes, names in titles.items()
+    )
+    await visit.show(card_of([words(intro, word=word)], *blocks))
+
+
+def _title(words: Words, rhymes: RhymeSet) -> str:
+    if not rhymes.book:
+        return f"/{rhymes.group}/"
+    return words("rhyme.group", book=rhymes.book, group=rhymes.group, tone=rhymes.tone)

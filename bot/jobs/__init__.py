@@ -1,1 +1,0 @@
-"""Work that is done by the clock, and not for a message."""

@@ -1,0 +1,128 @@
+"""`redraft run` and `redraft worker`: what each starts, in order, and stops in reverse."""
+
+import asyncio
+import gc
+import logging
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
+from typing import Any, NamedTuple
+
+from bot import wiring
+from bot.catalogue import Words
+from bot.core.conversation import Conversation
+from bot.core.owner_link import owner_link
+from bot.core.services import Services
+from bot.doors.telegram.client import connected
+from bot.doors.telegram.hosting import host_that_discards
+from bot.doors.telegram.job_queue import Schedule
+from bot.doors.telegram.outbox import Outbox
+from bot.doors.telegram.receiver import Receiver
+from bot.durable.lease import Lease
+from bot.durable.lifetime import Spawn, live, share_one_arena
+from bot.durable.turns import DurableTurns
+from bot.durable.upkeep import SWEEP_SECONDS, Upkeep, erase_chat
+from bot.features.admin.housekeeping import back_up, purge
+from bot.features.daily.sending import send_dailies
+from bot.features.feedback.audit import audit
+from bot.settings import Settings
+from loop.values import BadInputError
+from storage import Database
+from storage.engine import parse_url
+
+_HOUR = 3600
+
+logger = logging.getLogger(__name__)
+
+
+class Job(NamedTuple):
+    work: Callable[[], Coroutine[Any, Any, None]]
+    seconds: float
+
+
+def jobs_for(settings: Settings, services: Services) -> list[Job]:
+    jobs = [
+        Job(lambda: send_dailies(services), seconds=10),
+        Job(lambda: purge(services, settings.retention_days), _HOUR),
+        Job(lambda: back_up(services, settings.backup_dir), _HOUR),
+    ]
+    if settings.audit_percent:
+        jobs.append(Job(lambda: audit(services, settings.audit_percent), _HOUR))
+    return jobs
+
+
+def run(settings: Settings) -> None:
+    """Be the receiver, which runs turns too. Returns after SIGTERM or Ctrl-C."""
+    with _opened(settings) as database:
+        _warn_of_throwaway_disk(database)
+        asyncio.run(live(partial(_receiver, settings, database)))
+
+
+def work(settings: Settings) -> None:
+    """Run turns, and nothing else: a worker needs no bot token."""
+    if parse_url(settings.database_url.get_secret_value()).drivername == "sqlite":
+        raise BadInputError("worker_needs_postgres")
+    with _opened(settings) as database:
+        asyncio.run(live(partial(_worker, settings, database)))
+
+
+def _opened(settings: Settings) -> closing[Database]:
+    if settings.writer:  # The embedded model's threads do run side by side.
+        share_one_arena()
+    return closing(wiring.open_database(settings))
+
+
+def _schedule(jobs: Schedule, receiver: Receiver, upkeep: Upkeep, more: list[Job]) -> None:
+    """Every scheduled job. Only the receiver runs them, so each runs once, workers or not."""
+    jobs.repeat(upkeep.sweep, seconds=SWEEP_SECONDS)
+    jobs.repeat(receiver.inbox.purge, seconds=3600)
+    for job in more:
+        jobs.repeat(job.work, seconds=job.seconds)
+
+
+@asynccontextmanager
+async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        app = await enter(connected(settings))
+        lease, outbox = Lease(database, receiver=True), Outbox(database)
+        conversation, turns = await _assemble(settings, database, lease, outbox)
+        receiver, upkeep = Receiver(app.bot, conversation, outbox), Upkeep(conversation, turns)
+        await enter(lease.held())
+        await enter(receiver.sending(spawn))
+        await enter(turns.running(conversation))
+        stack.callback(spawn(lease.keep(upkeep.take_over)).cancel)
+        await upkeep.after_restart()
+        await enter(receiver.receiving(settings, spawn))
+        services = conversation.services
+        jobs = await enter(Schedule(app).running())
+        _schedule(jobs, receiver, upkeep, jobs_for(settings, services))
+        if link := await owner_link(services, app.bot.username):
+            print(Words()("door.link", link=link), flush=True)  # A secret, so not for the log.
+        way = "webhook" if settings.webhook_url else "long polling"
+        logger.info("Listening as @%s, by %s", app.bot.username, way)
+        yield
+
+
+@asynccontextmanager
+async def _worker(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
+    lease = Lease(database, receiver=False)
+    conversation, turns = await _assemble(settings, database, lease, Outbox(database))
+    async with lease.held(), turns.running(conversation), AsyncExitStack() as stack:
+        stack.callback(spawn(lease.keep(Upkeep(conversation, turns).take_over)).cancel)
+        logger.info("Working on %s", database.place)
+        yield
+
+
+async def _assemble(
+    settings: Settings, database: Database, lease: Lease, outbox: Outbox
+) -> tuple[Conversation, DurableTurns]:
+    loop, turns = await wiring.build_loop(settings), DurableTurns(database, lease)
+    gc.freeze()  # Or every full collection walks all that was imported, while chats wait.
+    erase = partial(erase_chat, database)
+    return wiring.build_conversation(settings, database, loop, outbox, turns, erase), turns
+
+
+def _warn_of_throwaway_disk(database: Database) -> None:
+    if database.file and (host := host_that_discards(database.file)):
+        logger.warning("%s", Words()("notice.throwaway_disk", host=host, place=database.place))

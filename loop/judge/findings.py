@@ -1,0 +1,157 @@
+"""Everything that code and a caller's evaluators can say of a draft, before the judge is asked."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+
+import prosody
+from loop.checks import measure, run_checks
+from loop.checks.form import as_fault
+from loop.checks.kinds import Form
+from loop.model.base import Failure, FailureKind
+from loop.options import Evaluator
+from loop.outcome import Round
+from loop.rubric.model import Criterion, Rubric, form_of, limits_of
+from loop.rubric.scoring import HUNDRED, Metadata, is_met, scale
+from loop.turn import Turn
+from loop.values import Fault, Values
+from loop.verdict import Rating, Status, Verdict
+from loop.writer.tools import call_plainly
+from prosody import Aspect, Family, Report
+
+_CHANCE_TONES = Decimal("0.6")
+"""Shuffled text matches this share of a pattern's tones, so that much earns nothing."""
+
+
+@dataclass(frozen=True)
+class Findings:
+    text: str
+    report: Report | None
+    verse_faults: tuple[Fault, ...]
+    other_faults: tuple[Fault, ...]
+    metadata: Metadata
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        return self.other_faults + self.verse_faults
+
+    @property
+    def cut_off(self) -> bool:
+        return any(fault.kind == "cut_off" for fault in self.other_faults)
+
+    def plus(self, faults: tuple[Fault, ...]) -> "Findings":
+        return replace(self, other_faults=self.other_faults + faults)
+
+    def verdict(self, status: Status, **judgement: object) -> Verdict:
+        measured = {
+            "faults": self.faults,
+            "advice": tuple(map(as_fault, self.report.advice)) if self.report else (),
+            "form": self.report.form if self.report else None,
+            "metadata": self.metadata,
+        }
+        return Verdict.model_validate({"status": status} | measured | judgement)
+
+
+def inspect(
+    rubric: Rubric, text: str, *, form: str | None = None, cut_off: bool = False
+) -> Findings:
+    """Run the rubric's checks. `form` holds a poem to the tune that it was first found to have."""
+    report = _report(rubric, text, form or form_of(rubric))
+    verse = report is not None
+    cut = (Fault(kind="cut_off", code="cut_off"),) if cut_off else ()
+    return Findings(
+        text=text,
+        report=report,
+        verse_faults=tuple(map(as_fault, report.faults)) if report else (),
+        other_faults=cut + run_checks(limits_of(rubric), text, verse=verse),
+        metadata=measure(text, verse=verse),
+    )
+
+
+def findings_of(rubric: Rubric, reviewed: Round) -> Findings:
+    """With the faults that the round has on record, which code alone could not find again."""
+    found = inspect(rubric, reviewed.draft, form=reviewed.verdict.form)
+    others = tuple(fault for fault in reviewed.verdict.faults if fault not in found.verse_faults)
+    return replace(found, other_faults=others)
+
+
+def _report(rubric: Rubric, text: str, form: str | None) -> Report | None:
+    if form:
+        return prosody.check(text, form)
+    if any(criterion.aspects for criterion in rubric.criteria):
+        report = prosody.check(text, None)
+        return report if report.form else None
+    return None
+
+
+def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
+    """Ratings for the criteria that code can measure; the judge is not asked about these."""
+    ratings = {}
+    for criterion in rubric.criteria:
+        if measured := _measure(criterion, findings):
+            percent, faults = measured
+            steps = scale(criterion, rubric)
+            name = next((name for name, least in steps.items() if least <= percent), [*steps][-1])
+            ratings[criterion.id] = Rating(
+                id=criterion.id,
+                name=criterion.name,
+                rating=name,
+                percent=percent,
+                met=is_met(name, percent) and not any(fault.bars_passing for fault in faults),
+                must_pass=criterion.must_pass,
+                by_code=True,
+                faults=faults,
+            )
+    return ratings
+
+
+def _measure(criterion: Criterion, findings: Findings) -> tuple[Decimal, tuple[Fault, ...]] | None:
+    report = findings.report
+    if criterion.check and not isinstance(criterion.check, Form):
+        faults = run_checks([criterion.check], findings.text, verse=report is not None)
+        return Decimal(0) if faults else HUNDRED, faults
+    if report is None:
+        return None
+    shares = dict(report.shares)
+    if report.family is Family.CI and Aspect.STRUCTURE in shares:
+        # A rare tune's tones are only advice, and a judge would merely guess at them.
+        shares.setdefault(Aspect.TONE, shares[Aspect.STRUCTURE])
+    aspects = [each for each in shares if criterion.check or each in criterion.aspects]
+    if not aspects:
+        return None
+    percent = sum(_percent(each, shares[each]) for each in aspects) / Decimal(len(aspects))
+    return percent, tuple(fault for fault in findings.verse_faults if fault.kind in aspects)
+
+
+def _percent(aspect: Aspect, share: float) -> Decimal:
+    right = Decimal(str(share))
+    if aspect is Aspect.TONE:
+        right = max(right - _CHANCE_TONES, Decimal(0)) / (1 - _CHANCE_TONES)
+    return right * HUNDRED
+
+
+async def evaluate(turn: Turn, number: int, text: str) -> tuple[tuple[Fault, ...], Failure | None]:
+    """Their faults, and the failure of the first that raised."""
+    results = [
+        await turn.calls.step(
+            f"evaluate.{number}.{place}", partial(_run_evaluator, evaluator, text)
+        )
+        for place, evaluator in enumerate(turn.options.evaluators, 1)
+    ]
+    faults = tuple(each for each in results if isinstance(each, Fault))
+    return faults, next((each for each in results if isinstance(each, Failure)), None)
+
+
+async def _run_evaluator(evaluator: Evaluator, text: str) -> Fault | Failure | None:
+    name = getattr(evaluator, "__name__", type(evaluator).__name__)
+    try:
+        answer = await call_plainly(evaluator, text)
+    except Exception as error:  # Like a judge's failure: neither a pass nor a fail.
+        detail = f"{type(error).__name__}: {error}"
+        return Failure(kind=FailureKind.EVALUATOR, model=name, detail=detail)
+    if isinstance(answer, str):
+        values: Values = {"name": name, "gap": answer}
+        return Fault(kind="evaluator", code="evaluator", values=values) if answer else None
+    if answer is None or answer:
+        return None
+    return Fault(kind="evaluator", code="evaluator_silent", values={"name": name})

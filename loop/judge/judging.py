@@ -1,0 +1,83 @@
+"""Asks the judge about one draft, and computes the verdict."""
+
+from collections.abc import Sequence
+
+from loop.judge.findings import Findings, rate_in_code
+from loop.judge.reply import Opinion
+from loop.judge.request import verdict_request
+from loop.model.base import Failure, FailureKind
+from loop.model.sequence import exchanges
+from loop.rubric.model import Criterion
+from loop.rubric.scoring import Score, score
+from loop.turn import Turn
+from loop.verdict import Rating, Status, Verdict
+
+MAX_CALLS = 2
+_TYPO_COUNT = "typo_count"
+
+
+async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
+    rubric = turn.rubric
+    by_code = rate_in_code(rubric, findings)
+    criteria = [each for each in rubric.criteria if each.id not in by_code]
+    wants_typos = _TYPO_COUNT in rubric.scored_fields and _TYPO_COUNT not in findings.metadata
+
+    opinion, failure = await _consult(turn, number, findings, criteria, wants_typos)
+    said = {"quotes": opinion.quotes, "invented_quotes": opinion.invented_quotes}
+    if failure:
+        status = Status.FAILED if opinion.impossible else Status.UNJUDGED
+        return findings.verdict(status, failure=failure, impossible=opinion.impossible, **said)
+
+    rated = by_code | opinion.ratings
+    ratings = tuple(rated[each.id] for each in rubric.criteria)
+    typos = opinion.typos if wants_typos else None
+    metadata = findings.metadata | ({} if typos is None else {_TYPO_COUNT: len(typos)})
+    points = score(rubric, {each.id: each.percent for each in ratings}, metadata)
+    status = Status.SATISFIED if _passes(findings, ratings, points) else Status.NEEDS_REVISION
+    return findings.verdict(
+        Status.FAILED if opinion.impossible else status,
+        judged=True,
+        ratings=ratings,
+        score=points,
+        metadata=metadata,
+        typos=typos or (),
+        impossible=opinion.impossible,
+        **said,
+    )
+
+
+async def _consult(
+    turn: Turn, number: int, findings: Findings, criteria: Sequence[Criterion], wants_typos: bool
+) -> tuple[Opinion, Failure | None]:
+    """Ask, and ask once more for whatever was missing or rested on invented quotes."""
+    opinion, history, again = Opinion(), turn.history, False
+    if not criteria and not wants_typos:
+        return opinion, None
+    for attempt in range(1, MAX_CALLS + 1):
+        wants_typos = wants_typos and opinion.typos is None
+        request = verdict_request(
+            turn, findings, criteria, history, wants_typos=wants_typos, again=again
+        )
+        answer = await turn.calls.ask(f"judge.{number}.{attempt}", "judge", request)
+        if isinstance(answer, Failure):
+            if answer.kind is FailureKind.CONTEXT and history and attempt < MAX_CALLS:
+                *older, latest = exchanges(history)
+                history = tuple(latest) if older else ()
+                continue
+            return opinion, answer
+        opinion.hear(answer.message.content, turn.rubric, criteria, findings.text)
+        criteria, again = [each for each in criteria if each.id not in opinion.ratings], True
+        if not criteria:
+            return opinion, None
+        if opinion.impossible:
+            break
+    return opinion, Failure(kind=FailureKind.UNREADABLE, model=turn.options.judge_model.name)
+
+
+def _passes(findings: Findings, ratings: Sequence[Rating], points: Score | None) -> bool:
+    if any(fault.bars_passing for fault in findings.faults):
+        return False
+    if points is None:
+        return all(each.met for each in ratings)
+    enough = points.pass_mark is None or points.reaches_mark
+    return enough and all(each.met for each in ratings if each.must_pass)

@@ -1,0 +1,7 @@
+"""Reads text: its markup, sentences and script, quotes from it, and JSON, YAML or CSV in it."""
+
+from loop.text.delimited import ending, records
+from loop.text.json_yaml import parse_json, parse_yaml, unfenced
+from loop.text.quotes import locate
+
+__all__ = ["ending", "locate", "parse_json", "parse_yaml", "records", "unfenced"]

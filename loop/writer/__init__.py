@@ -1,0 +1,1 @@
+"""The writer: its drafts, and the tools that it may call."""

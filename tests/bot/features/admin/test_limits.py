@@ -1,0 +1,113 @@
+import asyncio
+from dataclasses import replace
+from datetime import timedelta
+
+from bot.core.services import Limits
+from bot.settings import Settings
+from loop.calls import run_plainly
+from storage import outcomes, spending
+from tests.bot.features.admin.test_allow import BOB
+from tests.bot.harness import ANN, GROUP, Journal
+from tests.fakes.scripted import Gate, Slow
+
+
+async def spent(bot):
+    return await bot.database.read(lambda db: spending.spent(db, bot.time.date(), ANN.id))
+
+
+async def test_a_turn_is_charged_its_calls_once_though_it_is_replayed(bot):
+    await bot.send("hello")
+    journal = Journal()
+    for _ in range(2):
+        await bot.conversation.run_turn(1, journal)
+    calls = await bot.database.read(lambda db: outcomes.calls_of(db, 1))
+    tokens = sum(call.usage.prompt_tokens + call.usage.completion_tokens for call in calls)
+    assert await spent(bot) == tokens > 0
+
+    assert f"You: {tokens:,} used, no limit" in (await bot.send("/usage")).text
+    bot.configure(limits=Limits(user_daily_tokens=tokens + 5, daily_tokens=tokens + 70))
+    shown = (await bot.send("/usage")).text
+    assert f"You: {tokens:,} of {tokens + 5:,} used, 5 left" in shown
+    assert "70 left" in shown
+
+
+async def test_a_users_budget_stops_queued_turns_outlasts_forget_and_renews_at_midnight(bot):
+    bot.configure(limits=Limits(user_daily_tokens=1))
+    await bot.send("one")
+    assert "You have used today’s tokens" in (await bot.ask("two")).text
+    await bot.press(await bot.send("/forget"), "Erase everything")
+    bot.time += timedelta(hours=23, minutes=59)
+    assert "within the hour" in (await bot.ask("three", at=GROUP)).text
+    assert len(bot.model.asked("writer")) == 1
+
+    assert (await bot.ask("hello", **BOB)).text == "A reply."
+    bot.time += timedelta(minutes=1)
+    assert (await bot.ask("four")).text == "A reply."
+
+
+async def test_the_overall_budget_counts_what_no_user_spent(bot):
+    bot.configure(limits=Limits(daily_tokens=100))
+    await bot.database.transact(
+        lambda db: spending.record(db, day=bot.time.date(), sender_id=None, tokens=100)
+    )
+    assert "for everyone" in (await bot.ask("hello")).text
+    assert (bot.model.requests, await spent(bot)) == ([], 0)
+
+
+async def test_the_usual_queue_takes_a_class_of_thirty_and_refuses_beyond_its_bound(bot):
+    most = Settings.model_fields["max_queue"].default
+    bot.configure(limits=Limits(max_queue=most))
+    await bot.send("/rubric email")
+    await bot.send("/grade")
+    for number in range(most + 1):
+        await bot.send(f"Dear Sir, this is text number {number}.")
+    assert len(bot.queue) == most > 30
+    assert "queue is full" in bot.last.text
+    await bot.send("hello", **BOB)
+    await bot.send("/cancel")
+    await bot.send("Room for one")
+    assert len(bot.queue) == most + 2
+
+
+async def test_a_busy_bot_turns_further_chats_away_until_it_has_caught_up(bot):
+    bot.configure(limits=Limits(max_active_chats=1))
+    await bot.send("one")
+    assert "busy" in (await bot.send("hello", **BOB)).text
+    await bot.ask("two")
+    assert len(bot.model.asked("writer")) == 2
+    assert (await bot.ask("hello", **BOB)).text == "A reply."
+
+
+async def side_by_side(bot, requests):
+    """Runs each request in a topic of its own, and gives the replies."""
+    for topic, request in enumerate(requests):
+        await bot.send(request, at=GROUP.model_copy(update={"topic_id": topic}))
+    await asyncio.gather(*(bot.conversation.run_turn(turn, run_plainly) for turn in bot.queue))
+    return [shown.text for shown in bot.cards.values()]
+
+
+async def test_calls_beyond_the_bound_wait_for_a_slot(bot):
+    gate = Gate("Done.")
+    bot.model.script(writer=gate)
+    bot.configure(slots=asyncio.Semaphore(2))
+    replies = asyncio.create_task(side_by_side(bot, ["hello"] * 5))
+    await gate.reached(2)
+    await bot.send("/usage")
+    assert gate.arrivals == 2
+    gate.release()
+    assert (await replies).count("Done.") == 5
+
+
+async def test_the_wait_for_a_slot_does_not_use_up_a_turns_time(bot):
+    bot.model.script(writer=Slow(0.3, "Done."))
+    bot.configure(slots=asyncio.Semaphore(1), loop=replace(bot.services.loop, seconds=2.4))
+    assert await side_by_side(bot, ["hello"] * 12) == ["Done."] * 12
+
+
+async def test_a_prosecutor_and_its_writer_share_a_single_slot(bot):
+    bot.model.script(writer="Done.", rubric="No rubric.")
+    bot.configure(slots=asyncio.Semaphore(1))
+    request = "Write a cover letter for a junior accountant who is moving to Leeds next spring."
+    replies = await asyncio.wait_for(side_by_side(bot, [request] * 3), 30)
+    assert bot.model.asked("rubric")
+    assert [reply.startswith("Done.") for reply in replies] == [True] * 3

@@ -1,0 +1,103 @@
+import asyncio
+from datetime import timedelta
+
+from sqlmodel import delete
+
+from bot.core.services import Limits
+from bot.features.feedback.audit import audit
+from storage import spending
+from storage.feedback.audits import Audit
+from storage.tables import Chat
+from tests.bot.features.feedback.story import falling_short, passing, rows
+from tests.bot.harness import ANN
+from tests.fakes.scripted import Fail, Gate, verdict
+
+
+async def audited(bot):
+    return {each.turn_id: each.passed for each in await rows(bot, Audit)}
+
+
+async def spent(bot, sender_id=None):
+    return await bot.database.read(lambda db: spending.spent(db, bot.time.date(), sender_id))
+
+
+async def test_the_judge_is_asked_just_what_it_was_asked_before_and_nobody_is_told(bot):
+    await bot.send("/remember Keep it plain.")
+    await passing(bot)
+    await passing(bot, "Make it shorter")
+    await bot.send("/remember Use long words.")
+    first, shown = [asked.text for asked in bot.model.asked("verdict")], len(bot.shown)
+    bot.model.requests.clear()
+    await audit(bot.services, 100)
+    assert sorted(asked.text for asked in bot.model.requests) == sorted(first)
+    assert all("Keep it plain." in text for text in first)
+    assert len(bot.shown) == shown
+
+
+async def test_a_sample_is_rated_once_however_many_runs_there_are(bot):
+    for _ in range(20):
+        await passing(bot, "hello")
+    bot.model.requests.clear()
+    await asyncio.gather(audit(bot.services, 25), audit(bot.services, 25))
+    await audit(bot.services, 25)
+    assert len(await audited(bot)) == len(bot.model.requests) == 5
+
+
+async def test_only_the_last_day_s_replies_with_a_verdict_are_rated(bot):
+    await passing(bot)
+    bot.time += timedelta(hours=25)
+    await falling_short(bot)
+    bot.model.script(verdict=Fail())
+    await bot.ask("hello")
+    bot.model.script(verdict=verdict())
+    await audit(bot.services, 100)
+    assert await audited(bot) == {2: True}
+
+
+async def test_a_fault_found_by_code_still_bars_a_pass(bot):
+    await falling_short(bot, "Describe a harbour in at least 50 words.")
+    bot.model.script(verdict=verdict())
+    await audit(bot.services, 100)
+    assert await audited(bot) == {1: False}
+
+
+async def test_it_is_paid_from_the_first_half_of_the_overall_budget_and_by_no_user(bot):
+    for _ in range(6):
+        await passing(bot)
+    before, by_ann = await spent(bot), await spent(bot, ANN.id)
+    bot.configure(limits=Limits(daily_tokens=2 * (before + 2000)))
+    await audit(bot.services, 100)
+    assert 0 < len(await audited(bot)) < 6
+    assert before < await spent(bot) <= before + 2000
+    assert await spent(bot, ANN.id) == by_ann
+
+
+async def test_an_outage_ends_the_run_and_the_next_takes_up_the_rest(bot):
+    for _ in range(3):
+        await passing(bot)
+    bot.model.script(verdict=[Fail("unreachable"), verdict()])
+    await audit(bot.services, 100)
+    assert list((await audited(bot)).values()) == [None]
+    await audit(bot.services, 100)
+    assert list((await audited(bot)).values()).count(True) == 2
+
+
+async def test_a_local_model_is_left_to_a_waiting_user(bot):
+    await passing(bot)
+    bot.configure(small_judge=True)
+    await bot.send("hello")
+    await audit(bot.services, 100)
+    assert await audited(bot) == {}
+
+
+async def test_a_chat_can_be_answered_and_erased_while_its_reply_is_rated(bot):
+    await passing(bot)
+    gate = Gate(verdict())
+    bot.model.script(verdict=gate)
+    running = asyncio.create_task(audit(bot.services, 100))
+    await gate.reached()
+    assert "Passed" in (await passing(bot)).text
+    await bot.database.transact(lambda db: db.exec(delete(Chat)))
+    gate.release()
+    await running
+    assert await audited(bot) == {}

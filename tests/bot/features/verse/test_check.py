@@ -1,0 +1,119 @@
+import unicodedata
+
+import pytest
+
+from bot.core.cards import File, Style
+from bot.core.ports import Quoted
+from tests.bot.features.verse.poems import CI, HAIKU, LIMERICK, SHI
+from tests.bot.harness import ANN
+
+CHINESE = ANN.model_copy(update={"language": "zh-hans"})
+UNPUNCTUATED = SHI.replace("，", " ").replace("。", " ")
+
+
+def block(shown):
+    return next(span.text for span in shown.card.spans if span.style is Style.BLOCK)
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        (CI, "蝶恋花"),
+        (f"蝶恋花 {CI}", "蝶恋花"),
+        (f"蝶戀花：{CI}", "蝶恋花"),
+        (f"蝶恋花·春景\n苏轼\n{CI}", "蝶恋花"),
+        (f"蝶念花\n{CI}", "蝶恋花"),
+        (UNPUNCTUATED, "五绝"),
+        (f"五绝 {UNPUNCTUATED}", "五绝"),
+        (f"《渔父》\n{SHI}", "五绝"),
+        ("江南好\n风景旧曾谙\n日出江花红胜火\n春来江水绿如蓝\n能不忆江南", "忆江南"),
+        ("中仄平平仄，平平仄仄平。\n白日依山尽，黄河入海流。", "中仄平平仄"),
+        (f"haiku {HAIKU}", "Haiku"),
+        ("haiku: " + HAIKU.replace("\n", " / "), "Haiku"),
+        (f"Limerick\n{LIMERICK}", "Limerick"),
+        (f"12\n{LIMERICK}", "Limerick"),
+        (f"acrostic: aas\n{HAIKU}", "acrostic:AAS"),
+    ],
+)
+async def test_a_sound_poem_passes_however_its_form_is_given(bot, text, form):
+    heading, verdict, *_ = (await bot.send(f"/check {text}")).text.split("\n")
+    assert heading.startswith(form)
+    assert verdict == "✅ No faults."
+    assert not bot.queue
+
+
+async def test_a_named_form_rules_over_the_one_that_the_poem_fits(bot):
+    shown = await bot.send(f"/check 七律\n{SHI}")
+    assert "The form has 8 lines, and the poem has 4." in shown.text
+
+
+async def test_each_mark_stands_under_its_character_in_full_width_columns(bot):
+    broken = CI.replace("绿水人家绕", "绿水**小**家绕").replace("墙外行人", "墙外有行人")
+    rows = block(await bot.send(f"/check 蝶恋花\n{broken.replace('声渐悄', '声悄')}"))
+    assert "   中仄平平仄\n 3 绿水小家绕\n   　　＾\n" in rows
+    assert " 7 墙外有行人\n   　　　　＋\n" in rows
+    assert " 9 笑渐不闻声悄\n   　　　　　　－\n" in rows
+    cells = "".join(row[3:] for row in rows.split("\n"))
+    assert {unicodedata.east_asian_width(cell) for cell in cells} == {"W", "F"}
+
+
+async def test_a_ci_fault_cites_the_old_poems_and_those_that_depart(bot):
+    text = (await bot.send(f"/check 蝶恋花\n{CI.replace('无情恼', '无情人')}", sender=CHINESE)).text
+    assert text.startswith("蝶恋花 · 60字\n⚠️ 有 2 处不合律。")
+    assert "“小、绕、少、草、道、笑、悄”" in text
+    assert "首宋词中有" in text
+    assert "首例外" in text
+
+
+async def test_an_english_fault_is_bracketed_and_advice_stands_apart(bot):
+    text = (await bot.send(f"/check limerick\n{LIMERICK.replace('Wren', 'cat')}")).text
+    faults, advice = text.split("Advice (not faults)")
+    assert "4. Four Larks and a [cat], · 5 B ✗" in faults
+    assert "⚠️ 1 fault." in faults
+    assert "“beard” again" in advice
+
+
+async def test_a_text_that_fits_no_form_is_not_said_to_pass(bot):
+    text = (await bot.send("/check Dear Sir,\nmy heating is broken.")).text
+    assert "nothing was checked" in text
+    assert "✅" not in text
+
+
+async def test_a_misspelt_form_gets_the_nearest_names(bot):
+    assert "did you mean limerick?" in (await bot.send(f"/check limrick\n{LIMERICK}")).text
+    assert "Did you mean 蝶恋花?" in (await bot.send("/check 蝶念花", quoted=Quoted(text=CI))).text
+
+
+async def test_a_file_is_checked_against_its_caption(bot):
+    file = File(name="诗.txt", content=SHI.encode("gbk"))
+    assert "No faults" in (await bot.send("/check", file=file)).text
+    assert (await bot.send("/check 七绝", file=file)).text.startswith("七绝")
+    assert "No faults" in (await bot.send("/check", quoted=Quoted(text="Mine", file=file))).text
+
+
+async def test_a_reply_to_an_earlier_check_command_takes_only_its_poem(bot):
+    shown = await bot.send("/check", quoted=Quoted(text=f"/check@redraft_bot haiku\n{HAIKU}"))
+    assert "No faults" in shown.text
+
+
+async def test_our_own_answer_is_checked_without_its_verdict_against_the_form_asked_for(bot):
+    bot.model.script(writer=f"{HAIKU}\nAnd so on it goes\nFor a line too far")
+    answer = await bot.ask("Write a haiku about a pond.")
+    assert "Not passed" in answer.text
+    text = (await bot.send("/check", replying_to=answer)).text
+    assert text.startswith("Haiku")
+    assert "The form has 3 lines, and the poem has 5." in text
+    assert "Not passed" not in text
+
+
+async def test_without_a_poem_it_says_how_to_give_one(bot):
+    usage = await bot.send("/check 蝶恋花")
+    assert usage.text.startswith("Send /check with a poem")
+    assert (await bot.send("/check", replying_to=usage)).text == usage.text
+
+
+async def test_a_long_text_is_refused_or_shown_in_bounds(bot):
+    assert "at most 40,000" in (await bot.send("/check " + "la la\n" * 7000)).text
+    shown = await bot.send("/check 5-7-5\n" + "la la\n" * 300)
+    assert "240 more, not shown" in shown.text
+    assert shown.messages <= 3

@@ -1,0 +1,113 @@
+import io
+import random
+import zipfile
+from contextlib import suppress
+
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.catalogue import LANGUAGES, Words
+from loop.values import BadInputError
+from redraft.documents import read_table, read_text
+from tests.documents.office import add_table, saved, workbook
+
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+TEXTS = {
+    "内容（20分）\n语言（10分）": [*UNICODE, "gbk"],
+    "家乡有一条小河，河水很清。": [*UNICODE, "gbk"],
+    "Plot 20分\nStyle 10分": ["gbk", "big5"],
+    "內容（20分）\n結構與修辭（10分）": [*UNICODE, "big5", "gbk"],
+    "我的家鄉有一條小河，河水很清。": ["big5"],
+    "It’s a café — “naïve” résumés cost £5.\nGröße": [*UNICODE, "cp1252"],
+    "✓ 提到退款\n✓ 语气礼貌": ["gb18030"],
+    "☐ Is polite\n☐ Names the refund": ["gb18030"],
+    "Don’t": ["cp1252"],
+    "Plain text": UNICODE,
+}
+
+
+def zipped(parts):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def understated(archive):
+    """The same archive, claiming that its part unpacks to 100 bytes."""
+    size = archive.rindex(b"PK\x01\x02") + 24
+    return archive[:size] + (100).to_bytes(4, "little") + archive[size + 4 :]
+
+
+BOMB = zipped({"word/document.xml": bytes(40_000_000)})
+OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+REFUSED = [
+    ("file_pdf", b"%PDF-1.7\n"),
+    ("file_image", b"\xff\xd8\xff\xe0"),
+    ("file_encrypted", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le")),
+    ("file_other_office", OLD_OFFICE),
+    ("file_archive", zipped({"a.txt": "a"})),
+    ("file_unpacks_too_large", BOMB),
+    ("file_damaged", understated(BOMB)),
+    ("file_damaged", saved(docx.Document())[:-200]),
+    ("file_damaged", zipped({"word/document.xml": "<"})),
+    ("file_damaged", zipped({"xl/workbook.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'})),
+    ("file_empty", b" \r\n"),
+    ("file_empty", saved(docx.Document())),
+    ("file_is_workbook", saved(workbook([["a"]]))),
+    ("file_not_text", random.Random(1).randbytes(2000)),
+    ("file_not_text", ("家乡有一条小河" * 3).encode()[:-1]),
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [(text, each) for text, encodings in TEXTS.items() for each in encodings]
+)
+def test_a_short_text_is_the_same_in_any_encoding(text, encoding):
+    assert read_text("a.txt", text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+def test_a_stray_zero_byte_is_dropped():
+    assert read_text("a.txt", b"Plot\0: ten points") == "Plot: ten points"
+
+
+def test_a_word_file_gives_paragraphs_and_tables_in_order_whatever_its_name():
+    document = docx.Document()
+    document.add_paragraph("Before")
+    add_table(document, [["a", "b\nc"]])
+    document.add_paragraph("After", "List Bullet")
+    assert read_text("a.txt", saved(document)) == "Before\n\na\tb c\n\n- After"
+
+
+def test_tracked_changes_are_read_as_accepted():
+    document = docx.Document()
+    paragraph = document.add_paragraph("Kept ")
+    for tag, text in (("w:ins", "new"), ("w:del", "old")):
+        change = docx.oxml.OxmlElement(tag)
+        change.append(paragraph.add_run(text).element)
+        paragraph._p.append(change)
+    assert read_text("a.docx", saved(document)) == "Kept new"
+
+
+@pytest.mark.parametrize(("code", "content"), REFUSED, ids=[code for code, _ in REFUSED])
+def test_a_file_that_cannot_be_read_is_refused_by_name_and_cause(code, content):
+    with pytest.raises(BadInputError) as refusal:
+        read_text("essay.docx", content)
+    assert refusal.value.notice.code == code
+    assert all("essay.docx" in Words(each).notice(refusal.value.notice) for each in LANGUAGES)
+
+
+def test_a_file_over_the_limit_is_refused_and_not_cut():
+    with pytest.raises(BadInputError, match="file_too_large"):
+        read_text("a.txt", b"abc", max_bytes=2)
+
+
+@given(st.sampled_from([b"", b"PK\x03\x04", b"\xff\xfe", b'[{"', b'a,"']), st.binary(max_size=60))
+def test_any_bytes_are_read_or_refused(opening, rest):
+    with suppress(BadInputError):
+        assert read_text("a", opening + rest).strip()
+    with suppress(BadInputError):
+        assert read_table("a", opening + rest).header
