@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+PIP := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
+# Without cached bytecode, every test process would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint bench setup
 
@@ -8,7 +10,7 @@ run: setup  ## The Telegram bot, or the terminal chat if there is no token.
 	@$(BIN)/python -m bot
 
 test: setup
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -34,4 +36,6 @@ setup: .venv/.installed
 	@$(PYTHON) -m venv .venv
 	@$(PIP) -r requirements.txt -r requirements-dev.txt -e .
 	@$(PIP) -r requirements-local.txt || echo "The embedded model cannot be installed here: set OPENAI_API_KEY or OPENAI_BASE_URL."
+	@# On every processor, where pip would use one. Like pip, it passes over what will not compile.
+	@$(BIN)/python -m compileall -qq -j 0 .venv/lib || true
 	@touch $@

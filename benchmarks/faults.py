@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -91,7 +92,12 @@ class Weather:
         return Slow(self._random.uniform(0, 0.5), answer)
 
 
-def run(plan: Plan, folder: Path, database_url: str | None = None) -> Result:
+def run(
+    plan: Plan,
+    folder: Path,
+    database_url: str | None = None,
+    launch: Callable[..., Redraft] = Redraft,
+) -> Result:
     weather, started = Weather(plan), time.monotonic()
     settings = {"REDRAFT_MODEL_TIMEOUT": MODEL_TIMEOUT_SECONDS}
     settings |= {"DATABASE_URL": database_url} if database_url else {}
@@ -99,7 +105,7 @@ def run(plan: Plan, folder: Path, database_url: str | None = None) -> Result:
         api = stack.enter_context(BotAPI(limits=SendLimits(), chaos=weather.telegram))
         model = stack.enter_context(ModelServer(weather.model))
         processes = [
-            stack.enter_context(Redraft(api, model, folder, command, **settings))
+            stack.enter_context(launch(api, model, folder, command, **settings))
             for command in ["run"] + ["worker"] * plan.workers
         ]
         chats = [api.private() for _ in range(plan.chats)]

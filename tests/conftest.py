@@ -4,10 +4,23 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["tests.storage.fixtures"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 SETTING_PREFIXES = ("OPENAI_", "TELEGRAM_", "REDRAFT_", "DATABASE_URL", "PORT", "DYNO")
+# They mostly wait for real pauses, and would leave the processors idle if they came last.
+RUN_FIRST = ("process/test_faults.py", "process/test_workers.py", "process/")
+
+
+def pytest_xdist_auto_num_workers():
+    """More than there are processors, since some are always waiting for a child process."""
+    return min((os.cpu_count() or 1) + 2, 8)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{f}") for f in RUN_FIRST])
 
 
 @pytest.fixture(autouse=True)

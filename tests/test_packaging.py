@@ -2,10 +2,10 @@ import json
 import os
 import subprocess
 import sys
-import sysconfig
 import venv
 from pathlib import Path
 
+import openai
 import pytest
 
 from tests.fakes.model_server import ModelServer
@@ -39,7 +39,7 @@ def test_an_installed_copy_answers_outside_the_checkout(source, tmp_path):
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", source(tmp_path))
     # Borrows the dependencies. The checkout stays out of reach, as its own .pth file is not read.
     [packages] = home.glob("lib/*/site-packages")
-    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "dependencies.pth").write_text(str(Path(openai.__file__).parents[1]))
     assert run(python, "-c", "import loop; print(loop.__file__)").startswith(str(home))
 
     with ModelServer(writer=CI, verdict=verdict()) as server:

@@ -14,8 +14,13 @@ import threading
 from pathlib import Path
 
 from tests.fakes.bot_api import TOKEN
+from tests.fakes.forked import Forked
 
 READY = {"run": "Listening as @", "worker": "Working"}
+QUICK_PACE = {
+    "bot.doors.telegram.rate_limits._PRIVATE_SECONDS": 0.1,
+    "bot.doors.telegram.rate_limits._GROUP_SECONDS": 0.1,
+}
 _INHERITED = ("PATH", "LANG", "LD_LIBRARY_PATH", "TMPDIR", "SYSTEMROOT")
 
 
@@ -52,16 +57,10 @@ class Redraft:
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         given = {name: str(value) for name, value in self.settings.items() if value is not None}
         self._first_line, self._ended = len(self.lines), False
-        self.child = subprocess.Popen(
-            [sys.executable, "-m", "bot.cli", self.command],
-            cwd=self.folder,
-            env=inherited | given,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        self._reader = threading.Thread(target=self._read, args=(self.child,), daemon=True)
+        reading, writing = os.pipe()
+        with os.fdopen(writing, "w") as output:
+            self.child = self._spawn(inherited | given, output)
+        self._reader = threading.Thread(target=self._read, args=(reading,), daemon=True)
         self._reader.start()
         if wait:
             try:
@@ -71,9 +70,14 @@ class Redraft:
                 raise
         return self
 
-    def _read(self, child):
-        with child.stdout:
-            for line in child.stdout:
+    def _spawn(self, env, output):
+        command = [sys.executable, "-m", "bot.cli", self.command]
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        return subprocess.Popen(command, cwd=self.folder, env=env, **streams)
+
+    def _read(self, descriptor):
+        with os.fdopen(descriptor, encoding="utf-8") as output:
+            for line in output:
                 with self._changed:
                     self.lines.append(line)
                     self._changed.notify_all()
@@ -118,3 +122,19 @@ class Redraft:
         """Its resident memory, on Linux; `VmHWM` gives the peak."""
         status = Path(f"/proc/{self.child.pid}/status").read_text()
         return int(status.partition(f"{field}:")[2].split()[0]) / 1024
+
+
+class ForkedRedraft(Redraft):
+    """Starts without the seconds of importing. `constants` are those of `Forked`.
+
+    By default it hardly pauses between a chat's messages: `constants={}` keeps the real pace.
+    """
+
+    def __init__(self, *arguments, constants=QUICK_PACE, **settings):
+        super().__init__(*arguments, **settings)
+        self._constants = constants
+
+    def _spawn(self, env, output):
+        with Path(os.devnull).open() as nothing:
+            how = {"streams": (nothing, output, output), "constants": self._constants}
+            return Forked([self.command], cwd=self.folder, env=env, **how)

@@ -1,4 +1,4 @@
-"""A process takes seconds to start, so tests that leave it running share one, in `api` and `model`.
+"""Tests that leave the process running share one, in `api` and `model`.
 
 Those that stop it, or need other settings, take `own`.
 """
@@ -10,12 +10,9 @@ import pytest
 
 from tests.fakes.bot_api import BotAPI
 from tests.fakes.model_server import ModelServer
-from tests.fakes.process import Redraft
+from tests.fakes.process import ForkedRedraft
 from tests.fakes.scripted import verdict
 from tests.process.watching import echo
-from tests.storage.fixtures import database_url
-
-__all__ = ["database_url"]
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +20,7 @@ def running(tmp_path_factory):
     with (
         BotAPI() as api,
         ModelServer(writer=echo, verdict=verdict()) as model,
-        Redraft(api, model, tmp_path_factory.mktemp("shared-bot")) as bot,
+        ForkedRedraft(api, model, tmp_path_factory.mktemp("shared-bot")) as bot,
     ):
         yield SimpleNamespace(api=api, model=model, bot=bot)
 
@@ -37,7 +34,6 @@ def model(running):
 
 @pytest.fixture
 def api(running, model):
-    running.api.limits = None
     running.api.refusals.clear()
     yield running.api
     assert running.bot.child.poll() is None, running.bot.log
@@ -51,7 +47,7 @@ def own(tmp_path):
         model = stack.enter_context(ModelServer(writer=echo, verdict=verdict()))
 
         def process(command="run", **settings):
-            made = Redraft(api, model, tmp_path, command, **settings)
+            made = ForkedRedraft(api, model, tmp_path, command, **settings)
             stack.callback(made.kill)
             return made
 

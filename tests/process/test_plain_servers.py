@@ -1,7 +1,7 @@
 """Stand-ins and self-hosted servers that do less than Telegram."""
 
 from tests.fakes.bot_api import BotAPI, Outage
-from tests.fakes.process import Redraft
+from tests.fakes.process import ForkedRedraft
 from tests.process.watching import answers
 
 
@@ -28,7 +28,7 @@ def test_three_methods_are_enough(own):
 
 
 def test_a_server_that_answers_at_once_and_sparely_is_understood_and_not_hammered(own, tmp_path):
-    with Hasty() as api, Redraft(api, own.model, tmp_path):
+    with Hasty() as api, ForkedRedraft(api, own.model, tmp_path):
         api.wait_until(lambda: len(api.calls_to("getUpdates")) >= 8)
         polls = api.calls_to("getUpdates")
         assert polls[7].at - polls[1].at > 1

@@ -53,7 +53,9 @@ def test_a_flood_wait_is_honoured_in_its_chat_and_stalls_no_other(api):
     assert len(api.calls_to(*SENDS, chat=flooded)) == 1
 
 
-def test_a_crowd_is_answered_within_the_send_limits(api):
+def test_a_crowd_is_answered_within_the_send_limits(own):
+    api = own.api
+    own.process(constants={}).start()
     api.limits = SendLimits()
     chats = [api.private() for _ in range(40)]
     for chat in chats:

@@ -89,12 +89,13 @@ def test_an_update_that_comes_again_is_handled_once(api):
 
 def test_update_ids_may_start_again(api):
     chat = api.private()
-    used = api.push(message=chat.compose("Question 1"))["update_id"]
+    first = api.push(message=chat.compose("Question 1"))
     chat.wait_for("Answer 1")
     api.wait_until(lambda: not api.unconfirmed)
-    api.update_ids = count(used - 1)
-    chat.ask("Question 2", "Answer 2")
-    chat.ask("Question 3", "Answer 3")
+    api.update_ids = count(first["update_id"] - 1)
+    later = first["message"]["date"] + 7 * 86_400  # Telegram does this after a quiet week.
+    chat.ask("Question 2", "Answer 2", date=later)
+    chat.ask("Question 3", "Answer 3", date=later)
 
 
 def test_updates_that_make_no_sense_do_not_stop_the_rest(api):
@@ -138,13 +139,14 @@ def test_an_album_gets_one_sentence(api):
     assert len(chat.messages) == 2
 
 
-def test_a_paste_that_was_cut_is_one_request(api, model):
-    chat, first = api.private(), "Question 1 " + "words " * 680 + "unbro"
-    chat.say(first)
-    api.wait_until(lambda: not api.unconfirmed)
-    chat.ask("ken. Question 2", "Answer 2")
+def test_a_paste_that_was_cut_is_one_request(own):
+    own.process(constants={"bot.doors.telegram.pastes.WAIT_SECONDS": 3600}).start()
+    chat, first = own.api.private(), "Question 1 " + "words " * 680 + "unbro"
+    sent = chat.say(first)
+    own.api.wait_until(lambda: own.api.calls_to("sendChatAction") and not own.api.unconfirmed)
+    chat.ask("ken. Question 2", "Answer 2", date=sent["date"])
     assert chat.texts == ["Answer 2"]
-    assert f"{first}ken." in model.asked("writer")[0].text
+    assert f"{first}ken." in own.model.asked("writer")[0].text
 
 
 def test_a_long_message_that_has_no_second_piece_is_answered_after_some_typing(api):

@@ -17,7 +17,7 @@ import pytest
 from tests.fakes.bot_api import BotAPI
 from tests.fakes.bot_api_chat import Shown
 from tests.fakes.model_server import ModelServer
-from tests.fakes.process import Redraft
+from tests.fakes.process import ForkedRedraft
 from tests.fakes.scripted import verdict
 from tests.process.watching import answers, echo, eventually, sql
 from tests.release.released import HAIKU, HERE, lost_keys, marked_prompts
@@ -56,7 +56,7 @@ def upgraded(tmp_path_factory):
             "REDRAFT_ALLOWED_USERS": ",".join(map(str, CHATS)),
             "REDRAFT_PROMPTS_DIR": marked_prompts(folder / "old"),
         }
-        with Redraft(api, model, folder, **settings):
+        with ForkedRedraft(api, model, folder, **settings):
             yield SimpleNamespace(api=api, model=model, chats=api.chats, file=folder / "redraft.db")
 
 

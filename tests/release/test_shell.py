@@ -1,10 +1,10 @@
 import re
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from bot.cli import main
 from bot.settings import load_settings
 from tests.fakes.scripted import calls, verdict
 from tests.release.released import HAIKU, LONG_HAIKU, RUBRIC, lines, lost_keys
@@ -60,12 +60,18 @@ def test_a_setting_is_still_read_and_keeps_its_default(name, monkeypatch):
 
 
 @pytest.mark.parametrize("line", lines("shell_commands.txt"), ids=lambda line: line.split(" -")[0])
-def test_a_command_still_has_its_flags(line, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", [*line.split(" -")[0].split(), "--help"])
-    with pytest.raises(SystemExit, match=r"^0$"):
-        main()
+def test_a_command_still_has_its_flags(line, redraft):
+    done = redraft(*line.split(" -")[0].split()[1:], "--help")
     flags = re.compile(r"--[\w-]+")
-    assert set(flags.findall(line)) <= set(flags.findall(capsys.readouterr().out))
+    assert (done.returncode, set(flags.findall(line)) - set(flags.findall(done.stdout))) == (
+        0,
+        set(),
+    )
+
+
+def test_the_command_still_runs_as_a_module():
+    command = [sys.executable, "-m", "bot.cli", "--version"]
+    assert subprocess.check_output(command, text=True).startswith("redraft ")
 
 
 def test_ask_keeps_its_json_keys(redraft, model):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 LONGEST_BACKOFF_SECONDS = 30
+_PRIVATE_SECONDS = 1
+_GROUP_SECONDS = 3.6
 
 
 @dataclass
@@ -28,7 +30,7 @@ class Pace:
     @classmethod
     def of_chat(cls, chat_id: int) -> "Pace":
         """About one a second, and in a group at most 20 in any minute."""
-        return cls(3.6 if chat_id < 0 else 1)
+        return cls(_GROUP_SECONDS if chat_id < 0 else _PRIVATE_SECONDS)
 
     def ready_at(self, *, can_wait: bool = False) -> float:
         """What can wait goes only after a full rest, and so leaves the burst to a reply."""

@@ -4,14 +4,13 @@ import os
 import re
 import shlex
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from bot.catalogue.words import entries
 from tests.evaluation.sets import by_text
+from tests.fakes.forked import Forked
 from tests.fakes.scripted import Gate
 
 ROOT = Path(__file__).parents[3]
@@ -74,16 +73,14 @@ def test_stopping_keeps_finished_rows_and_the_same_command_resumes(redraft, mode
     gate = Gate({"label": "no"})
     model.script(writer=by_text({"a": "yes", "b": gate}))
     arguments = (*RUN, "--out", "out", "--concurrency", "1", "--rate", "6000")
-    with subprocess.Popen(
-        [sys.executable, "-m", "bot.cli", *arguments],
-        env=os.environ | model.env,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            gate.wait_until_reached()
-        finally:
-            process.send_signal(stop)
-    assert (process.returncode, report_in("out")["summary"]["total"]) == (130, 1)
+    with Path(os.devnull).open("r+") as nothing:
+        env = os.environ | model.env
+        process = Forked(arguments, cwd=Path.cwd(), env=env, streams=[nothing] * 3)
+    try:
+        gate.wait_until_reached()
+    finally:
+        process.send_signal(stop)
+    assert (process.wait(60), report_in("out")["summary"]["total"]) == (130, 1)
     gate.release()
     assert json.loads(redraft(*arguments, "--json").stdout)["summary"]["correct"] == 2
     assert len(model.requests) == 3
