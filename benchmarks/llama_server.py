@@ -4,12 +4,13 @@ The server caches prompts, and can batch jobs or use a GPU.
 """
 
 from loop.model.base import Completion, Failure, Request
+from loop.model.completions import PATH, read
 from loop.model.connection import Connection
 from loop.model.endpoint import find_endpoint
 from loop.model.engine import decoding
 from loop.model.errors import Setback
-from loop.model.responses import read_response
 from loop.model.sequence import arrange, without_tool_roles
+from loop.model.wire import conclude
 
 _SECONDS = 3600
 
@@ -27,8 +28,11 @@ class LlamaServer:
         }
         if request.shape:
             body["json_schema"] = request.shape.definition
-        text = await self._connection.send("/chat/completions", body, _SECONDS)
-        answer = text if isinstance(text, Setback) else read_response(text, messages)
+        text = await self._connection.post(PATH, body, _SECONDS)
+        said = text if isinstance(text, Setback) else read(text)
+        answer = (
+            said if isinstance(said, Setback) else conclude(said, request, said.usage(messages))
+        )
         if isinstance(answer, Setback):
             return answer.as_failure(self._endpoint.host, self.name, answer.message)
         return answer

@@ -1,6 +1,7 @@
 """The operator's settings, from the environment or `.env`."""
 
 import codecs
+import json
 import re
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -18,7 +19,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from loop.limits import MAX_ROUNDS
 from loop.model import OPENAI_URL, same_origin
@@ -55,6 +56,10 @@ def _users(listed: object) -> object:
     return read_users(listed) if isinstance(listed, str) else listed
 
 
+def _json(given: object) -> object:
+    return json.loads(given) if isinstance(given, str) else given
+
+
 def _default_database() -> SecretStr:
     return SecretStr(f"sqlite:///{user_data_path('redraft', appauthor=False) / 'redraft.db'}")
 
@@ -63,11 +68,18 @@ WebAddress = Annotated[str, AfterValidator(_web_address)]
 ApiKey = Annotated[SecretStr, _matching(r"[!-~]+")]
 LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)]
 
+ReasoningEffort = Annotated[
+    Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], BeforeValidator(str.lower)
+]
+ExtraBody = Annotated[dict[str, Any], BeforeValidator(_json)]
+
 
 class Endpoint(NamedTuple):
     base_url: str
     api_key: SecretStr | None
     model: str | None
+    reasoning_effort: str | None = None
+    extra_body: dict[str, Any] | None = None
 
 
 class Settings(BaseSettings):
@@ -79,6 +91,7 @@ class Settings(BaseSettings):
         extra="ignore",
         frozen=True,
         hide_input_in_errors=True,
+        enable_decoding=False,
     )
 
     telegram_bot_token: Annotated[SecretStr, _matching(r"\d+:[\w-]+")] | None = Field(
@@ -90,7 +103,7 @@ class Settings(BaseSettings):
     port: int = Field(8080, ge=1, le=65535, validation_alias="port")
     listen_host: IPvAnyAddress = IPv4Address("0.0.0.0")
     """Every interface, since a host's router connects from outside the container."""
-    allowed_users: Annotated[tuple[str, ...], NoDecode, BeforeValidator(_users)] = ()
+    allowed_users: Annotated[tuple[str, ...], BeforeValidator(_users)] = ()
     """Ids, lower-case @names, or `*`."""
 
     openai_api_key: ApiKey | None = Field(None, validation_alias="openai_api_key")
@@ -99,11 +112,26 @@ class Settings(BaseSettings):
     judge_model: str | None = None
     judge_base_url: WebAddress | None = None
     judge_api_key: ApiKey | None = None
+    vision_model: str | None = None
+    vision_base_url: WebAddress | None = None
+    vision_api_key: ApiKey | None = None
+    transcribe_model: str | None = None
+    transcribe_base_url: WebAddress | None = None
+    transcribe_api_key: ApiKey | None = None
     local_model: str | None = None
     temperature: float | None = Field(None, ge=0, le=2)
     max_tokens: int | None = Field(None, ge=1)
     model_timeout: float | None = Field(None, gt=0, allow_inf_nan=False)
     max_concurrent_calls: int = Field(16, ge=1)
+
+    reasoning_effort: ReasoningEffort | None = None
+    writer_reasoning_effort: ReasoningEffort | None = None
+    judge_reasoning_effort: ReasoningEffort | None = None
+    vision_reasoning_effort: ReasoningEffort | None = None
+    extra_body: ExtraBody | None = None
+    writer_extra_body: ExtraBody | None = None
+    judge_extra_body: ExtraBody | None = None
+    vision_extra_body: ExtraBody | None = None
 
     user_daily_tokens: int = Field(0, ge=0)
     daily_tokens: int = Field(0, ge=0)
@@ -134,19 +162,44 @@ class Settings(BaseSettings):
     @property
     def writer(self) -> Endpoint | None:
         """None for the embedded model."""
-        if not (self.openai_base_url or self.openai_api_key):
-            return None
-        return Endpoint(self.openai_base_url or OPENAI_URL, self.openai_api_key, self.writer_model)
+        return self.tuned("writer", self._endpoint(self.writer_model))
 
     @property
     def judge(self) -> Endpoint | None:
-        """None for the embedded model. The writer's key goes only to the writer's host."""
-        writer = self.writer
-        if writer is None and not (self.judge_base_url or self.judge_api_key):
+        """None for the embedded model."""
+        name = self.judge_model or self.writer_model
+        return self.tuned("judge", self._endpoint(name, self.judge_base_url, self.judge_api_key))
+
+    @property
+    def vision(self) -> Endpoint | None:
+        """None if there is no provider for it."""
+        found = self._endpoint(self.vision_model, self.vision_base_url, self.vision_api_key)
+        return self.tuned("vision", found)
+
+    @property
+    def transcriber(self) -> Endpoint | None:
+        """None if there is no provider for it."""
+        return self._endpoint(
+            self.transcribe_model, self.transcribe_base_url, self.transcribe_api_key
+        )
+
+    def tuned(self, role: str, endpoint: Endpoint | None) -> Endpoint | None:
+        """With the role's reasoning effort and extra fields, or else those set for all roles."""
+        own_body = getattr(self, f"{role}_extra_body")
+        return endpoint and endpoint._replace(
+            reasoning_effort=getattr(self, f"{role}_reasoning_effort") or self.reasoning_effort,
+            extra_body=self.extra_body if own_body is None else own_body,
+        )
+
+    def _endpoint(
+        self, model: str | None, url: str | None = None, key: SecretStr | None = None
+    ) -> Endpoint | None:
+        """The writer's provider, unless another is given. Its key goes only to its own host."""
+        if not (url or key or self.openai_base_url or self.openai_api_key):
             return None
-        url = self.judge_base_url or (writer.base_url if writer else OPENAI_URL)
-        shared = writer.api_key if writer and same_origin(url, writer.base_url) else None
-        return Endpoint(url, self.judge_api_key or shared, self.judge_model or self.writer_model)
+        home = self.openai_base_url or OPENAI_URL
+        shared = self.openai_api_key if same_origin(url or home, home) else None
+        return Endpoint(url or home, key or shared, model)
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -156,12 +209,16 @@ class Settings(BaseSettings):
             self.webhook_secret,
             self.openai_api_key,
             self.judge_api_key,
+            self.vision_api_key,
+            self.transcribe_api_key,
         ]
         found = [key.get_secret_value() for key in keys if key]
         for url in (
             self.database_url.get_secret_value(),
             self.openai_base_url,
             self.judge_base_url,
+            self.vision_base_url,
+            self.transcribe_base_url,
         ):
             for password in re.findall(r"(?:://[^:/]*:(?=.*@)|[?&]password=)([^@&]+)", url or ""):
                 found += [password, unquote(password)]

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from bot.catalogue import Words
 from bot.settings import Endpoint, Settings, variable
-from loop import EmbeddedModel, Loop, OpenAIModel, Prompts
-from loop.model import Failure, Model
+from loop import EmbeddedModel, Loop, OpenAIModel, OpenAITranscriber, Prompts
+from loop.model import Failure, Model, Transcriber, abilities_of
 from loop.values import BadInputError, Notice
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def build_conversation(
     from bot.features.registry import COMMANDS, KINDS
 
     # The embedded model answers one call at a time, and a wait inside it would be timed.
-    slots = 1 if isinstance(loop.writer, EmbeddedModel) else settings.max_concurrent_calls
+    slots = 1 if abilities_of(loop.writer).serial else settings.max_concurrent_calls
     services = Services(
         database=database,
         channel=channel,
@@ -97,20 +97,58 @@ def build_conversation(
         backups=settings.backups if database.file else 0,
         erase_delivery=erase_delivery,
         small_judge=settings.judge is None,
+        vision=build_vision(settings),
+        transcriber=build_transcriber(settings),
     )
     return Conversation(services, COMMANDS)
 
 
-async def _hosted(settings: Settings, endpoint: Endpoint, naming_field: str) -> Model:
-    model = OpenAIModel(
+def build_vision(settings: Settings) -> Model | None:
+    """None unless one is named. Raises `BadInputError` if it has no provider."""
+    if not settings.vision_model:
+        return None
+    return hosted_model(settings, _provided(settings.vision, "vision"))
+
+
+def build_transcriber(settings: Settings) -> Transcriber | None:
+    """None unless one is named. Raises `BadInputError` if it has no provider."""
+    if not settings.transcribe_model:
+        return None
+    endpoint = _provided(settings.transcriber, "transcribe")
+    return OpenAITranscriber(
+        settings.transcribe_model,
+        api_key=_key(endpoint),
+        base_url=endpoint.base_url,
+        timeout=settings.model_timeout,
+    )
+
+
+def hosted_model(settings: Settings, endpoint: Endpoint) -> OpenAIModel:
+    return OpenAIModel(
         endpoint.model or "",
-        # Not None, which would have the client look for a key in the environment.
-        api_key=endpoint.api_key.get_secret_value() if endpoint.api_key else "",
+        api_key=_key(endpoint),
         base_url=endpoint.base_url,
         temperature=settings.temperature,
         max_tokens=settings.max_tokens,
         timeout=settings.model_timeout,
+        reasoning_effort=endpoint.reasoning_effort,
+        extra_body=endpoint.extra_body,
     )
+
+
+def _key(endpoint: Endpoint) -> str:
+    # Not None, which would have the client look for a key in the environment.
+    return endpoint.api_key.get_secret_value() if endpoint.api_key else ""
+
+
+def _provided(endpoint: Endpoint | None, role: str) -> Endpoint:
+    if endpoint is None:
+        raise BadInputError("model_without_provider", role=role.upper())
+    return endpoint
+
+
+async def _hosted(settings: Settings, endpoint: Endpoint, naming_field: str) -> Model:
+    model = hosted_model(settings, endpoint)
     if endpoint.model:
         return model
     served = await model.list_models()

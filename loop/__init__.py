@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from loop.model.base import Message, ModelError
     from loop.model.embedded import EmbeddedModel
     from loop.model.remote import OpenAIModel
+    from loop.model.transcription import OpenAITranscriber
     from loop.outcome import Grade, Injection, Outcome, Round
     from loop.prompting import Prompts
     from loop.rubric import built_in
@@ -36,6 +37,7 @@ __all__ = [
     "Message",
     "ModelError",
     "OpenAIModel",
+    "OpenAITranscriber",
     "Outcome",
     "Prompts",
     "Repairing",
@@ -54,7 +56,7 @@ __all__ = [
 # Cheapest first: the search stops at the first that has the name.
 _HOMES = (
     "values model rubric verdict outcome events prompting writer.tools rubric.parse api "
-    "model.embedded model.remote"
+    "model.embedded model.remote model.transcription"
 )
 
 

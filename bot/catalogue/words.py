@@ -70,7 +70,12 @@ class Words(Formatter):
 
     def failure(self, failure: "Failure") -> str:
         where = {"host": failure.host, "model": failure.model, "detail": failure.detail}
-        return self(f"failure.{failure.kind}", **where).strip()
+        if failure.cut_to:
+            return self("failure.prompt_cut", tokens=failure.cut_to, **where)
+        said = self(f"failure.{failure.kind}", **where).strip()
+        if failure.served:
+            said += "\n" + self("failure.served", models=", ".join(failure.served))
+        return said
 
 
 def words_for(locale: str, chosen: str | None = None) -> Words:

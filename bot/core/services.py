@@ -9,6 +9,7 @@ from typing import Any
 from bot.core.ports import Channel, Turns
 from bot.core.turn_kind import TurnKind
 from loop import Loop
+from loop.model import Model, Transcriber
 from storage import Database, columns
 
 
@@ -43,4 +44,7 @@ class Services:
     """How many daily backups of its own the bot keeps."""
     erase_delivery: EraseDelivery | None = None
     small_judge: bool = False
+    vision: Model | None = None
+    """Looks at pictures for a writer or judge that cannot."""
+    transcriber: Transcriber | None = None
     now: Callable[[], datetime] = columns.now

@@ -1,30 +1,47 @@
 """What the loop asks of a model. The clients, which are slow to import, are in `loop` itself."""
 
 from loop.model.base import (
+    Abilities,
     Completion,
     Failure,
     FailureKind,
+    Image,
     Message,
     Model,
     ModelError,
     Request,
+    Schema,
+    ToolSpec,
+    Transcriber,
+    Transcript,
     Usage,
+    abilities_of,
 )
 from loop.model.endpoint import OPENAI_URL, same_origin
+from loop.model.images import look, shrink_image
 from loop.model.replies import read_json
 from loop.model.sequence import trim
 
 __all__ = [
     "OPENAI_URL",
+    "Abilities",
     "Completion",
     "Failure",
     "FailureKind",
+    "Image",
     "Message",
     "Model",
     "ModelError",
     "Request",
+    "Schema",
+    "ToolSpec",
+    "Transcriber",
+    "Transcript",
     "Usage",
+    "abilities_of",
+    "look",
     "read_json",
     "same_origin",
+    "shrink_image",
     "trim",
 ]

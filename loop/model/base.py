@@ -1,7 +1,10 @@
 """What the loop asks of a model, whoever serves it."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Any, Literal, Protocol, Self
+
+from pydantic import Field
 
 from loop.values import Frozen
 
@@ -17,6 +20,20 @@ class ToolCall(Frozen):
     """Fields that the provider added and wants echoed."""
 
 
+class Image(Frozen):
+    """A picture as it is sent. `shrink_image` makes one of a file."""
+
+    data: str = Field(repr=False)
+    """In base64. An address would not do: that of a Telegram file holds the bot's token."""
+    media_type: str = "image/jpeg"
+    width: int = 0
+    height: int = 0
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.media_type};base64,{self.data}"
+
+
 class Message(Frozen):
     role: Role
     content: str = ""
@@ -24,6 +41,8 @@ class Message(Frozen):
     tool_call_id: str = ""
     extra: dict[str, Any] = {}
     """Fields that the provider added to a message with tool calls and wants echoed."""
+    images: tuple[Image, ...] = ()
+    """In a user's message, for a model whose abilities include them."""
 
 
 class ToolSpec(Frozen):
@@ -48,6 +67,8 @@ class Request(Frozen):
     """Which messages are earlier conversation, and may be dropped if the context overflows."""
     varied: bool = False
     """Whether the reply is a list of alternatives, which are of no use unless they differ."""
+    on_text: Callable[[str], object] | None = Field(None, exclude=True, repr=False)
+    """Given all the reply's text so far, as it streams. A retry starts that text again."""
 
     model_config = Frozen.model_config | {"arbitrary_types_allowed": True}
 
@@ -99,6 +120,9 @@ class FailureKind(StrEnum):
     """A caller's evaluator raised."""
     EMBEDDED = "embedded"
     """The embedded model could not be loaded or run."""
+    NO_VISION = "no_vision"
+    REGION = "region"
+    """The provider does not serve the country that the call came from."""
 
 
 class Failure(Frozen):
@@ -109,6 +133,10 @@ class Failure(Frozen):
     """The provider's own words, shortened, with no secret in them."""
     usage: Usage = Usage()
     """What the failed call still cost."""
+    served: tuple[str, ...] = ()
+    """Where the model was not found, the nearest names that the provider lists."""
+    cut_to: int = 0
+    """Where the server cut the prompt and answered all the same, the tokens that it kept."""
 
 
 class ModelError(RuntimeError):
@@ -119,10 +147,47 @@ class ModelError(RuntimeError):
         self.failure = failure
 
 
+class Abilities(Frozen):
+    """What a model declares of itself. The defaults hold for one that declares nothing."""
+
+    streams: bool = False
+    """It calls a request's `on_text`."""
+    images: bool = False
+    tools: bool = True
+    schemas: bool = True
+    """It takes a reply's shape as a schema, and not only from the prompt."""
+    small: bool = False
+    """It is too weak to be trusted with reading a request or rating a text."""
+    serial: bool = False
+    """It answers one call at a time."""
+
+
 class Model(Protocol):
+    """It may also have `abilities`, which `abilities_of` reads."""
+
     @property
     def name(self) -> str: ...
 
     async def complete(self, request: Request) -> Completion | Failure:
         """Answer once. Retries happen inside, and a failure is returned, never raised."""
+        ...
+
+
+def abilities_of(model: Model) -> Abilities:
+    declared = getattr(model, "abilities", None)
+    return declared if isinstance(declared, Abilities) else Abilities()
+
+
+class Transcript(Frozen):
+    text: str
+    """Empty if nothing was said."""
+    usage: Usage = Usage(calls=1)
+
+
+class Transcriber(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    async def transcribe(self, audio: bytes, filename: str) -> Transcript | Failure:
+        """The name's ending tells the format. A failure is returned, never raised."""
         ...

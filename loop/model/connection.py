@@ -1,17 +1,23 @@
-"""One attempt at one HTTP call, through the `openai` client."""
+"""Single attempts at HTTP calls to one provider, through the `openai` client."""
 
 import asyncio
 import json
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 from urllib.parse import parse_qsl
 
+import httpx2
 import openai
 
-from loop.model.base import FailureKind
+from loop.model.base import Failure, FailureKind
 from loop.model.endpoint import Endpoint
 from loop.model.errors import Setback, diagnose, retry_after
 
 _CONNECT_SECONDS = 10
+_LISTING_SECONDS = 20
+_MOST_NAMES_OFFERED = 20
 
 
 class _ForeignClient(openai.AsyncOpenAI):
@@ -26,40 +32,106 @@ class _ForeignClient(openai.AsyncOpenAI):
 class Connection:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
+        self._headers = {} if endpoint.api_key else {"Authorization": openai.omit}
         # Pooled sockets belong to one event loop, and a script may call asyncio.run() twice.
         self._clients: dict[asyncio.AbstractEventLoop, openai.AsyncOpenAI] = {}
 
-    async def send(self, path: str, body: dict[str, Any] | None, seconds: float) -> str | Setback:
-        """POST the body, or GET without one. The limit covers a response that only trickles."""
+    async def post(
+        self,
+        path: str,
+        body: dict[str, Any],
+        seconds: float,
+        on_lines: Callable[[str], None] | None = None,
+    ) -> str | Setback:
+        """Return the whole response. `on_lines` gets it sooner, in whole lines as they come."""
+        return await self._within(seconds, self._post(path, body, on_lines))
+
+    async def transcribe(
+        self, model: str, file: tuple[str, bytes], seconds: float
+    ) -> str | Setback:
+        async def upload() -> str:
+            create = self._client().audio.transcriptions.with_raw_response.create
+            return (await create(model=model, file=file, extra_headers=self._headers)).text
+
+        return await self._within(seconds, upload())
+
+    async def models(self, seconds: float = _LISTING_SECONDS) -> dict[str, str] | Setback:
+        """Each model that the provider lists, with its owner."""
+        text = await self._within(min(seconds, _LISTING_SECONDS), self._get("/models"))
+        if isinstance(text, Setback):
+            return text
         try:
-            async with asyncio.timeout(seconds):
-                return await self._send(path, body)
-        except TimeoutError:
-            return Setback(FailureKind.TIMEOUT, transient=True)
-        except openai.APIStatusError as error:
-            response = error.response
-            return diagnose(response.status_code, response.text, retry_after(response.headers))
-        except openai.APIError as error:
-            cause = str(error.__cause__ or "") or error.message
-            return Setback(FailureKind.UNREACHABLE, cause, transient=True)
+            body = json.loads(text)
+            listed = body if isinstance(body, list) else body["data"] or ()
+            return {str(model["id"]): str(model.get("owned_by")) for model in listed}
+        except (ValueError, LookupError, TypeError):
+            return diagnose(200, text)
+
+    async def explain(self, setback: Setback, model: str) -> Failure:
+        """The failure. Where the model's name may be at fault, the provider's list settles it."""
+        unknown = setback.kind is FailureKind.NO_SUCH_MODEL
+        suspect = setback.kind is FailureKind.PROVIDER and (
+            setback.status in (404, 410) or (setback.status and model.lower() in setback.words)
+        )
+        listed = await self.models() if unknown or suspect else {}
+        names = [] if isinstance(listed, Setback) else list(listed)
+        # A list may spell a name more fully than a call has to: "models/x", "x:latest".
+        full = {model, f"models/{model}", f"{model}:latest"}
+        if not names or (not unknown and full.intersection(names)):
+            return self.failure(setback, model)
+        nearest = get_close_matches(model, set(names) - full, _MOST_NAMES_OFFERED, cutoff=0)
+        failure = self.failure(replace(setback, kind=FailureKind.NO_SUCH_MODEL), model)
+        return failure.model_copy(update={"served": tuple(sorted(nearest))})
+
+    def failure(self, setback: Setback, model: str) -> Failure:
+        detail = self._endpoint.without_secrets(setback.message)
+        return setback.as_failure(self._endpoint.host, model, detail)
 
     async def aclose(self) -> None:
         if client := self._clients.pop(asyncio.get_running_loop(), None):
             await client.close()
 
-    async def _send(self, path: str, body: dict[str, Any] | None) -> str:
-        # The typed methods cost more than the call to a nearby server, and assume a sound reply.
-        client = self._client()
-        keyless = {} if self._endpoint.api_key else {"Authorization": openai.omit}
-        options = openai.RequestOptions(headers=keyless)
-        if body is None:
-            raw = await client.get(path, cast_to=bytes, options=options)
-        else:
-            content = json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(
-                "utf-8", "replace"
-            )
-            raw = await client.post(path, cast_to=bytes, content=content, options=options)
+    async def _within(self, seconds: float, call: Awaitable[str]) -> str | Setback:
+        """The limit covers a response that only trickles."""
+        try:
+            async with asyncio.timeout(seconds):
+                return await call
+        except TimeoutError:
+            return Setback(FailureKind.TIMEOUT, transient=True)
+        except openai.APIStatusError as error:
+            response, host = error.response, self._endpoint.host
+            wait = retry_after(response.headers)
+            return diagnose(response.status_code, response.text, wait, host)
+        except (openai.APIError, httpx2.RequestError) as error:
+            cause = str(error.__cause__ or "") or str(error)
+            return Setback(FailureKind.UNREACHABLE, cause, transient=True)
+
+    async def _get(self, path: str) -> str:
+        raw = await self._client().get(path, cast_to=bytes, options={"headers": self._headers})
         return raw.decode("utf-8-sig", "replace")
+
+    async def _post(
+        self, path: str, body: dict[str, Any], on_lines: Callable[[str], None] | None
+    ) -> str:
+        # The typed methods cost more than the call to a nearby server, and assume a sound reply.
+        content = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
+        stream = await self._client().post(
+            path,
+            cast_to=object,
+            content=content.encode("utf-8", "replace"),
+            options={"headers": self._headers},
+            stream=True,
+            stream_cls=openai.AsyncStream[object],
+        )
+        # Its bytes, not its events: a server may answer with plain JSON, or a web page.
+        received, handed = bytearray(), 0
+        async with stream:
+            async for chunk in stream.response.aiter_bytes():
+                received += chunk
+                if on_lines and (end := received.rfind(b"\n", handed) + 1):
+                    on_lines(received[handed:end].decode("utf-8-sig", "replace"))
+                    handed = end
+        return received.decode("utf-8-sig", "replace")
 
     def _client(self) -> openai.AsyncOpenAI:
         running = asyncio.get_running_loop()

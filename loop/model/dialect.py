@@ -1,21 +1,28 @@
-"""What a provider turns out to accept, and a request written that way."""
+"""What a provider turns out to accept, and what to change when it refuses a request."""
 
-import json
 import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from loop.model.base import FailureKind, Message, Request, Schema
+from loop.model.base import FailureKind, Request
 from loop.model.errors import Setback
-from loop.model.schemas import for_strict_providers
-from loop.model.sequence import arrange, without_tool_roles
 
-_ABOUT_FORMAT = re.compile(r"response.?format|json.?(schema|object|mode)|structured.?output")
+Json = dict[str, Any]
+
+_ABOUT_FORMAT = re.compile(
+    r"response.?format|text\.format|json.?(schema|object|mode)|structured.?output"
+)
 _ABOUT_ONE_SCHEMA = re.compile(r"invalid (json )?schema|schema is (invalid|too)|validate.failed")
-_ABOUT_TOOLS = re.compile(r"\btools?\b|tool.(choice|use|call)|function.?call")
-_UNSUPPORTED = re.compile(r"support|requires|unknown|unrecognized|not (allowed|permitted|enabled)")
-_STREAM_ONLY = re.compile(r"only supports? stream|stream.{0,20}must be.{0,10}true")
+_ABOUT_TOOLS = r"\btools?\b|tool.(choice|use|call)|function.?call"
+_UNSUPPORTED = r"support|requires|unknown|unrecognized|not (allowed|permitted|enabled)"
+_BLIND = re.compile(
+    r"(not|n't) support(ed)?\W+(\w+\W+){0,2}(images?|vision|multi.?modal)\b(?! (format|type|size))"
+    r"|(image.?(inputs?|url|content)|images|vision)\W+(is |are )?(not|only) (support|one of)"
+    r"|unknown variant .image_url|not a (multi.?modal|vision|vlm)|that support image"
+    r"|required for image input|content.{0,3}must be a string|不支持图"
+)
 
 
 class Structure(IntEnum):
@@ -27,86 +34,153 @@ class Structure(IntEnum):
 @dataclass(frozen=True)
 class Dialect:
     structure: Structure = Structure.JSON_SCHEMA
+    lengths: bool | None = None
+    """Whether a schema keeps its limits of length. None until the server is known."""
     tools: bool = True
-    stream: bool = False
+    tools_bar_reasoning: bool = False
+    images: bool = True
+    always_stream: bool = False
+    can_stream: bool = True
+    stream_usage: bool = True
+    responses_api: bool = False
+    has_responses_api: bool = True
     length_field: str = "max_tokens"
+    temperature: bool = True
+    reasoning_effort: bool = True
+    wants_reasoning_back: bool = False
+    opens_in_thought: bool = False
+    asked_again: bool = False
 
 
 class Concession(NamedTuple):
-    changes: dict[str, Any]
-    lasting: bool
+    changes: Json
+    note: str = ""
+    """For the operator: what the client now does. Empty where nothing is lost."""
+    lasting: bool = True
     """Whether the provider named this as the cause. A guess serves for one call only."""
 
 
-def concede(dialect: Dialect, request: Request, setback: Setback) -> Concession | None:
-    """Find what to give up so that a rejected request may go through."""
-    if setback.kind is not FailureKind.PROVIDER:
+class _Rule(NamedTuple):
+    applies: Callable[[Dialect, Json], object]
+    """Given the dialect, and the body that was refused."""
+    said: str
+    concession: Concession
+
+
+_NO_TOOLS = Concession({"tools": False}, "goes without tools, so the writer has no verse tools")
+_NO_STREAM = Concession({"can_stream": False}, "is not streamed, so drafts are not previewed")
+
+# The first that fits is taken, so those that lose least come first.
+_RULES = (
+    _Rule(
+        lambda _, body: "max_tokens" in body,
+        "max_completion_tokens",
+        Concession({"length_field": "max_completion_tokens"}),
+    ),
+    _Rule(
+        lambda dialect, _: dialect.has_responses_api,
+        r"v1/responses|responses (api|endpoint)",
+        Concession({"responses_api": True}),
+    ),
+    _Rule(
+        lambda _, body: "tools" in body,
+        r"tools.*reasoning.effort",
+        Concession({"tools_bar_reasoning": True}, "does not reason in calls that have tools"),
+    ),
+    _Rule(lambda d, body: d.tools_bar_reasoning and "tools" in body, "reasoning.effort", _NO_TOOLS),
+    _Rule(
+        lambda _, body: "messages" in body,
+        r"reasoning_content.*(passed back|missing|required)|missing.{0,3}reasoning_content",
+        Concession({"wants_reasoning_back": True}),
+    ),
+    _Rule(
+        lambda _, body: "stream" not in body,
+        r"only supports? stream|stream.{0,20}must be.{0,10}true|enable_thinking must be",
+        Concession({"always_stream": True}),
+    ),
+    _Rule(
+        lambda _, body: "stream_options" in body,
+        "stream_options|include_usage",
+        Concession({"stream_usage": False}, "has the tokens of streamed calls estimated"),
+    ),
+    _Rule(
+        lambda _, body: "stream" in body,
+        rf"^(?=.*\bstream(ing)?\b)(?=.*({_UNSUPPORTED}|verified))",
+        _NO_STREAM,
+    ),
+    _Rule(
+        lambda _, body: "temperature" in body,
+        "temperature",
+        Concession({"temperature": False}, "is sent no temperature"),
+    ),
+    _Rule(
+        lambda _, body: "reasoning_effort" in body or "reasoning" in body,
+        "reasoning.effort|not support (thinking|reasoning)",
+        Concession({"reasoning_effort": False}, "is sent no reasoning effort"),
+    ),
+    _Rule(
+        lambda dialect, _: dialect.lengths,
+        "grammar|repetitions|maxlength|maxitems",
+        Concession({"lengths": False}, "is sent schemas without limits of length"),
+    ),
+)
+
+
+def concede(dialect: Dialect, request: Request, body: Json, setback: Setback) -> Concession | None:
+    """Find what to change so that a request which failed may go through."""
+    if setback.kind is FailureKind.PROVIDER:
+        found = _for_refusal(dialect, request, body, setback)
+    elif setback.kind is FailureKind.EMPTY:
+        found = _for_blank(request, body)
+    else:
         return None
-    words = setback.words
-    shaped = request.shape is not None and dialect.structure > Structure.PLAIN_TEXT
-    tooled = dialect.tools and _involves_tools(request)
-    if dialect.length_field == "max_tokens" and "max_completion_tokens" in words:
-        return Concession({"length_field": "max_completion_tokens"}, lasting=True)
-    if not dialect.stream and _STREAM_ONLY.search(words):
-        return Concession({"stream": True}, lasting=True)
-    if tooled and _ABOUT_TOOLS.search(words) and _UNSUPPORTED.search(words):
-        return Concession({"tools": False}, lasting=True)
-    rejected = setback.status in (400, 422) and not re.search("temperature|max_tokens", words)
-    named = bool(_ABOUT_FORMAT.search(words))
-    if shaped and (named or rejected):
-        lasting = named and not _ABOUT_ONE_SCHEMA.search(words)
-        return Concession({"structure": Structure(dialect.structure - 1)}, lasting)
-    return Concession({"tools": False}, lasting=False) if tooled and rejected else None
+    return next((each for each in found if adopt(dialect, [each]) != dialect), None)
 
 
-def adopt(dialect: Dialect, concessions: list[Concession]) -> Dialect:
+def adopt(dialect: Dialect, concessions: Iterable[Concession]) -> Dialect:
     for concession in concessions:
         dialect = replace(dialect, **concession.changes)
     return dialect
 
 
-def write_body(request: Request, dialect: Dialect) -> dict[str, Any]:
-    """The Chat Completions body, less the model's name and settings."""
-    messages = list(request.messages if dialect.tools else without_tool_roles(request.messages))
-    body: dict[str, Any] = {}
-    if request.shape and dialect.structure is Structure.JSON_SCHEMA:
-        schema = for_strict_providers(request.shape.definition)
-        shape = {"name": request.shape.name, "schema": schema, "strict": True}
-        body["response_format"] = {"type": "json_schema", "json_schema": shape}
-    elif request.shape:
-        # Nothing else tells the model the keys now, and json_object demands the word "json".
-        messages.append(_stated(request.shape))
-        if dialect.structure is Structure.JSON_OBJECT:
-            body["response_format"] = {"type": "json_object"}
-    if request.tools and dialect.tools:
-        body["tools"] = [{"type": "function", "function": t.model_dump()} for t in request.tools]
-    if dialect.stream:
-        body |= {"stream": True, "stream_options": {"include_usage": True}}
-    return {"messages": [_write_message(message) for message in arrange(messages)]} | body
+def refuses_images(request: Request, setback: Setback) -> bool:
+    shown = any(message.images for message in request.messages)
+    return shown and bool(_BLIND.search(setback.words))
 
 
-def _involves_tools(request: Request) -> bool:
-    return bool(request.tools) or any(message.tool_calls for message in request.messages)
+def _for_refusal(
+    dialect: Dialect, request: Request, body: Json, setback: Setback
+) -> Iterator[Concession]:
+    words = setback.words
+    if dialect.responses_api and setback.status in (404, 405, 501):
+        yield Concession({"responses_api": False, "has_responses_api": False})
+    for rule in _RULES:
+        if rule.applies(dialect, body) and re.search(rule.said, words):
+            yield rule.concession
+    tooled = request.tools or any(message.tool_calls for message in request.messages)
+    if tooled and re.search(_ABOUT_TOOLS, words) and re.search(_UNSUPPORTED, words):
+        yield _NO_TOOLS
+    rejected = setback.status in (400, 422) and not re.search("temperature|max_tokens", words)
+    named = bool(_ABOUT_FORMAT.search(words))
+    if request.shape and dialect.structure and (named or rejected):
+        lasting = named and not _ABOUT_ONE_SCHEMA.search(words)
+        yield _step_down(Structure(dialect.structure - 1), lasting)
+    if rejected and request.on_text and not dialect.always_stream:
+        yield _NO_STREAM._replace(lasting=False)
+    if rejected and tooled:
+        yield _NO_TOOLS._replace(lasting=False)
 
 
-def _stated(shape: Schema) -> Message:
-    schema = json.dumps(for_strict_providers(shape.definition), ensure_ascii=False)
-    return Message(role="system", content=f"<reply_json_schema>{schema}</reply_json_schema>")
+def _for_blank(request: Request, body: Json) -> Iterator[Concession]:
+    if request.shape:
+        # DeepSeek's JSON mode does this now and then; other servers, whenever the model thinks.
+        yield Concession({"asked_again": True}, lasting=False)
+        yield _step_down(Structure.PLAIN_TEXT, lasting=False)
+    elif "tools" in body:  # all that it wrote may have been a tool call, as text
+        yield _NO_TOOLS._replace(lasting=False)
 
 
-def _write_message(message: Message) -> dict[str, Any]:
-    written: dict[str, Any] = {"role": message.role, "content": message.content}
-    if message.role == "tool":
-        written["tool_call_id"] = message.tool_call_id
-    if not message.tool_calls:
-        return written
-    calls = [
-        call.extra
-        | {
-            "id": call.id,
-            "type": "function",
-            "function": {"name": call.name, "arguments": call.arguments},
-        }
-        for call in message.tool_calls
-    ]
-    return message.extra | written | {"content": message.content or None, "tool_calls": calls}
+def _step_down(structure: Structure, lasting: bool) -> Concession:
+    mode = "JSON mode" if structure else "plain text"
+    note = f"is asked in {mode}, with the schema in the prompt"
+    return Concession({"structure": structure}, note, lasting)

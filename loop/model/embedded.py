@@ -3,12 +3,15 @@
 import asyncio
 import os
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import closing, suppress
 from importlib.util import find_spec
 
-from loop.model.base import Completion, Failure, FailureKind, Request
+from loop.model.base import Abilities, Completion, Failure, FailureKind, Request
 from loop.model.engine import Engine
 from loop.model.errors import Setback
+from loop.model.preview import Preview
 from loop.model.weights import default_model, find_weights
 from loop.values import BadInputError, Notice
 
@@ -22,6 +25,8 @@ class EmbeddedModel:
 
     Raises `BadInputError` if the `local` extra is not installed.
     """
+
+    abilities = Abilities(streams=True, tools=False, small=True, serial=True)
 
     def __init__(
         self, name_or_folder: str | os.PathLike[str] | None = None, *, max_tokens: int | None = None
@@ -51,20 +56,32 @@ class EmbeddedModel:
         return self._notices
 
     async def complete(self, request: Request) -> Completion | Failure:
+        if any(message.images for message in request.messages):
+            return Failure(kind=FailureKind.NO_VISION, host=_HOST, model=self._name)
         answer: Future[Completion | Setback] = Future()
+        running, preview = asyncio.get_running_loop(), Preview(request.on_text)
+
+        def take(piece: str) -> bool:
+            with suppress(RuntimeError):  # after a cancellation, the loop may have closed
+                running.call_soon_threadsafe(preview.add, piece)
+            return not answer.cancelled()
+
         # Not an executor's thread, which would hold up the exit until the model had finished.
-        threading.Thread(target=self._work, args=(request, answer), daemon=True).start()
-        result = await asyncio.wrap_future(answer)
+        threading.Thread(target=self._work, args=(request, take, answer), daemon=True).start()
+        with closing(preview):
+            result = await asyncio.wrap_future(answer)
         if isinstance(result, Setback):
             return result.as_failure(_HOST, self._name, result.message)
         return result
 
-    def _work(self, request: Request, answer: Future[Completion | Setback]) -> None:
+    def _work(
+        self, request: Request, take: Callable[[str], bool], answer: Future[Completion | Setback]
+    ) -> None:
         with self._answering:
             if answer.cancelled():
                 return
             try:
-                result = self._loaded().answer(request, lambda: not answer.cancelled())
+                result = self._loaded().answer(request, take)
             except BaseException as error:  # a panic in Rust is no Exception
                 result = Setback(FailureKind.EMBEDDED, str(error))
         # The future stays pending until here, since a running one could not be cancelled.

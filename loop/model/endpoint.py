@@ -28,6 +28,11 @@ class Endpoint:
     def host(self) -> str:
         return self.url.netloc.rpartition("@")[2]
 
+    @property
+    def self_hosted(self) -> bool:
+        """No hosted provider serves plain HTTP."""
+        return self.url.scheme == "http"
+
     def without_secrets(self, text: str) -> str:
         password = self.url.password or ""
         for secret in (self.api_key, password, unquote(password), self.url.query):

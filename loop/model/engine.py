@@ -8,8 +8,8 @@ from typing import Any
 from loop.model.base import Completion, FailureKind, Message, Request, Usage
 from loop.model.errors import Setback
 from loop.model.quantised import start_runner
-from loop.model.responses import conclude
 from loop.model.sequence import arrange, tokens_in, with_less_history, without_tool_roles
+from loop.model.wire import Said, conclude
 
 # Qwen3 allows 262,144, but a CPU would take hours to read that many.
 MAX_PROMPT_TOKENS = 8192
@@ -44,16 +44,16 @@ class Engine:
         self._runner = start_runner(folder)
         self._max_tokens = max_tokens
 
-    def answer(self, request: Request, wanted: Callable[[], bool]) -> Completion | Setback:
-        """Stop at the next token once the answer is no longer `wanted`."""
+    def answer(self, request: Request, take: Callable[[str], bool]) -> Completion | Setback:
+        """`take` gets each piece of text, and returns whether more is wanted."""
         while True:
-            result = self._attempt(request, wanted)
+            result = self._attempt(request, take)
             overflowed = isinstance(result, Setback) and result.kind is FailureKind.CONTEXT
             if not overflowed or (shorter := with_less_history(request)) is None:
                 return result
             request = shorter
 
-    def _attempt(self, request: Request, wanted: Callable[[], bool]) -> Completion | Setback:
+    def _attempt(self, request: Request, take: Callable[[str], bool]) -> Completion | Setback:
         messages = arrange(without_tool_roles(request.messages))
         if tokens_in(messages) > MAX_PROMPT_TOKENS:
             return Setback(FailureKind.CONTEXT)
@@ -62,9 +62,9 @@ class Engine:
         try:
             chunks: Any = self._runner.send_chat_completion_request(self._ask(request, messages))
             for chunk in chunks:
-                if not wanted():
-                    break  # dropping the stream stops the generation
                 pieces.append(chunk.choices[0].delta.content or "")
+                if not take(pieces[-1]):
+                    break  # dropping the stream stops the generation
                 finish_reason = chunk.choices[0].finish_reason
                 if chunk.usage:
                     read, written = chunk.usage.prompt_tokens, chunk.usage.completion_tokens
@@ -72,7 +72,8 @@ class Engine:
         except ValueError as error:
             too_long = "sequence length" in str(error)
             return Setback(FailureKind.CONTEXT if too_long else FailureKind.EMBEDDED, str(error))
-        return conclude(Message(role="assistant", content="".join(pieces)), finish_reason, usage)
+        said = Said(Message(role="assistant", content="".join(pieces)), finish_reason)
+        return conclude(said, request, usage)
 
     def _ask(self, request: Request, messages: tuple[Message, ...]) -> Any:
         from mistralrs import ChatCompletionRequest

@@ -25,12 +25,23 @@ _OVERFLOW = re.compile(
     r"|maximum (prompt|model) length|reduce the length"
 )
 _SPENT = re.compile(r"quota|balance|credit|billing|arrear|余额|欠费")
-_PASSING_LIMIT = re.compile(r"rate.?limit|(retry|try again) in|per.?minute")
+_PASSING_LIMIT = re.compile(
+    r"rate.?limit|(retry|try again) (in|later)|retrydelay|per.?minute|resource has been exhausted"
+)
+# DashScope throttles under OpenAI's code for spent quota, and sometimes in its very words.
+_DASHSCOPE = re.compile(r"aliyun|alibabacloud|#token-limit|allocated quota|throttling\.")
+_SPENT_FOR_NOW = re.compile(r"free allocated quota|\"quotaid\": \"[^\"]*perday")
+_REGION = re.compile(
+    r"unsupported.(country|region)|(country|territory|location).{0,20}not supported"
+    r"|(not available|unavailable|not supported) in your (country|region|location)"
+)
+_WAIT = re.compile(r"(?:retrydelay\W+|(?:retry|try again) in )(?:(\d+)m)?(\d+(?:\.\d+)?) ?(ms|s)")
 _BAD_KEY = re.compile(r"api.?key.{0,20}(invalid|not valid|expired)|(invalid|incorrect).api.?key")
 _FILTERED = re.compile(r"content.?(filter|policy|management|exists risk)|moderation|inspection")
 _NO_MODEL = re.compile(
     r"model.{0,120}(not.?found|not.?exist|decommissioned)|(invalid|unknown|no such|not a valid) "
-    r"model|deploymentnotfound"
+    r"model|deploymentnotfound|supported (api )?model names"
+    r"|model.{0,80}(has been|was|is) (deprecated|retired|shut down|no longer)"
 )
 _KINDS_BY_STATUS = {
     402: FailureKind.QUOTA,
@@ -57,34 +68,43 @@ class Setback:
     transient: bool = False
     retry_after: float | None = None
     usage: Usage = Usage(calls=1)  # noqa: RUF009 - it is frozen
+    cut_to: int = 0
 
     def as_failure(self, host: str, model: str, safe_message: str) -> Failure:
         detail = " ".join(safe_message.encode("utf-8", "replace").decode().split())
         if len(detail) > _MAX_DETAIL_CHARACTERS:
             detail = detail[: _MAX_DETAIL_CHARACTERS - 1] + "…"
-        return Failure(kind=self.kind, host=host, model=model, detail=detail, usage=self.usage)
+        return Failure(
+            kind=self.kind,
+            host=host,
+            model=model,
+            detail=detail,
+            usage=self.usage,
+            cut_to=self.cut_to,
+        )
 
 
-def diagnose(status: int, body: str, retry_after: float | None = None) -> Setback:
+def diagnose(status: int, body: str, retry_after: float | None = None, host: str = "") -> Setback:
     """Read an error, which some gateways send with status 200 and the real code inside."""
     body = body[:_MAX_BODY_CHARACTERS]
     message, inner_status, words = _read(body)
     if status < 300:
         status = inner_status
-    kind = _kind(status, words)
+    kind = _kind(status, words, host)
     passing = kind in (FailureKind.RATE_LIMIT, FailureKind.TIMEOUT) or (
         kind is FailureKind.PROVIDER and (status >= 500 or status in (0, 409))
     )
     message = f"HTTP {status}: {message}".rstrip(": ") if status else message
-    return Setback(kind, message, status, words, passing, retry_after)
+    wait = _wait_in(words) if retry_after is None else retry_after
+    return Setback(kind, message, status, words, passing, wait)
 
 
-def _kind(status: int, words: str) -> FailureKind:
+def _kind(status: int, words: str, host: str) -> FailureKind:
+    if _REGION.search(words):
+        return FailureKind.REGION
     if status == 401 or _BAD_KEY.search(words):
         return FailureKind.KEY
-    if "insufficient_quota" in words or (
-        status in (0, 400, 403, 429) and _SPENT.search(words) and not _PASSING_LIMIT.search(words)
-    ):
+    if _is_spent(status, words, host):
         return FailureKind.QUOTA
     if _OVERFLOW.search(words) and (status != 429 or "too large" in words):
         return FailureKind.CONTEXT
@@ -93,6 +113,25 @@ def _kind(status: int, words: str) -> FailureKind:
     if _NO_MODEL.search(words):
         return FailureKind.NO_SUCH_MODEL
     return _KINDS_BY_STATUS.get(status, FailureKind.PROVIDER)
+
+
+def _is_spent(status: int, words: str, host: str) -> bool:
+    if _SPENT_FOR_NOW.search(words):
+        return True
+    if status == 429 and _DASHSCOPE.search(f"{host} {words}"):
+        return False
+    return "insufficient_quota" in words or (
+        status in (0, 400, 403, 429)
+        and bool(_SPENT.search(words))
+        and not _PASSING_LIMIT.search(words)
+    )
+
+
+def _wait_in(words: str) -> float | None:
+    """Gemini and Groq name the wait in the body."""
+    if not (wait := _WAIT.search(words)):
+        return None
+    return int(wait[1] or 0) * 60 + float(wait[2]) / (1000 if wait[3] == "ms" else 1)
 
 
 def _read(body: str) -> tuple[str, int, str]:

@@ -1,27 +1,40 @@
 """A model behind any OpenAI-compatible endpoint."""
 
 import json
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from loop.model.base import Completion, Failure, FailureKind, Request
+from loop.model import completions, responses_api
+from loop.model.base import Abilities, Completion, Failure, FailureKind, Request, Usage
 from loop.model.connection import Connection
-from loop.model.dialect import Concession, Dialect, adopt, concede, write_body
+from loop.model.dialect import Concession, Dialect, Json, Structure, adopt, concede, refuses_images
 from loop.model.endpoint import find_endpoint
 from loop.model.errors import Retries, Setback, diagnose
-from loop.model.responses import read_response
+from loop.model.fitting import fitted
+from loop.model.markup import opens_in_thought
+from loop.model.preview import Preview
 from loop.model.sequence import with_less_history
+from loop.model.truncation import was_cut
+from loop.model.wire import Attempt, Said, Tuning, conclude, events_in
 
 __all__ = ["OpenAIModel", "Retries"]
 
-_LISTING_SECONDS = 20
+logger = logging.getLogger(__name__)
+
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError)
+_RECOGNISING_SECONDS = 2
 
 
 class OpenAIModel:
     """Retries what may pass, adapts to what the provider rejects, and remembers what it learns.
 
     `base_url` defaults to OPENAI_BASE_URL, then to OpenAI. `api_key` defaults to OPENAI_API_KEY
-    for that host alone; any other host gets no key unless one is given. `temperature` and
-    `max_tokens` are sent only if set. `timeout` is the seconds allowed for one attempt.
+    for that host alone; any other host gets no key unless one is given. `temperature`,
+    `max_tokens` and `reasoning_effort` are sent only if set, and `extra_body` adds fields to each
+    request. `timeout` is the seconds allowed for one attempt.
     Raises `BadInputError` for an address or a key that could not be sent.
     """
 
@@ -36,15 +49,17 @@ class OpenAIModel:
         timeout: float | None = None,
         stream: bool = False,
         retries: Retries | None = None,
+        reasoning_effort: str | None = None,
+        extra_body: Mapping[str, Any] | None = None,
     ) -> None:
         self._name = name
         self._endpoint = find_endpoint(base_url, api_key)
         self._connection = Connection(self._endpoint)
-        self._temperature = temperature
-        self._max_tokens = max_tokens
+        self._tuning = Tuning(temperature, max_tokens, reasoning_effort, dict(extra_body or {}))
         self._timeout = timeout or 240
         self._retries = retries or Retries()
-        self._dialect = Dialect(stream=stream)
+        self._dialect = Dialect(always_stream=stream)
+        self._logged: set[str] = set()
 
     @property
     def name(self) -> str:
@@ -54,50 +69,114 @@ class OpenAIModel:
     def host(self) -> str:
         return self._endpoint.host
 
-    async def complete(self, request: Request) -> Completion | Failure:
+    @property
+    def abilities(self) -> Abilities:
+        """All that the provider has not yet refused."""
         known = self._dialect
-        concessions: list[Concession] = []
-        retries_made = 0
+        schemas = known.structure is Structure.JSON_SCHEMA
+        return Abilities(
+            streams=known.can_stream, images=known.images, tools=known.tools, schemas=schemas
+        )
+
+    async def complete(self, request: Request) -> Completion | Failure:
+        if request.shape and self._dialect.lengths is None:
+            lengths = await self._is_llama_cpp()
+            self._dialect = replace(self._dialect, lengths=lengths)
+        known, preview = self._dialect, Preview(request.on_text)
+        concessions: list[tuple[Concession, Setback]] = []
+        retries_made, wasted = 0, Usage()
         while True:
-            dialect = adopt(known, concessions)
-            result = await self._attempt(request, dialect)
+            dialect = adopt(known, (concession for concession, _ in concessions))
+            body, result = await self._attempt(Attempt(request, dialect, self._tuning), preview)
+            usage = result.usage + wasted
             if isinstance(result, Completion):
                 # Only a success proves that giving something up was the cure.
-                self._dialect = adopt(self._dialect, [c for c in concessions if c.lasting])
-                return result
+                self._learn(concessions)
+                return fitted(result, request.shape).model_copy(update={"usage": usage})
+            wasted = usage.model_copy(update={"calls": 0})
+            if refuses_images(request, result):
+                self._learn([(Concession({"images": False}, "is sent no pictures"), result)])
+                return self._connection.failure(
+                    replace(result, kind=FailureKind.NO_VISION), self._name
+                )
             if result.kind is FailureKind.CONTEXT and (shorter := with_less_history(request)):
                 request = shorter
-            elif concession := concede(dialect, request, result):
-                concessions.append(concession)
+                concessions.append((Concession({}, "is sent less history", lasting=False), result))
+            elif concession := concede(dialect, request, body, result):
+                concessions.append((concession, result))
             elif (seconds := self._retries.delay(result, retries_made)) is not None:
                 retries_made += 1
                 await self._retries.sleep(seconds)
             else:
-                return self._failure(result)
+                return await self._connection.explain(replace(result, usage=usage), self._name)
 
     async def list_models(self) -> tuple[str, ...] | Failure:
         """The names that the endpoint serves, sorted. Someone is waiting, so it is tried once."""
-        text = await self._connection.send("/models", None, min(self._timeout, _LISTING_SECONDS))
-        if isinstance(text, Setback):
-            return self._failure(text)
-        try:
-            body = json.loads(text)
-            listed = body if isinstance(body, list) else body["data"] or ()
-            return tuple(sorted({str(model["id"]) for model in listed}))
-        except (ValueError, LookupError, TypeError):
-            return self._failure(diagnose(200, text))
+        listed = await self._connection.models(self._timeout)
+        if isinstance(listed, Setback):
+            return self._connection.failure(listed, self._name)
+        return tuple(sorted(listed))
 
     async def aclose(self) -> None:
         """Close the idle connections. A later call opens new ones."""
         await self._connection.aclose()
 
-    async def _attempt(self, request: Request, dialect: Dialect) -> Completion | Setback:
-        settings = {"temperature": self._temperature, dialect.length_field: self._max_tokens}
-        body: dict[str, Any] = {"model": self._name} | write_body(request, dialect)
-        body |= {name: value for name, value in settings.items() if value is not None}
-        text = await self._connection.send("/chat/completions", body, self._timeout)
-        return text if isinstance(text, Setback) else read_response(text, request.messages)
+    async def _attempt(
+        self, attempt: Attempt, preview: Preview
+    ) -> tuple[Json, Completion | Setback]:
+        """The body that was sent, and what came of it."""
+        api = responses_api if attempt.dialect.responses_api else completions
+        body = self._tuning.extra_body | {"model": self._name} | api.write(attempt)
+        preview.begin(in_thought=attempt.dialect.opens_in_thought)
 
-    def _failure(self, setback: Setback) -> Failure:
-        detail = self._endpoint.without_secrets(setback.message)
-        return setback.as_failure(self.host, self._name, detail)
+        def show(lines: str) -> None:
+            for event in events_in(lines):
+                with suppress(*_MALFORMED):  # many events hold no text, and the whole is read below
+                    preview.add(api.piece(json.loads(event)))
+
+        on_lines = show if attempt.request.on_text else None
+        text = await self._connection.post(api.PATH, body, self._timeout, on_lines)
+        if isinstance(text, Setback):
+            return body, text
+        try:
+            said = api.read(text)
+        except _MALFORMED:
+            said = diagnose(200, text)
+        return body, said if isinstance(said, Setback) else self._conclude(said, attempt)
+
+    def _conclude(self, said: Said, attempt: Attempt) -> Completion | Setback:
+        usage, counted = said.usage(attempt.messages), said.prompt_tokens
+        if said.cached_tokens > counted:  # then they were not counted in
+            counted += said.cached_tokens
+        self_hosted = self._endpoint.self_hosted
+        if was_cut(attempt.messages, counted, ollama=said.by_ollama, self_hosted=self_hosted):
+            cause = f"The server cut the prompt to {counted} tokens: raise OLLAMA_CONTEXT_LENGTH."
+            return Setback(FailureKind.CONTEXT, cause, usage=usage, cut_to=counted)
+        if not attempt.request.shape:  # a schema may keep the model from thinking
+            in_thought = opens_in_thought(said.message.content)
+            self._dialect = replace(self._dialect, opens_in_thought=in_thought)
+        return conclude(said, attempt.request, usage)
+
+    async def _is_llama_cpp(self) -> bool:
+        """Asked before the first schema is sent: without its limits, a small model runs on."""
+        if not self._endpoint.self_hosted:
+            return False
+        listed = await self._connection.models(_RECOGNISING_SECONDS)
+        return not isinstance(listed, Setback) and "llamacpp" in listed.values()
+
+    def _learn(self, concessions: list[tuple[Concession, Setback]]) -> None:
+        """Keep what lasts, and tell the operator of each loss once."""
+        self._dialect = adopt(self._dialect, (each for each, _ in concessions if each.lasting))
+        for concession, cause in concessions:
+            if concession.note and concession.note not in self._logged:
+                self._logged.add(concession.note)
+                failure = self._connection.failure(cause, self._name)
+                when = "From now on" if concession.lasting else "Where a call needs it"
+                logger.warning(
+                    "%s, %s at %s %s (%s)",
+                    when,
+                    self._name,
+                    self.host,
+                    concession.note,
+                    failure.detail or failure.kind,
+                )

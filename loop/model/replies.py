@@ -1,19 +1,15 @@
-"""Reads what a model wrote: its answer without its thinking, and the JSON in that answer."""
+"""Finds the JSON in what a model wrote."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
+from loop.model.markup import without_thinking
 from loop.model.mending import mend
 
-__all__ = ["read_json", "without_thinking"]
+__all__ = ["json_alone", "read_json", "well_formed", "without_thinking"]
 
-_OPENING = re.compile(r"\s*<(think|thinking|thought)>", re.IGNORECASE)
-_CODE_OR_TAG = re.compile(
-    r"```.*?```|`[^`\n]*`|<(?P<closing>/)?(?P<tag>think|thinking|thought)>",
-    re.IGNORECASE | re.DOTALL,
-)
 _FENCED = re.compile(r"```\w*+(.*)```", re.DOTALL)
 _JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+(?:["'“}]|//|\w++\s*+:|\Z)""")
 # Each failed parse costs time in proportion to the whole text, so their number is bounded.
@@ -23,24 +19,6 @@ _MAX_MENDED = 20
 class _Found(NamedTuple):
     length: int
     value: object | None
-
-
-def without_thinking(text: str) -> str:
-    """Take thinking out of a reply. Tags inside code or a JSON reply are content, and stay."""
-    start = 0
-    while opening := _OPENING.match(text, start):
-        closing = re.compile(f"</{opening[1]}>", re.IGNORECASE).search(text, opening.end())
-        if closing is None:
-            return ""
-        start = closing.end()
-    answer = text[start:]
-    if "</" in answer and _parse(answer) is None:
-        answer = _without_later_thinking(answer)
-    # The first line's indent may be part of a poem or of code; a lone space after a tag is not.
-    body = answer.strip()
-    lead = answer[: len(answer) - len(answer.lstrip())]
-    indent = lead.rpartition("\n")[2]
-    return indent + body if body and indent != " " else body
 
 
 def read_json(text: str) -> object | None:
@@ -58,12 +36,19 @@ def read_json(text: str) -> object | None:
 
 def well_formed(value: object) -> Any:
     """Replace half characters, which JSON can spell but no database or chat accepts."""
-    return json.loads(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
+    # Halves that came in two pieces of a stream are put together first.
+    text = json.dumps(value, ensure_ascii=False).encode("utf-16", "surrogatepass")
+    return json.loads(text.decode("utf-16", "surrogatepass").encode("utf-8", "replace"))
+
+
+def json_alone(text: str) -> object | None:
+    """The object or array in a text that holds nothing else, but for a fence around it."""
+    fenced = _FENCED.fullmatch(text.strip())
+    return _parse(fenced[1] if fenced else text)
 
 
 def _find_json(answer: str) -> object | None:
-    fenced = _FENCED.fullmatch(answer)
-    if (whole := _parse(fenced[1] if fenced else answer)) is not None:
+    if (whole := json_alone(answer)) is not None:
         return whole
     found = list(_values_in(answer))
     if not found:
@@ -75,22 +60,6 @@ def _find_json(answer: str) -> object | None:
         return longest
     objects = (item.value for item in reversed(found) if isinstance(item.value, dict))
     return next(value for value in objects if value.keys() == longest.keys())
-
-
-def _without_later_thinking(text: str) -> str:
-    kept: list[str] = []
-    start, opened = 0, None
-    for match in _CODE_OR_TAG.finditer(text):
-        if match["closing"]:
-            # With no opening tag, the chat template wrote it, before the reply began.
-            if opened is not None:
-                kept.append(text[start:opened])
-            elif start or _JSON_START.match(text.lstrip()):
-                continue
-            start, opened = match.end(), None
-        elif match["tag"] and opened is None:
-            opened = match.start()
-    return "".join([*kept, text[start:]])
 
 
 def _values_in(text: str) -> Iterator[_Found]:

@@ -1,16 +1,18 @@
 """Pieces of JSON Schema for structured replies.
 
-Bounds and patterns steer the embedded model's constrained decoding. Strict providers reject them,
-so the client for hosted models leaves them out.
+Bounds and patterns steer a small model's constrained decoding. Strict providers reject them, so the
+client leaves them out, but for the lengths that llama.cpp's server honours.
 """
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 Shape = dict[str, Any]
 
 _KEPT = {"type", "required", "additionalProperties", "enum", "const", "$ref", "description"}
+_LENGTHS = {"maxItems", "maxLength"}
 _RANGE = ("minimum", "maximum")
 
 
@@ -35,16 +37,18 @@ def one_of(names: Iterable[str]) -> Shape:
     return {"type": "string", "enum": list(names)}
 
 
-def for_strict_providers(schema: dict[str, Any]) -> dict[str, Any]:
+def for_strict_providers(schema: Shape, lengths: bool = False) -> Shape:
     """Keep only the keywords that all accept. A number's range moves into its description."""
-    strict = {key: value for key, value in schema.items() if key in _KEPT}
+    kept = _KEPT | _LENGTHS if lengths else _KEPT
+    inner = partial(for_strict_providers, lengths=lengths)
+    strict = {key: value for key, value in schema.items() if key in kept}
     for key in ("properties", "$defs"):
         if key in schema:
-            strict[key] = {name: for_strict_providers(node) for name, node in schema[key].items()}
+            strict[key] = {name: inner(node) for name, node in schema[key].items()}
     if "items" in schema:
-        strict["items"] = for_strict_providers(schema["items"])
+        strict["items"] = inner(schema["items"])
     if "anyOf" in schema:
-        strict["anyOf"] = [for_strict_providers(node) for node in schema["anyOf"]]
+        strict["anyOf"] = [inner(node) for node in schema["anyOf"]]
     if bounds := {key: schema[key] for key in _RANGE if key in schema}:
         strict["description"] = f"{schema.get('description', '')}\n{json.dumps(bounds)}".lstrip()
     return strict

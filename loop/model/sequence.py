@@ -13,6 +13,7 @@ FILLER = "…"
 """Stands where a provider demands a message that nobody sent. It says nothing, in any language."""
 
 _TOKENS_PER_MESSAGE = 4
+_TOKENS_PER_IMAGE = 1000
 _RESULT_TAG = re.compile(r"<(?=\s*/\s*tool_result)", re.IGNORECASE)
 
 
@@ -84,6 +85,7 @@ def tokens_in(messages: Iterable[Message]) -> int:
     return sum(
         _TOKENS_PER_MESSAGE
         + estimate_tokens(message.content)
+        + _TOKENS_PER_IMAGE * len(message.images)
         + sum(estimate_tokens(call.name + call.arguments) for call in message.tool_calls)
         for message in messages
     )
@@ -139,8 +141,9 @@ def _pair_results(messages: Sequence[Message]) -> Iterator[Message]:
 def _append(dialogue: list[Message], message: Message) -> None:
     previous = dialogue[-1].role if dialogue else None
     if previous == message.role != "tool":
-        content = _join([dialogue.pop().content, message.content])
-        message = message.model_copy(update={"content": content})
+        earlier = dialogue.pop()
+        content, images = _join([earlier.content, message.content]), earlier.images + message.images
+        message = message.model_copy(update={"content": content, "images": images})
     elif previous is None and message.role == "assistant":
         dialogue.append(_filler("user"))
     elif previous == "tool" and message.role == "user":
@@ -154,7 +157,8 @@ def _as_fenced_text(result: Message) -> Message:
 
 
 def _says_something(message: Message) -> bool:
-    return bool(message.content.strip() or message.tool_calls or message.role == "tool")
+    said = message.content.strip() or message.tool_calls or message.images
+    return bool(said) or message.role == "tool"
 
 
 def _filler(role: Role) -> Message:

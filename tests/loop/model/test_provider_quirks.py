@@ -1,12 +1,10 @@
 """What real providers do, through the real SDK."""
 
-import json
-
 import pytest
 
 from loop.model.base import Message, Request, ToolCall, Usage
 from loop.model.replies import read_json
-from tests.fakes.model_server import Http, completion, error, strict_schema_faults
+from tests.fakes.model_server import Http, completion, delta, error, events, strict_schema_faults
 from tests.fakes.scripted import Fail, Reply, verdict
 from tests.loop.model.requests import HELLO, JUDGE, VERDICT, WITH_TOOLS, closed
 
@@ -19,15 +17,6 @@ def rejecting(*kinds, response):
     return lambda asked: (
         response if asked.body.get("response_format", {}).get("type") in kinds else "{}"
     )
-
-
-def events(*chunks, end="data: [DONE]\n\n"):
-    body = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + end
-    return Http(200, body, {"Content-Type": "text/event-stream"})
-
-
-def delta(usage=None, **fields):
-    return {"choices": [{"delta": fields}], "usage": usage}
 
 
 @pytest.mark.parametrize("status", [400, 422])

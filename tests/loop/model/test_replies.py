@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loop.model.replies import read_json, without_thinking
+from tests.loop.model.samples import HARMONY, MARKED_UP
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text('ab ,:"\\{}[]\n月'),
@@ -22,6 +23,10 @@ OBJECTS = st.dictionaries(st.text("abc", min_size=1), VALUES, min_size=1, max_si
         ("<THINKING>a ``` b</THINKING> <think>c</think> A poem", "A poem"),
         ("Well.\n<think>hm</think>A poem", "Well.\nA poem"),
         ("<think>never finished", ""),
+        (HARMONY, ""),
+        ("analysisThey want a planet.assistantfinalMars.", "Mars."),
+        ("They want a planet.<|end|><|start|>assistant<|channel|>final<|message|>Mars.", "Mars."),
+        *MARKED_UP,
         ("<think></think>\n\n　　春眠不觉晓\n", "　　春眠不觉晓"),
     ],
 )
@@ -36,6 +41,10 @@ def test_thinking_is_taken_out(reply, answer):
         "Like this:\n```\n<think>a</think>\n```",
         '{"evidence": ["a </think> b <think>c</think>"]}',
         "I <think> therefore I am",
+        "Qwen writes a call after a <tool_call> tag, in JSON.",
+        'Like this:\n```\n<tool_call>{"name": "a"}</tool_call><|im_end|>\n```',
+        "<answer>42</answer>",
+        "The last stanza goes in <final>, like so: <final>a</final>",
     ],
 )
 def test_a_reply_that_speaks_of_thinking_tags_is_left_whole(reply):
@@ -94,6 +103,20 @@ def test_nothing_is_made_up(reply):
     assert read_json(reply) is None
 
 
-@pytest.mark.parametrize("piece", ["{", '{"a":', "[", '{"a": "', "{a: b} ", "<think>", "` </", " "])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "{",
+        '{"a":',
+        "[",
+        '{"a": "',
+        "{a: b} ",
+        "<think>",
+        "` </",
+        " ",
+        "a<tool_call> ",
+        "a<|channel|>",
+    ],
+)
 def test_a_model_that_repeats_itself_at_length_gives_nothing(piece):
     assert read_json(piece * 50_000) is None

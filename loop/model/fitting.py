@@ -1,0 +1,66 @@
+"""Fits a structured reply to its schema where only its packaging is wrong. No value is made up."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import regex
+
+from loop.model.base import Completion, Schema
+from loop.model.replies import json_alone, well_formed
+from loop.model.schemas import Shape
+
+_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
+_DEEPEST_WRAPPER = 3
+
+
+def fitted(answer: Completion, shape: Schema | None) -> Completion:
+    """Take the reply out of a wrapper, and invisible characters out of its keys and choices.
+
+    JSON among prose is left as it is: it may be a quote, and its reader must see that.
+    """
+    if shape is None or (value := json_alone(answer.message.content)) is None:
+        return answer
+    root = shape.definition
+    found = list(_bodies(value, set(root.get("properties", ())), _DEEPEST_WRAPPER))
+    mended = _respelled(found[0], root, root) if len(found) == 1 else value
+    if mended == value:
+        return answer
+    content = json.dumps(well_formed(mended), ensure_ascii=False)
+    message = answer.message.model_copy(update={"content": content})
+    return answer.model_copy(update={"message": message})
+
+
+def _bodies(value: object, keys: set[str], depth: int) -> Iterator[object]:
+    """The outermost objects that have any of the keys."""
+    if isinstance(value, str):
+        value = json_alone(value)
+    if isinstance(value, dict) and keys.intersection(map(_visible, value)):
+        yield value
+    elif depth and isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _bodies(inner, keys, depth - 1)
+
+
+def _respelled(value: Any, node: Shape, root: Shape) -> Any:
+    if "$ref" in node:
+        node = root.get("$defs", {}).get(node["$ref"].rpartition("/")[2], {})
+    if isinstance(value, str):
+        return _among(value, node.get("enum", []))
+    if isinstance(value, list) and "items" in node:
+        return [_respelled(item, node["items"], root) for item in value]
+    if isinstance(value, dict) and (fields := node.get("properties")):
+        named = {_among(key, list(fields)): inner for key, inner in value.items()}
+        return {key: _respelled(inner, fields.get(key, {}), root) for key, inner in named.items()}
+    return value
+
+
+def _among(word: str, known: list[object]) -> str:
+    if word in known:
+        return word
+    alike = (each for each in known if isinstance(each, str) and _visible(each) == _visible(word))
+    return next(alike, word)
+
+
+def _visible(text: str) -> str:
+    return _INVISIBLE.sub("", text).strip()

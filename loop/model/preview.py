@@ -1,0 +1,45 @@
+"""Hands a reply's text to a request's `on_text` while it is being written."""
+
+import logging
+from collections.abc import Callable
+
+from loop.model.markup import ends_thinking, so_far
+
+logger = logging.getLogger(__name__)
+
+_LONGEST_TAG = 80
+
+
+class Preview:
+    def __init__(self, on_text: Callable[[str], object] | None) -> None:
+        self._on_text = on_text
+        self._written = self._shown = ""
+        self._thinking = False
+
+    def begin(self, *, in_thought: bool) -> None:
+        """Start an attempt. `in_thought` holds all text back until a tag ends the thinking."""
+        self._written, self._thinking = "", in_thought
+        self._show("")
+
+    def add(self, piece: str) -> None:
+        if not piece or self._on_text is None:
+            return
+        self._written += piece
+        if self._thinking:
+            self._thinking = not ends_thinking(self._written[-len(piece) - _LONGEST_TAG :])
+        if not self._thinking:
+            self._show(so_far(self._written))
+
+    def close(self) -> None:
+        self._on_text = None
+
+    def _show(self, text: str) -> None:
+        if self._on_text is None or text == self._shown:
+            return
+        self._shown = text
+        try:
+            # A character may be split between two pieces.
+            self._on_text(text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
+        except Exception:
+            logger.exception("A preview failed. The reply goes on without it.")
+            self.close()

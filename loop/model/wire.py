@@ -1,0 +1,142 @@
+"""What Chat Completions and the Responses API share: the call that is made, and how it ended."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from loop.model.base import Completion, FailureKind, Message, Request, Usage
+from loop.model.dialect import Dialect, Json, Structure
+from loop.model.errors import Setback
+from loop.model.markup import without_thinking
+from loop.model.replies import json_alone
+from loop.model.schemas import for_strict_providers
+from loop.model.sequence import arrange, estimate_tokens, tokens_in, without_tool_roles
+
+_CUT_OFF = ("length", "max_tokens", "content_filter", "insufficient_system_resource")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """The operator's choices, which are sent only if set."""
+
+    temperature: float | None = None
+    max_tokens: int | None = None
+    reasoning_effort: str | None = None
+    extra_body: Json = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A request as the dialect allows it."""
+
+    request: Request
+    dialect: Dialect
+    tuning: Tuning
+
+    @cached_property
+    def messages(self) -> tuple[Message, ...]:
+        given, shape = self.request.messages, self.request.shape
+        messages = list(given if self.dialect.tools else without_tool_roles(given))
+        if shape and self.dialect.structure < Structure.JSON_SCHEMA:
+            # Nothing else tells the model the keys now, and json_object demands the word "json".
+            schema = json.dumps(for_strict_providers(shape.definition), ensure_ascii=False)
+            stated = f"<reply_json_schema>{schema}</reply_json_schema>"
+            messages.append(Message(role="system", content=stated))
+        return arrange(messages)
+
+    @property
+    def format(self) -> Json | None:
+        shape = self.request.shape
+        if shape is None or self.dialect.structure is Structure.PLAIN_TEXT:
+            return None
+        if self.dialect.structure is Structure.JSON_OBJECT:
+            return {"type": "json_object"}
+        schema = for_strict_providers(shape.definition, bool(self.dialect.lengths))
+        return {"type": "json_schema", "name": shape.name, "schema": schema, "strict": True}
+
+    @property
+    def tools(self) -> list[Json]:
+        return [tool.model_dump() for tool in self.request.tools if self.dialect.tools]
+
+    @property
+    def streamed(self) -> bool:
+        wanted = self.dialect.always_stream or self.request.on_text is not None
+        return wanted and self.dialect.can_stream
+
+    @property
+    def temperature(self) -> float | None:
+        return self.tuning.temperature if self.dialect.temperature else None
+
+    @property
+    def reasoning_effort(self) -> str | None:
+        if self.tools and self.dialect.tools_bar_reasoning:
+            return "none"
+        return self.tuning.reasoning_effort if self.dialect.reasoning_effort else None
+
+
+@dataclass(frozen=True)
+class Said:
+    """A response in either API, with its markup still in it."""
+
+    message: Message
+    finish_reason: str | None = None
+    """In the words of Chat Completions."""
+    refusal: str = ""
+    reasoning: str = ""
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cached_tokens: int = 0
+    by_ollama: bool = False
+
+    def usage(self, asked: tuple[Message, ...]) -> Usage:
+        """What the provider did not count is estimated."""
+        message = self.message
+        written = message.content + "".join(call.arguments for call in message.tool_calls)
+        return Usage(
+            calls=1,
+            prompt_tokens=self.prompt_tokens or tokens_in(asked),
+            completion_tokens=self.completion_tokens or estimate_tokens(self.reasoning + written),
+        )
+
+
+def conclude(said: Said, request: Request, usage: Usage) -> Completion | Setback:
+    """Take the markup out; if nothing is left, name the cause."""
+    message, cut_off = said.message, said.finish_reason in _CUT_OFF
+    content = without_thinking(message.content)
+    if said.refusal and not content:
+        return Setback(FailureKind.REFUSED, said.refusal, usage=usage)
+    if request.tools and _is_a_call(content, request):
+        content = ""
+    # Some servers hold the thinking to the schema. JSON amid other thoughts is only a first try.
+    if request.shape and not content and json_alone(said.reasoning) is not None:
+        content = said.reasoning.strip()
+    if content or message.tool_calls:
+        answer = message.model_copy(update={"content": content})
+        return Completion(message=answer, usage=usage, cut_off=cut_off)
+    if said.finish_reason == "content_filter":
+        return Setback(FailureKind.FILTERED, usage=usage)
+    # JSON mode can fill the whole output with spaces, which a higher limit would not mend.
+    used_up = cut_off and not (request.shape and message.content.isspace() and not said.reasoning)
+    return Setback(FailureKind.OUT_OF_TOKENS if used_up else FailureKind.EMPTY, usage=usage)
+
+
+def _is_a_call(content: str, request: Request) -> bool:
+    """Llama writes its calls as bare JSON, which not every server recognises."""
+    value = json_alone(content)
+    call = value[0] if value and isinstance(value, list) else value
+    return isinstance(call, dict) and any(call.get("name") == tool.name for tool in request.tools)
+
+
+def is_stream(text: str) -> bool:
+    return text.lstrip().startswith(("data:", "event:", ":"))
+
+
+def events_in(stream: str) -> Iterator[str]:
+    # Not splitlines(), which also splits at separators that JSON strings may hold.
+    lines = (line[5:].strip() for line in stream.split("\n") if line.startswith("data:"))
+    return filter(None, lines)
+
+
+def without_unset(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
