@@ -72,10 +72,10 @@ class Words(Formatter):
         where = {"host": failure.host, "model": failure.model, "detail": failure.detail}
         if failure.cut_to:
             return self("failure.prompt_cut", tokens=failure.cut_to, **where)
-        said = self(f"failure.{failure.kind}", **where).strip()
         if failure.served:
-            said += "\n" + self("failure.served", models=", ".join(failure.served))
-        return said
+            served = ", ".join(failure.served)
+            where["detail"] = self("failure.served", models=served, detail=failure.detail)
+        return self(f"failure.{failure.kind}", **where).strip()
 
 
 def words_for(locale: str, chosen: str | None = None) -> Words:

@@ -10,18 +10,19 @@ from functools import partial
 from dotenv import dotenv_values
 
 from bot import wiring
+from bot.cli import probes
 from bot.cli.console import Exit, explain, local_words, start
 from bot.doors.telegram.client import connected
 from bot.logs import redact
 from bot.settings import ENV_FILE, Settings, env_encoding, variable
 from loop import Loop
-from loop.model import Failure, Message, ModelError, Request
+from loop.model import Failure, FailureKind, Message, Model, ModelError, Request, abilities_of
 from loop.options import freeze
 from loop.rubric import PLAIN
 from loop.verdict import Status
 
 
-class _Examination:
+class _Doctor:
     def __init__(self) -> None:
         self.words = local_words()
         self.exits = {Exit.PASSED}
@@ -83,16 +84,54 @@ class _Examination:
         loop = await wiring.build_loop(
             settings, lambda notice: self.report("!", "models", self.words.notice(notice))
         )
-        await self.attempt("writer", partial(self.writer, loop))
+        await self.attempt("writer", partial(self.writer, loop, not settings.vision_model))
         await self.attempt("judge", partial(self.judge, loop))
+        await self.attempt("vision", partial(self.vision, settings))
+        await self.attempt("transcriber", partial(self.transcriber, settings))
 
-    async def writer(self, loop: Loop) -> None:
+    async def writer(self, loop: Loop, must_see: bool) -> None:
         question = Message(role="user", content=self.words("doctor.sample.request"))
         started = time.monotonic()
         answer = await loop.writer.complete(Request(messages=(question,)))
         if isinstance(answer, Failure):
             raise ModelError(answer)
         self.well("writer", model=loop.writer.name, seconds=time.monotonic() - started)
+        if not abilities_of(loop.writer).small:  # what that can do is known, and it is slow
+            tried: list[probes.Probe] = [probes.tools, probes.schemas, probes.streaming]
+            await self.abilities(loop.writer, [*tried, probes.images] if must_see else tried)
+
+    async def abilities(self, model: Model, tried: list[probes.Probe]) -> None:
+        """Redraft works without any of these, so a lack is a warning."""
+        results = {probe.__name__: await probe(model, self.words) for probe in tried}
+        if sound := [
+            self.words(f"doctor.can.{name}") for name, ok in results.items() if ok is True
+        ]:
+            print("  " + self.words("doctor.works", abilities=", ".join(sound)), flush=True)
+        for name, result in results.items():
+            if isinstance(result, Failure) and result.kind is not FailureKind.NO_VISION:
+                self.warn(
+                    "writer", "doctor.probe_failed", ability=name, cause=self.words.failure(result)
+                )
+            elif result is not True:
+                self.warn("writer", f"doctor.lacks.{name}", model=model.name)
+
+    async def vision(self, settings: Settings) -> None:
+        if (model := wiring.build_vision(settings)) is None:
+            return
+        saw = await probes.images(model, self.words)
+        if isinstance(saw, Failure):
+            raise ModelError(saw)
+        if saw:
+            self.well("vision", model=model.name)
+        else:
+            self.warn("vision", "doctor.lacks.images", model=model.name)
+
+    async def transcriber(self, settings: Settings) -> None:
+        if (transcriber := wiring.build_transcriber(settings)) is None:
+            return
+        if isinstance(heard := await probes.transcription(transcriber), Failure):
+            raise ModelError(heard)
+        self.well("transcriber", model=transcriber.name)
 
     async def judge(self, loop: Loop) -> None:
         model = loop.judge_model.name
@@ -102,6 +141,8 @@ class _Examination:
         else:
             self.warn("judge", f"doctor.judge_{'lenient' if off_topic else 'harsh'}", model=model)
             self.exits.add(Exit.NOT_PASSED)
+        if loop.judge_model is not loop.writer and not abilities_of(loop.judge_model).schemas:
+            self.warn("judge", "doctor.lacks.schemas", model=model)
 
     async def passes(self, loop: Loop, sample: str) -> bool:
         request, draft = self.words("doctor.sample.request"), self.words(f"doctor.sample.{sample}")
@@ -112,7 +153,7 @@ class _Examination:
 
 
 async def diagnose() -> Exit:
-    examination = _Examination()
-    await examination.attempt("settings", examination.everything)
+    doctor = _Doctor()
+    await doctor.attempt("settings", doctor.everything)
     # A wrong setting comes first, since it may be why a service failed.
-    return Exit.BAD_INPUT if Exit.BAD_INPUT in examination.exits else max(examination.exits)
+    return Exit.BAD_INPUT if Exit.BAD_INPUT in doctor.exits else max(doctor.exits)

@@ -71,7 +71,8 @@ class Connection:
         """The failure. Where the model's name may be at fault, the provider's list settles it."""
         unknown = setback.kind is FailureKind.NO_SUCH_MODEL
         suspect = setback.kind is FailureKind.PROVIDER and (
-            setback.status in (404, 410) or (setback.status and model.lower() in setback.words)
+            setback.status in (404, 410)
+            or (setback.status in (400, 422) and model.lower() in setback.words)
         )
         listed = await self.models() if unknown or suspect else {}
         names = [] if isinstance(listed, Setback) else list(listed)

@@ -26,11 +26,11 @@ _OVERFLOW = re.compile(
 )
 _SPENT = re.compile(r"quota|balance|credit|billing|arrear|余额|欠费")
 _PASSING_LIMIT = re.compile(
-    r"rate.?limit|(retry|try again) (in|later)|retrydelay|per.?minute|resource has been exhausted"
+    r"rate.?limit|(retry|try again) in|retrydelay|per.?minute|resource has been exhausted"
 )
 # DashScope throttles under OpenAI's code for spent quota, and sometimes in its very words.
 _DASHSCOPE = re.compile(r"aliyun|alibabacloud|#token-limit|allocated quota|throttling\.")
-_SPENT_FOR_NOW = re.compile(r"free allocated quota|\"quotaid\": \"[^\"]*perday")
+_ALLOWANCE_USED = re.compile(r"free allocated quota|\"quotaid\": \"[^\"]*perday")
 _REGION = re.compile(
     r"unsupported.(country|region)|(country|territory|location).{0,20}not supported"
     r"|(not available|unavailable|not supported) in your (country|region|location)"
@@ -41,7 +41,7 @@ _FILTERED = re.compile(r"content.?(filter|policy|management|exists risk)|moderat
 _NO_MODEL = re.compile(
     r"model.{0,120}(not.?found|not.?exist|decommissioned)|(invalid|unknown|no such|not a valid) "
     r"model|deploymentnotfound|supported (api )?model names"
-    r"|model.{0,80}(has been|was|is) (deprecated|retired|shut down|no longer)"
+    r"|model (\S+ )?(has been|was|is) (deprecated|retired|shut down|no longer)"
 )
 _KINDS_BY_STATUS = {
     402: FailureKind.QUOTA,
@@ -116,7 +116,7 @@ def _kind(status: int, words: str, host: str) -> FailureKind:
 
 
 def _is_spent(status: int, words: str, host: str) -> bool:
-    if _SPENT_FOR_NOW.search(words):
+    if _ALLOWANCE_USED.search(words):
         return True
     if status == 429 and _DASHSCOPE.search(f"{host} {words}"):
         return False

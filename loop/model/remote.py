@@ -59,7 +59,7 @@ class OpenAIModel:
         self._timeout = timeout or 240
         self._retries = retries or Retries()
         self._dialect = Dialect(always_stream=stream)
-        self._logged: set[str] = set()
+        self._logged: set[tuple[str, bool]] = set()
 
     @property
     def name(self) -> str:
@@ -168,8 +168,8 @@ class OpenAIModel:
         """Keep what lasts, and tell the operator of each loss once."""
         self._dialect = adopt(self._dialect, (each for each, _ in concessions if each.lasting))
         for concession, cause in concessions:
-            if concession.note and concession.note not in self._logged:
-                self._logged.add(concession.note)
+            if concession.note and (concession.note, concession.lasting) not in self._logged:
+                self._logged.add((concession.note, concession.lasting))
                 failure = self._connection.failure(cause, self._name)
                 when = "From now on" if concession.lasting else "Where a call needs it"
                 logger.warning(

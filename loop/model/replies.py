@@ -43,8 +43,9 @@ def well_formed(value: object) -> Any:
 
 def json_alone(text: str) -> object | None:
     """The object or array in a text that holds nothing else, but for a fence around it."""
-    fenced = _FENCED.fullmatch(text.strip())
-    return _parse(fenced[1] if fenced else text)
+    bare = text.strip().strip("\ufeff\u200b")
+    fenced = _FENCED.fullmatch(bare)
+    return _parse(fenced[1] if fenced else bare)
 
 
 def _find_json(answer: str) -> object | None:

@@ -10,25 +10,33 @@ from collections.abc import Sequence
 from loop.model.base import Message
 from loop.model.sequence import estimate_tokens
 
-_STEP = 1024
-"""Contexts are set in multiples of this."""
-_SURE_MARGIN = 1.6
+_SMALLEST_CONTEXT = 1024
+_DEFAULT_CONTEXT = 4096
 # No vocabulary has tokens that span a space, and hardly any hold five Chinese characters.
 _A_TOKEN_AT_LEAST = re.compile(r"[\u3400-\u9fff]{1,4}|[^\s\u3400-\u9fff]+")
 
 
 def was_cut(asked: Sequence[Message], counted: int, *, ollama: bool, self_hosted: bool) -> bool:
     """`counted` includes cached tokens. Any server but Ollama gets the benefit of a doubt."""
-    if counted < (_STEP // 4 if ollama else _STEP):
+    if counted < (1 if ollama else _SMALLEST_CONTEXT):
         return False
     text = "\n".join(message.content for message in asked)
-    estimate = estimate_tokens(text)
-    past_step = (counted + 1) % _STEP - 1
-    if ollama and counted >= 4 * _STEP - 1 and past_step <= 0:
+    # The estimate runs high for Chinese, so it only confirms a count that is suspect already.
+    excess = estimate_tokens(text) / counted
+    full = _is_a_context(counted) or _is_a_context(counted + 1)
+    half = _is_a_context(counted - 2) or _is_a_context(counted - 3)
+    if full and ollama and counted >= _DEFAULT_CONTEXT - 1:
         return True
-    if past_step <= 3 and estimate > counted * (1.1 if ollama or self_hosted else 2):
+    if (full and excess > (1.1 if self_hosted else 2)) or (
+        half and excess > (1.25 if ollama else 1.7)
+    ):
         return True
     # A hosted gateway may leave out of its count what it had cached.
-    if estimate <= counted or not (ollama or self_hosted):
+    if excess <= 1 or not (ollama or self_hosted):
         return False
-    return len(_A_TOKEN_AT_LEAST.findall(text)) > counted * (1 if ollama else _SURE_MARGIN)
+    return len(_A_TOKEN_AT_LEAST.findall(text)) > counted * (1 if ollama else 1.6)
+
+
+def _is_a_context(tokens: int) -> bool:
+    """Nearly everyone sets a power of two."""
+    return tokens >= _SMALLEST_CONTEXT and tokens.bit_count() == 1

@@ -1,13 +1,24 @@
 """Each role's model, as the settings give it."""
 
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
 import pytest
 
 from bot.catalogue import Words
 from bot.settings import Settings, load_settings
 from bot.wiring import build_loop, build_transcriber, build_vision
+from loop import Loop
 from loop.values import BadInputError
+from tests.fakes import providers
 from tests.fakes.model_server import ModelServer
+from tests.fakes.scripted import verdict
 from tests.loop.model.requests import HELLO
+from tests.loop.samples import HAIKU
+
+EXAMPLE = (Path(__file__).parents[2] / ".env.example").read_text("utf-8")
 
 
 @pytest.fixture
@@ -64,3 +75,21 @@ def test_a_model_with_no_provider_is_refused_and_an_unnamed_one_is_absent(role, 
     with pytest.raises(BadInputError) as refusal:
         build(Settings(**{f"{role}_model": "named"}))
     assert f"REDRAFT_{role.upper()}_BASE_URL" in Words().notice(refusal.value.notice)
+
+
+def writing_or_judging(asked):
+    stated = re.search("<reply_json_schema>(.*)</reply_json_schema>", asked.text)
+    schema = json.loads(stated[1]) if stated else asked.schema
+    return verdict()(replace(asked, schema=schema)) if schema else HAIKU
+
+
+@pytest.mark.parametrize("block", ["OpenAI", "DeepSeek", "Ollama"])
+async def test_the_model_in_each_block_of_the_example_writes_with_tools_and_is_judged(
+    server, block
+):
+    name = re.search(rf"(?s)\n# {block}\b.*?REDRAFT_WRITER_MODEL=(\S+)", EXAMPLE)[1]
+    server.script(getattr(providers, block.lower())(writing_or_judging))
+    model = (await build_loop(Settings(writer_model=name))).writer
+    outcome = await Loop(model).run("Write a haiku about rain.")
+    await model.aclose()
+    assert (outcome.status, outcome.reply, model.abilities.tools) == ("satisfied", HAIKU, True)

@@ -21,9 +21,9 @@ async def connect(server, waits):
     async def sleep(seconds):
         waits.append(seconds)
 
-    def connect(**options):
+    def connect(name="scripted", /, **options):
         defaults = {"base_url": server.url, "retries": Retries(sleep=sleep)}
-        models.append(OpenAIModel("scripted", **defaults | options))
+        models.append(OpenAIModel(name, **defaults | options))
         return models[-1]
 
     models = []
