@@ -11,10 +11,10 @@ __all__ = ["ends_thinking", "opens_in_thought", "so_far", "without_thinking"]
 _FLAGS = re.IGNORECASE | re.DOTALL
 _CODE = r"(?P<code>```.*?```|`[^`\n]*`)"
 
-_TAGS = ("think", "thinking", "thought", "reasoning", "seed:think", "mm:think")
+_TAGS = ("think", "thinking", "thought", "seed:think", "mm:think")
 _THINKING = {
     **{f"<{tag}>": f"</{tag}>" for tag in _TAGS},
-    r"\[THINK\]": r"\[/THINK\]",  # Magistral
+    r"(?-i:\[THINK\])": r"(?-i:\[/THINK\])",  # Magistral
     "◁think▷": "◁/think▷",  # Kimi
     r"<\|channel>": r"<channel\|>",  # Gemma
     r"<\|begin_of_thought\|>": r"<\|end_of_thought\|>",
@@ -25,8 +25,10 @@ _THINKING = {
     ),
 }
 """The patterns that open and close it."""
-_CLOSINGS = [re.compile(closing, _FLAGS) for closing in _THINKING.values()]
-_OPENING = re.compile(rf"\s*+(?:{'|'.join(f'({opening})' for opening in _THINKING)})", _FLAGS)
+# Bedrock's. Anywhere but first, or with more tags after it, it is XML that the user asked for.
+_LEADING = _THINKING | {r"<reasoning>(?!.*</reasoning>\s*<)": "</reasoning>"}
+_CLOSINGS = [re.compile(closing, _FLAGS) for closing in _LEADING.values()]
+_OPENING = re.compile(rf"\s*+(?:{'|'.join(f'({opening})' for opening in _LEADING)})", _FLAGS)
 _CODE_OR_TAG = re.compile(
     rf"{_CODE}|(?P<closing>{'|'.join(_THINKING.values())})|(?P<opening>{'|'.join(_THINKING)})",
     _FLAGS,

@@ -8,6 +8,7 @@ from loop.model.markup import ends_thinking, so_far
 logger = logging.getLogger(__name__)
 
 _LONGEST_TAG = 80
+_LONG_ANSWER = 2000
 
 
 class Preview:
@@ -15,10 +16,11 @@ class Preview:
         self._on_text = on_text
         self._written = self._shown = ""
         self._thinking = False
+        self._due = 0
 
     def begin(self, *, in_thought: bool) -> None:
         """Start an attempt. `in_thought` holds all text back until a tag ends the thinking."""
-        self._written, self._thinking = "", in_thought
+        self._written, self._thinking, self._due = "", in_thought, 0
         self._show("")
 
     def add(self, piece: str) -> None:
@@ -27,8 +29,10 @@ class Preview:
         self._written += piece
         if self._thinking:
             self._thinking = not ends_thinking(self._written[-len(piece) - _LONGEST_TAG :])
-        if not self._thinking:
+        if not self._thinking and len(self._written) >= self._due:
             self._show(so_far(self._written))
+            # Each reading takes in the whole text, so a long one is read in ever longer steps.
+            self._due = len(self._written) + (len(self._shown) - _LONG_ANSWER) // 20
 
     def close(self) -> None:
         self._on_text = None

@@ -44,6 +44,9 @@ def test_thinking_is_taken_out(reply, answer):
         "Qwen writes a call after a <tool_call> tag, in JSON.",
         'Like this:\n```\n<tool_call>{"name": "a"}</tool_call><|im_end|>\n```',
         "<answer>42</answer>",
+        "<reasoning>Six sevens.</reasoning>\n<answer>42</answer>",
+        "<case><reasoning>Six sevens.</reasoning></case>",
+        "[think] She pauses at the door.",
         "The last stanza goes in <final>, like so: <final>a</final>",
     ],
 )

@@ -119,3 +119,12 @@ async def test_tool_calls_that_share_an_index_stay_apart(server, model, index):
     )
     calls = (await model.complete(WITH_TOOLS)).message.tool_calls
     assert [(call.id, call.arguments) for call in calls] == [("a", "{}"), ("b", "{}")]
+
+
+def test_a_long_reply_is_not_read_again_for_every_piece():
+    seen = []
+    preview = Preview(seen.append)
+    for _ in range(10_000):
+        preview.add("a word, ")
+    assert len(seen) < 500
+    assert len(seen[-1]) > 75_000
