@@ -13,6 +13,7 @@ _KINDS_SHOWN = 5
 _OF_THE_SERVICE = {
     FailureKind.KEY,
     FailureKind.QUOTA,
+    FailureKind.REGION,
     FailureKind.RATE_LIMIT,
     FailureKind.NO_SUCH_MODEL,
     FailureKind.UNREACHABLE,

@@ -10,7 +10,7 @@ from evaluation.results import R, Trial, fix_first
 from loop import Loop
 from loop.model import Completion, Failure, FailureKind, Model, ModelError, Request
 
-_HOPELESS = {FailureKind.KEY, FailureKind.QUOTA, FailureKind.NO_SUCH_MODEL}
+_HOPELESS = {FailureKind.KEY, FailureKind.QUOTA, FailureKind.REGION, FailureKind.NO_SUCH_MODEL}
 _MOST_FAILURES_IN_A_ROW = 8
 _CALLS_A_ROUND = 9
 
