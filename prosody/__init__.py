@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from prosody.checking import check
-from prosody.lookup import common_tunes, pattern, rhymes, suggest
+from prosody.lookup import common_tunes, pattern, patterns, rhymes, suggest, with_book
 from prosody.report import (
     Aspect,
     Code,
@@ -38,9 +38,11 @@ __all__ = [
     "check",
     "common_tunes",
     "pattern",
+    "patterns",
     "requested_form",
     "rhymes",
     "suggest",
+    "with_book",
 ]
 
 

@@ -5,33 +5,39 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from prosody import acrostic, finding, forms, lookup, recognition, scanning, schemes
-from prosody.chinese import ci, shi, tunes
+from prosody import finding, forms, lookup, recognition, scanning, schemes, set_words, terms
+from prosody.chinese import ci, duilian, old_style, shi, tunes
 from prosody.chinese.alignment import Fit
 from prosody.chinese.lines import ChineseLines
-from prosody.chinese.sounds import HAN, simplify
-from prosody.chinese.tunes import TuneBook
+from prosody.chinese.sounds import HAN, PINGSHUI, groups_of, simplify
+from prosody.chinese.tunes import TuneBook, Variant
 from prosody.chinese.verse import Verse
 from prosody.english.lines import EnglishLines, typed_lines
 from prosody.finding import Passage
 from prosody.forms import Form
-from prosody.report import Aspect, Code, Family, Fault, FaultKind, Line, Report
+from prosody.report import Aspect, Code, Family, Fault, FaultKind, Line, Report, line_count
+from prosody.schemes import Scheme
 
 # The longest tune has 240 characters. Far past that, there is nothing to align.
 MOST_CHARACTERS = 400
-MOST_LINES = 400
+# What needs no aligning may be as long as 长恨歌 twice over.
+_MOST_UNALIGNED = 2000
 # What a line with a wrong tone tells against a reading, beside one of the wrong length.
 _OFF_TONE_LINE = 0.75
+_CLASSICAL = (Family.CI, Family.SHI, Family.OLD_STYLE, Family.DUILIAN, Family.QU)
 
 _WORDS = re.compile(r"[^\W\d_]+")
-_ENGLISH_NAME = re.compile(rf"\b(?:{'|'.join(sorted(schemes.ALIASES, key=len, reverse=True))})\b")
+# A title may call any poem a ballad, so it names only a form of a set length.
+_SET_FORMS = [name for name in schemes.ALIASES if not schemes.named(name).growth]
+_ENGLISH_NAME = re.compile(rf"\b(?:{'|'.join(sorted(_SET_FORMS, key=len, reverse=True))})\b")
+_BOOK_NAME = re.compile("新韵|通韵")
 
 
 def check(text: str, form: str | None = None) -> Report:
     """Find the poem in `text` and check it.
 
-    `form` is a name or alias, a family ("ci", "shi", "free verse") or a user's own pattern.
-    Without one, the form comes from the poem's title or its text.
+    `form` is a name or alias, a family ("ci", "shi", "free verse") or a user's own pattern,
+    with any further terms ("七律 新韵"). Without one, the poem's title or its text shows it.
     """
     return Checker(tunes.shipped()).check(text, form)
 
@@ -44,19 +50,25 @@ class Checker:
 
     def check(self, text: str, name: str | None = None) -> Report:
         if name is None or not name.strip():
-            return self._unnamed(text)
+            return self._unnamed(text, "")
         form = forms.resolve(name, self.book)
         if form is None:
             values = {"name": name[:100], "nearest": ", ".join(lookup.suggest(name))}
             fault = Fault(FaultKind.UNKNOWN_FORM, Code.UNKNOWN_FORM, text=name[:100], values=values)
             return Report(None, faults=(fault,))
+        if not (form.name or form.scheme) and form.terms.said() == {"book"}:
+            return self._unnamed(text, form.terms.book)
         language, passages = self._find(text, _languages(form))
+        if passages and form.scheme and form.scheme.growth == "chain":
+            # Terza rima closes on a line that stands alone, as a parting remark would.
+            start = passages[0].rows[0]
+            passages.sort(key=lambda p: (p.rows[0] != start, len(p.rows) % 3 != 1))
         if passages:
             return self._best(passages, partial(self._named, form, language))
         missing = Fault(FaultKind.STRUCTURE, Code.NO_VERSE, values={"language": language})
-        free = form.family is Family.FREE and not form.acrostic
+        free = form.family is Family.FREE and not form.terms.said()
         return Report(
-            forms.full_name(form.name, form.acrostic),
+            form.full_name(),
             faults=() if free else (missing,),
             shares={} if free else {Aspect.STRUCTURE: 0.0},
             family=form.family,
@@ -73,7 +85,7 @@ class Checker:
         """The report on the likeliest reading if its structure holds, or else on the best."""
         reports = (replace(check_one(passage), title=passage.title) for passage in passages)
         first = next(reports)
-        if first.form and not _broken(first):
+        if first.form is not None and not _broken(first):
             return first
         # A title that names a tune binds, unless the whole is another tune without a break.
         bound = self._titled(passages[0], Family.CI, Family.SHI)
@@ -85,25 +97,38 @@ class Checker:
         return name in self.book.names or name in forms.NAMES
 
     def _named(self, form: Form, language: str, passage: Passage) -> Report:
-        if form.schemes:
-            report = _against_schemes(form, language, passage)
-        elif form.variants or form.family in (Family.CI, Family.SHI):
-            report = self._classical(form, Verse.read(passage))
+        said = form.terms
+        if language == "zh" and form.scheme and form.scheme.rhymed and not said.stanzas:
+            verse = Verse.read(passage, said.book)
+            report = self._classical(replace(form, family=Family.OLD_STYLE), verse)
+            report = replace(report, family=form.family)
+        elif form.scheme:
+            report = _against_scheme(form.scheme, language, passage, said.book)
+            report = replace(report, form=form.name, family=form.family)
+        elif form.variants or form.family in _CLASSICAL:
+            report = self._classical(form, Verse.read(passage, said.book, said.group))
         else:
             report = Report(form.name, lines=_lines(passage, language), family=form.family)
-        if form.acrostic:
-            report = acrostic.overlay(report, form.acrostic, alone=not form.name)
-            report = replace(report, form=forms.full_name(report.form or "", form.acrostic))
-        return report
+        report = set_words.overlay(report, said, alone=not (form.name or form.scheme or said.width))
+        return replace(report, form=form.full_name(report.form))
 
     def _classical(self, form: Form, verse: Verse) -> Report:
-        if form.family is Family.CI and not form.variants:
+        if form.name == forms.CI:
             form = self._titled(verse.passage, Family.CI) or form
-        if len(verse) > MOST_CHARACTERS:
+        variants = forms.variants_for(form, _line_count(verse))
+        unaligned = not variants and form.name != forms.CI
+        unaligned = unaligned or (form.name == shi.PAILU and shi.has_shape(verse, variants))
+        if len(verse) > (_MOST_UNALIGNED if unaligned else MOST_CHARACTERS):
             return _far_too_long(form, verse)
         if form.family is Family.SHI:
-            return shi.check(verse, forms.SHI_FAMILIES[form.name])
-        found = ci.fit(verse, form.variants) if form.variants else ci.identify(verse, self.book)
+            return _regulated(verse, variants)
+        if form.family is Family.DUILIAN:
+            return duilian.check(verse, form.terms)
+        if form.name == old_style.GUJUE:
+            return old_style.check_quatrain(verse, variants)
+        if form.family in (Family.OLD_STYLE, Family.QU):
+            return old_style.check(verse, form.name, form.family, form.terms)
+        found = ci.fit(verse, variants) if variants else ci.identify(verse, self.book)
         if not found.variant.poems:
             return ci.check(verse, found, form.family)
         return self._ci(verse, found)
@@ -119,23 +144,29 @@ class Checker:
         names = [name for name in names if name in forms.NAMES or self.book.is_distinctive(name)]
         found = (forms.resolve(name, self.book) for name in names if self._names_form(name))
         return next(
-            (form for form in found if form and form.variants and form.family in families), None
+            (f for f in found if f and f.variants and not f.general and f.family in families), None
         )
 
-    def _unnamed(self, text: str) -> Report:
+    def _unnamed(self, text: str, book: str) -> Report:
         language, passages = self._find(text, ("zh", "en"))
-        recognise = self._recognise_chinese if language == "zh" else self._recognise_english
-        return self._best(passages, recognise) if passages else Report(None)
+        if not passages:
+            return Report(None)
+        if language == "en":
+            return self._best(passages, self._recognise_english)
+        if not book and (named := _BOOK_NAME.search(simplify(passages[0].preamble))):
+            book = terms.BOOKS[named[0]]
+        report = self._best(passages, partial(self._recognise_chinese, book))
+        return replace(report, form=lookup.with_book(report.form, book) if report.form else None)
 
-    def _recognise_chinese(self, passage: Passage) -> Report:
-        verse = Verse.read(passage)
+    def _recognise_chinese(self, book: str, passage: Passage) -> Report:
+        verse = Verse.read(passage, book)
         if not 0 < len(verse) <= MOST_CHARACTERS:
-            return Report(None, lines=verse.typed_lines())
+            return Report(None, lines=_lines(passage, "zh", book), book=book or PINGSHUI)
         titled = self._titled(passage, Family.CI, Family.SHI)
         named = self._classical(titled, verse) if titled else None
         if named and not _broken(named):
             return named
-        as_shi = recognition.shi_report(verse)
+        as_shi = recognition.old_style_report(verse) or recognition.shi_report(verse)
         # A title may only happen to be a tune's name, so a flawless shape outweighs it.
         if named:
             return as_shi if as_shi and not _broken(as_shi) and named.family is Family.CI else named
@@ -144,20 +175,25 @@ class Checker:
         found = ci.identify(verse, self.book)
         if ci.convincing(verse, found) and not (as_shi and found.wrong_lines):
             return self._ci(verse, found)
-        return as_shi or Report(None, lines=verse.typed_lines())
+        return as_shi or Report(None, lines=_lines(passage, "zh", book), book=book or PINGSHUI)
 
     def _recognise_english(self, passage: Passage) -> Report:
         named = _ENGLISH_NAME.search(f"{passage.title}\n{passage.preamble}".lower())
-        if named and (form := forms.resolve(named[0], self.book)):
-            return _against_schemes(form, "en", passage)
-        lines = typed_lines(passage)
-        return recognition.english_report(EnglishLines(lines)) or Report(None, lines=lines)
+        if named:
+            return _against_scheme(schemes.named(named[0]), "en", passage)
+        poem = EnglishLines(typed_lines(passage))
+        return recognition.english_report(poem) or Report(None, lines=_lines(passage, "en"))
 
 
 def _languages(form: Form) -> tuple[str, ...]:
-    if form.variants or form.family in (Family.CI, Family.SHI) or HAN.match(form.acrostic):
+    said = form.terms
+    if form.variants or form.family in _CLASSICAL or HAN.match(said.acrostic or said.endings):
         return ("zh",)
-    return ("en", "zh") if form.family in (Family.HAIKU, Family.CUSTOM, Family.FREE) else ("en",)
+    scheme = form.scheme
+    either = (
+        scheme is None or scheme.rhymed or form.family in (Family.HAIKU, Family.CUSTOM, Family.FREE)
+    )
+    return ("en", "zh") if either and not (scheme and scheme.foot) else ("en",)
 
 
 def _size(language: str, passages: list[Passage]) -> float:
@@ -167,25 +203,50 @@ def _size(language: str, passages: list[Passage]) -> float:
     return size / (1 if language == "zh" else 4) / (1000 if prose else 1)
 
 
-def _lines(passage: Passage, language: str) -> tuple[Line, ...]:
-    return Verse.read(passage).typed_lines() if language == "zh" else typed_lines(passage)
-
-
-def _against_schemes(form: Form, language: str, passage: Passage) -> Report:
-    lines = _lines(passage, language)
-    variants = [schemes.stretched(scheme, min(len(lines), MOST_LINES)) for scheme in form.schemes]
-    if language == "zh":
-        return scanning.check(ChineseLines(lines), variants)
-    english = EnglishLines(lines)
-    return scanning.check(
-        english.unfolded() if form.family is Family.LIMERICK else english, variants
+def _lines(passage: Passage, language: str, book: str = "") -> tuple[Line, ...]:
+    """The lines as typed and as they sound, with no pattern to lay over them."""
+    if language == "en":
+        english = EnglishLines(typed_lines(passage))
+        heard = [
+            replace(line, heard=english.heard(line)) for line in english.lines[: terms.MOST_LINES]
+        ]
+        return (*heard, *english.lines[terms.MOST_LINES :])
+    verse = Verse.read(passage, book)
+    return tuple(
+        replace(
+            line,
+            heard=verse.tones[start:end],
+            groups=groups_of(verse.characters[end - 1], book or PINGSHUI),
+        )
+        for line, (start, end) in zip(verse.typed_lines(), verse.clauses, strict=True)
     )
+
+
+def _against_scheme(scheme: Scheme, language: str, passage: Passage, book: str = "") -> Report:
+    if language == "zh":
+        return scanning.check(ChineseLines(Verse.read(passage).typed_lines(), book), scheme)
+    english = EnglishLines(typed_lines(passage))
+    return scanning.check(
+        english.unfolded() if scheme.family is Family.LIMERICK else english, scheme
+    )
+
+
+def _line_count(verse: Verse) -> int:
+    """About how many lines a 排律 has, also where it was typed without punctuation."""
+    return len(verse) // (7 if len(verse) % 10 else 5) if verse.unmarked else len(verse.ends)
+
+
+def _regulated(verse: Verse, variants: tuple[Variant, ...]) -> Report:
+    report = shi.check(verse, variants)
+    if report.passed or not recognition.old_style_report(verse):
+        return report
+    return replace(report, advice=(Fault(FaultKind.STRUCTURE, Code.OLD_STYLE), *report.advice))
 
 
 def _far_too_long(form: Form, verse: Verse) -> Report:
     lines = verse.typed_lines()
-    usual = form.variants[0] if form.variants else shi.variants("七律")[0]
-    fault = scanning.line_count(len(usual.marks), len(lines))
+    usual = form.variants[0] if form.variants else shi.variants("七律", 7, 8)[0]
+    fault = line_count(len(usual.marks), len(lines))
     if len(lines) <= len(usual.marks):
         line = max(lines, key=lambda line: len(line.text))
         values = {"expected": usual.clauses[line.number - 1][1], "found": len(line.text)}

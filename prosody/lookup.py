@@ -1,15 +1,17 @@
 """Look things up: a form's pattern, the nearest names to a misspelt one, and a word's rhymes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
 
-from prosody import schemes
-from prosody.chinese import ci, sounds, tunes
+from prosody import schemes, set_words
+from prosody.chinese import ci, duilian, old_style, shi, sounds, tunes
 from prosody.chinese.sounds import CILIN, HAN, PINGSHUI, readings, simplify
-from prosody.chinese.tunes import TuneBook
+from prosody.chinese.tunes import TuneBook, Variant
 from prosody.english import rhyme, syllables
-from prosody.forms import ALIASES, NAMES, Form, full_name, key_of, resolve
+from prosody.forms import ALIASES, FREE_VERSE, NAMES, Form, key_of, resolve
 from prosody.report import Family, LinePattern, Pattern, RhymeSet, Unit
+from prosody.terms import BOOKS, Terms
 
 _LONGEST = 200
 _COMMON_TUNES = 20
@@ -18,44 +20,87 @@ _SUGGESTIONS = 3
 
 def pattern(form: str) -> Pattern | None:
     """What a form asks of a writer, in its commonest variant; None for an unknown name."""
+    return next(_patterns(form), None)
+
+
+def patterns(form: str) -> tuple[Pattern, ...]:
+    """Every variant that passes as the form, the commonest first; none for an unknown name."""
+    return tuple(_patterns(form))
+
+
+def with_book(form: str, book: str | None) -> str:
+    """The form under a preferred rhyme book, if it takes one and names none of its own."""
+    word = next((word for word, name in BOOKS.items() if book in (word, name)), "")
+    found = resolve(f"{form} {word}", tunes.shipped()) if word else None
+    # Free verse under a rhyme book would be asked to rhyme.
+    return found.full_name() if found and NAMES.get(key_of(form)) != FREE_VERSE else form
+
+
+def _patterns(name: str) -> Iterator[Pattern]:
     book = tunes.shipped()
-    found = resolve(form, book)
-    if found is None:
-        return None
-    shown = _shown(found, book)
-    if not found.acrostic:
-        return shown
-    word, name = found.acrostic, full_name(shown.name, found.acrostic)
-    if not shown.stanzas:
-        lines = tuple(LinePattern(initial=initial) for initial in word)
-        chinese = HAN.match(word)
-        language, unit = ("zh", Unit.CHARACTERS) if chinese else ("en", Unit.SYLLABLES)
-        return replace(shown, name=name, language=language, unit=unit, stanzas=(lines,))
-    marked = [replace(line, initial=word[i : i + 1]) for i, line in enumerate(shown.lines)]
-    return replace(schemes.amend(shown, marked), name=name)
+    if form := resolve(name, book):
+        for shown in _shapes(form, book):
+            yield _with_set_words(replace(shown, name=form.full_name()), form.terms)
 
 
-def _shown(form: Form, book: TuneBook) -> Pattern:
-    if form.schemes:
-        return replace(form.schemes[0], variants=len(form.schemes))
+def _shapes(form: Form, book: TuneBook) -> Iterator[Pattern]:
+    said = form.terms
     aliases = ALIASES.get(form.name) or book.aliases.get(form.name, ())
-    if not form.variants:
-        chinese = form.family in (Family.CI, Family.SHI)
-        language, unit = ("zh", Unit.CHARACTERS) if chinese else ("", Unit.SYLLABLES)
-        return Pattern(form.name, form.family, language, unit, aliases=aliases)
-    usual = form.variants[0]
-    return Pattern(
-        form.name,
-        form.family,
-        "zh",
-        Unit.CHARACTERS,
-        ci.stanzas(usual),
-        aliases,
-        usual.name,
-        variants=sum(variant.tune == usual.tune for variant in form.variants),
-        poems=usual.poems,
-        thin=usual.thin,
+    if form.scheme:
+        shapes = schemes.shapes(form.scheme)
+        return (replace(shape, variants=len(shapes), book=said.book) for shape in shapes)
+    usual_book = PINGSHUI if form.family is Family.SHI else CILIN if form.variants else ""
+    blank = Pattern(form.name, form.family, "zh", Unit.CHARACTERS, aliases=aliases)
+    blank = replace(blank, book=said.book or usual_book, group=said.group)
+    if form.family is Family.DUILIAN:
+        shown = _laid_out(blank, duilian.shown(said))
+        shown = replace(shown, extensible=not (said.upper or said.width))
+        given = iter(said.upper.split("，"))
+        return iter([schemes.amend(shown, [replace(n, text=next(given, "")) for n in shown.lines])])
+    if form.family in (Family.OLD_STYLE, Family.QU) and not form.variants:
+        shown = _laid_out(blank, old_style.shown(form.name, said))
+        width = said.width or old_style.WIDTHS.get(form.name)
+        lines = [replace(line, tones="", length=width or None) for line in shown.lines]
+        shown = replace(shown, extensible=not said.lines, rhymed=True)
+        return iter([schemes.amend(shown, lines)])
+    if form.general or not form.variants:
+        any_language = replace(blank, language="", unit=Unit.SYLLABLES)
+        return iter([blank if form.general else any_language])
+    own = [variant for variant in form.variants if variant.tune == form.variants[0].tune]
+    blank = replace(blank, variants=len(own), extensible=form.name == shi.PAILU and not said.lines)
+    return (_laid_out(blank, variant) for variant in own)
+
+
+def _laid_out(blank: Pattern, variant: Variant) -> Pattern:
+    numbers = {end: number for number, end in enumerate(variant.marks, 1)}
+    return replace(
+        blank,
+        stanzas=ci.stanzas(variant),
+        variant=variant.name,
+        poems=variant.poems,
+        thin=variant.thin,
+        parallel=tuple((numbers[first], numbers[second]) for first, second in variant.parallel),
     )
+
+
+def _with_set_words(shown: Pattern, said: Terms) -> Pattern:
+    count = max(len(said.acrostic), len(said.endings))
+    if count and not shown.stanzas and shown.family in (Family.FREE, Family.CUSTOM):
+        chinese = HAN.match(said.acrostic or said.endings)
+        language, unit = ("zh", Unit.CHARACTERS) if chinese else ("en", Unit.SYLLABLES)
+        shown = replace(shown, language=language, unit=unit, stanzas=((LinePattern(),) * count,))
+    if not (count or said.rhyme_words):
+        return shown
+    rhymed = [number for number, line in enumerate(shown.lines, 1) if line.rhyme]
+    finals = dict(enumerate(said.endings, 1))
+    if said.rhyme_words:
+        numbers = set_words.rhyme_lines(rhymed, len(shown.lines), len(said.rhyme_words))
+        finals |= dict(zip(numbers, said.rhyme_words, strict=False))
+    lines = [
+        replace(line, initial=said.acrostic[number - 1 : number], final=finals.get(number, ""))
+        for number, line in enumerate(shown.lines, 1)
+    ]
+    return schemes.amend(shown, lines)
 
 
 def common_tunes() -> tuple[str, ...]:

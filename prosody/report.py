@@ -10,6 +10,7 @@ from enum import StrEnum
 
 Value = str | int | float
 
+MOST_SUGGESTED = 10
 _RHYME_WORDS = 40
 
 
@@ -23,13 +24,17 @@ class Aspect(StrEnum):
 
 
 class FaultKind(StrEnum):
-    """The aspect that a fault breaks, or that there was no form to check against."""
+    """The aspect that a fault breaks, that there was no form to check, or a kind of advice."""
 
     STRUCTURE = "structure"
     TONE = "tone"
     RHYME = "rhyme"
     METRE = "metre"
     UNKNOWN_FORM = "unknown_form"
+    PARALLELISM = "parallelism"
+    BORROWED = "borrowed"
+    REPEAT = "repeat"
+    READING = "reading"
 
 
 class Code(StrEnum):
@@ -47,10 +52,15 @@ class Code(StrEnum):
     LINE_COUNT = "line_count"  # expected, found
     LINE_TOO_LONG = "line_too_long"  # expected (0: the line is one too many), found (characters)
     LINE_TOO_SHORT = "line_too_short"  # expected, found (characters)
-    STANZA_BREAK = "stanza_break"  # expected, found (the line a stanza ends on); only advice
+    STANZA_BREAK = "stanza_break"  # expected, found (the line that a stanza ends on)
     RARE_VARIANT = "rare_variant"  # expected, found (characters), usual, rare (poems); only advice
     REFRAIN = "refrain"  # expected (the words to repeat), source (their line)
     ACROSTIC = "acrostic"  # expected, found (the first letter or character)
+    END_WORD = "end_word"  # expected, found; of kind rhyme where the rhyme words were set
+    MISSING_WORD = "missing_word"  # expected: an end word that a sestina's envoi leaves out
+    GIVEN_LINE = "given_line"  # expected: the 上联 as it was given
+    STANZA_COUNT = "stanza_count"  # expected, found
+    OLD_STYLE = "old_style"  # no values: the poem would pass as 古绝; only advice
 
     # Of kind tone. `expected` and `found` are 平 or 仄.
     WRONG_TONE = "wrong_tone"  # expected, found, share, poems, departures
@@ -59,6 +69,7 @@ class Code(StrEnum):
     UNRESCUED = "unrescued"  # 拗 without 救; expected, found
     NOT_OPPOSED = "not_opposed"  # 失对; expected, found, source (the line to oppose)
     NOT_ADHERING = "not_adhering"  # 失粘; expected, found, source (the line to follow)
+    THREE_OBLIQUE = "three_oblique"  # 三仄尾; no values; only advice
     UNKNOWN_CHARACTER = "unknown_character"  # no values; only advice
 
     # Of kind rhyme. `expected` and `found` are rhyme groups in Chinese, end words in English;
@@ -66,11 +77,18 @@ class Code(StrEnum):
     OFF_RHYME = "off_rhyme"  # expected, found, partners, share, poems, departures
     REPEATED_RHYME = "repeated_rhyme"  # source (the line that ends on the same word)
     NEAR_RHYME = "near_rhyme"  # partners: a slant, eye or neighbouring rhyme; only advice
+    UNWANTED_RHYME = "unwanted_rhyme"  # source (the line that it rhymes with)
 
     # Of kind metre.
     SYLLABLES = "syllables"  # expected, found, words (each with its count: "an(1) old(1)")
-    STRESS = "stress"  # expected, found (x unstressed, / stressed); only advice
+    STRESS = "stress"  # expected, found (x unstressed, / stressed); advice if the poem scans
     UNKNOWN_WORD = "unknown_word"  # syllables (the guess); only advice
+
+    # Only advice, each of the kind that has its name.
+    PARALLELISM = "parallelism"  # source (the couplet's first line): the two seem not to be 对仗
+    BORROWED = "borrowed"  # author, title, changed (0 or 1 characters)
+    REPEAT = "repeat"  # 重字; source (the line that has the character first)
+    READING = "reading"  # 多音字; expected (the tone needed), sense (what it then means, or empty)
 
 
 class Unit(StrEnum):
@@ -89,6 +107,10 @@ class Family(StrEnum):
     SONNET = "sonnet"
     LIMERICK = "limerick"
     VILLANELLE = "villanelle"
+    VERSE = "verse"  # any other English form, or only a metre or a rhyme
+    DUILIAN = "duilian"  # 对联
+    OLD_STYLE = "old style"  # 古体诗
+    QU = "qu"
     FREE = "free verse"
     CUSTOM = "custom"  # a user's own pattern
 
@@ -106,6 +128,18 @@ class Fault:
     text: str = ""
     """The offending character, word or line, as it was typed."""
     values: Mapping[str, Value] = field(default_factory=dict)
+    suggest: Callable[[], tuple[str, ...]] = field(default=tuple, repr=False, compare=False)
+
+    @property
+    def suggestions(self) -> tuple[str, ...]:
+        """Characters or words that would mend it, best first. They are found when asked for."""
+        return self.suggest()
+
+
+def line_count(expected: int, found: int) -> Fault:
+    return Fault(
+        FaultKind.STRUCTURE, Code.LINE_COUNT, values={"expected": expected, "found": found}
+    )
 
 
 def in_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
@@ -131,6 +165,8 @@ class Need:
     initial: str = ""
     """The letter or character that an acrostic's line starts with."""
     find_rhymes: Callable[[], tuple[str, ...]] = field(default=tuple, repr=False, compare=False)
+    final: str = ""
+    """The word or character that the line must end on."""
 
     @property
     def rhyme_words(self) -> tuple[str, ...]:
@@ -154,6 +190,10 @@ class Line:
     pattern: str = ""
     """What the form wants here, to show under the line: "中仄中平平仄仄", "10 A"."""
     need: Need = Need()
+    heard: str = ""
+    """The line as it sounds: 平, 仄 or 中 for each character, or x or / for each syllable."""
+    groups: tuple[str, ...] = ()
+    """The rhyme groups of a Chinese line's last character."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +216,14 @@ class Report:
     family: Family | None = None
     variant_share: float = 0.0
     """The part of the tune's old poems that take this variant (ci only)."""
+    book: str = ""
+    """The rhyme book that a Chinese poem was read by."""
+    parallel: tuple[tuple[int, int], ...] = ()
+    """The pairs of lines whose 对仗 was measured."""
+    borrowed: float = 0.0
+    """The share of the poem's characters that stand in lines by Tang or Song poets."""
+    lifted: bool = False
+    """Whether most of the poem is borrowed, though the form is no 集句."""
 
     @property
     def passed(self) -> bool:
@@ -198,6 +246,12 @@ class LinePattern:
     initial: str = ""
     mark: str = ""
     """The punctuation that usually follows a Chinese clause."""
+    final: str = ""
+    """The word or character that the line must end on."""
+    ends_as: int | None = None
+    """The number of the earlier line whose last word this one ends on too."""
+    text: str = ""
+    """The line itself, where it was given."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -219,6 +273,19 @@ class Pattern:
     poems: int = 0
     thin: bool = False
     """Whether the pattern rests on so few poems that its tones are only advice."""
+    parallel: tuple[tuple[int, int], ...] = ()
+    """Pairs of line numbers, from 1, where 对仗 is wanted or customary."""
+    book: str = ""
+    group: str = ""
+    """The rhyme group, where one was set."""
+    metre: str = ""
+    """The English metre's foot: iambic, loose iambic, trochaic, anapaestic or dactylic."""
+    extensible: bool = False
+    """Whether the poem may go on in the same way for more lines than are shown."""
+    rhymed: bool | None = None
+    """True: it must rhyme, and the letters shown are only one way. False: it must not rhyme."""
+    example: str = ""
+    """A well-known poem in this shape: its author and opening, or its title."""
 
     @property
     def lines(self) -> tuple[LinePattern, ...]:
@@ -231,9 +298,11 @@ class RhymeSet:
     """Words that rhyme with one reading of a word, commonest first."""
 
     book: str
-    """平水韵 (for shi) or 词林正韵 (for ci); empty in English."""
+    """平水韵 (for shi), 词林正韵 (for ci), 中华新韵 or 中华通韵; empty in English."""
     group: str
     """The book's name for the group; in English the rhyming sound, in IPA."""
     tone: str
     """平 or 仄; empty in English."""
     words: tuple[str, ...]
+    slant: bool = False
+    """Whether the words are only near rhymes."""

@@ -66,7 +66,7 @@ _ANNOTATION = re.compile(
     re.I,
 )
 _LABEL = re.compile(
-    r"[【\[(（]?(?:[上下前后後][阕闋片阙闕]|[首颔頷颈頸尾][联聯]|第[一二三四][段片叠疊]|正文"
+    r"[【\[(（]?(?:[上下前后後][阕闋片阙闕]|[首颔頷颈頸尾][联聯]|第[一二三四][段片叠疊]|正文|[上下][联聯]|[出对對]句"
     r"|(?:stanza|verse|quatrain|tercet|line) \w{1,5}|octave|sestet|(?:final )?couplet)"
     r"(?:[】\])）][:：]?|\**[:：]|$)",
     re.I,

@@ -6,12 +6,14 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import partial
+from itertools import accumulate
 from typing import Protocol
 
+from prosody import schemes
 from prosody.report import (
+    MOST_SUGGESTED,
     Aspect,
     Code,
-    Family,
     Fault,
     FaultKind,
     Line,
@@ -21,10 +23,17 @@ from prosody.report import (
     Unit,
     Value,
     in_order,
+    line_count,
 )
+from prosody.schemes import Scheme
+from prosody.terms import MOST_LINES
 
 # A refrain may vary, so long as this much of it stays.
 REFRAIN_KEPT = 0.6
+# How many lines back a rhyme is still heard.
+RHYME_REACH = 4
+# The share of an unrhymed poem's lines that may echo an earlier one.
+UNRHYMED_SLACK = 0.2
 
 
 class Match(IntEnum):
@@ -48,16 +57,15 @@ class Poem(Protocol):
 
     def same_word(self, one: int, other: int) -> bool: ...
 
-    def metre(self, line: Line, family: Family) -> tuple[list[Fault], list[Fault]]:
-        """Faults and advice about the line's length and beat."""
+    def length(self, line: int) -> int: ...
+
+    def metre(self, lines: Sequence[Line], foot: str) -> tuple[list[Fault], list[Fault]]:
+        """Faults and advice about the lines' lengths and beat. Each line has its `need`."""
+
+    def heard(self, line: Line, foot: str = "") -> str:
+        """The line's tones or stresses."""
 
     def rhymes(self, line: int) -> tuple[str, ...]: ...
-
-
-def line_count(expected: int, found: int) -> Fault:
-    return Fault(
-        FaultKind.STRUCTURE, Code.LINE_COUNT, values={"expected": expected, "found": found}
-    )
 
 
 def repeats(poem: Poem, line: int, source: int) -> bool:
@@ -65,20 +73,58 @@ def repeats(poem: Poem, line: int, source: int) -> bool:
     return alike.ratio() >= REFRAIN_KEPT
 
 
-def check(poem: Poem, variants: Sequence[Pattern]) -> Report:
-    """Against the variant whose rhymes the poem keeps best; the earlier on a tie."""
-    wanted, found = len(variants[0].lines), len(poem.lines)
+def _same_stem(one: str, other: str) -> bool:
+    """An end word may come back inflected, or inside a compound: rain, rains, moonlight."""
+    short, long = sorted((one.lower(), other.lower()), key=len)
+    endings = ("", "s", "es", "'s", "’s", "d", "ed", "ing")
+    inflected = any(long in (short + end, short[:-1] + end) for end in endings)
+    return inflected or (len(short) > 3 and long.endswith(short))
+
+
+def check(poem: Poem, scheme: Scheme) -> Report:
+    """Against the shape whose rhymes and lengths the poem keeps best; the earlier on a tie."""
+    shapes = schemes.shapes(scheme, min(len(poem.lines), MOST_LINES))
+    wanted, found = len(shapes[0].lines), len(poem.lines)
     if wanted != found:
         # Which line is missing is anyone's guess, so no line is blamed.
         return Report(
-            variants[0].name,
-            variants[0].variant,
-            lines=poem.lines,
+            scheme.name,
+            shapes[0].variant,
+            lines=tuple(replace(line, heard=poem.heard(line)) for line in poem.lines),
             faults=(line_count(wanted, found),),
             shares={Aspect.STRUCTURE: min(wanted, found) / max(wanted, found)},
-            family=variants[0].family,
+            family=scheme.family,
         )
-    return _Scan(poem, min(variants, key=partial(_misfit, poem))).report()
+    shape = min(shapes, key=partial(_misfit, poem, {})) if len(shapes) > 1 else shapes[0]
+    return _Scan(poem, scheme, _as_rhymed(poem, shape) if scheme.rhymed else shape).report()
+
+
+def _earlier_rhyme(poem: Poem, line: int, least: Match) -> int | None:
+    earlier = range(line - 1, max(line - RHYME_REACH, 0) - 1, -1)
+    found = (o for o in earlier if poem.match(o, line) >= least and not poem.same_word(o, line))
+    return next(found, None)
+
+
+def _as_rhymed(poem: Poem, shape: Pattern) -> Pattern:
+    """The rhyme scheme that the poem has, where any will do. Of two lines in a row, one at least
+    must rhyme; where neither does, the second is held to the line two before it."""
+    count = len(poem.lines)
+    sets = list(range(count))
+    for line in range(count):
+        partner = _earlier_rhyme(poem, line, Match.FULL)
+        partner = _earlier_rhyme(poem, line, Match.NEAR) if partner is None else partner
+        if partner is not None and poem.match(sets[partner], line):
+            sets[line] = sets[partner]
+    for line in range(1, count):
+        together = poem.lines[line].stanza == poem.lines[line - 1].stanza or line == count - 1 == 1
+        if together and sets.count(sets[line]) == sets.count(sets[line - 1]) == 1:
+            sets[line] = sets[line + 2 if line == 1 and count > 3 else max(line - 2, 0)]
+    if len(set(sets)) == count:
+        sets[-1] = sets[-2]
+    names = list(dict.fromkeys(each for each in sets if sets.count(each) > 1))
+    letters = [schemes.letter(names.index(each)) if each in names else "" for each in sets]
+    lines = (replace(line, rhyme=rhyme) for line, rhyme in zip(shape.lines, letters, strict=True))
+    return schemes.amend(shape, list(lines))
 
 
 def _rhyme_sets(pattern: Pattern) -> list[list[int]]:
@@ -99,58 +145,67 @@ def _anchor(poem: Poem, lines: list[int]) -> int:
     return max(lines, key=support)
 
 
-def _misfit(poem: Poem, pattern: Pattern) -> tuple[int, int]:
-    matches = [
-        poem.match(anchor, line)
-        for lines in _rhyme_sets(pattern)
-        for anchor in [_anchor(poem, lines)]
-        for line in lines
-        if line != anchor
-    ]
-    return matches.count(Match.NONE), -sum(matches)
+def _misfit(
+    poem: Poem, known: dict[tuple[int, ...], list[Match]], pattern: Pattern
+) -> tuple[int, ...]:
+    """`known` keeps the matches of each set of lines, since shapes share most of theirs."""
+    matches = []
+    for lines in map(tuple, _rhyme_sets(pattern)):
+        if lines not in known:
+            anchor = _anchor(poem, list(lines))
+            known[lines] = [poem.match(anchor, line) for line in lines if line != anchor]
+        matches += known[lines]
+    lengths = sum(abs(poem.length(i) - w.length) for i, w in enumerate(pattern.lines) if w.length)
+    return matches.count(Match.NONE), matches.count(Match.NEAR), lengths
 
 
 class _Scan:
-    def __init__(self, poem: Poem, pattern: Pattern) -> None:
-        self.poem, self.pattern, self.wanted = poem, pattern, pattern.lines
+    def __init__(self, poem: Poem, scheme: Scheme, pattern: Pattern) -> None:
+        self.poem, self.scheme, self.pattern, self.wanted = poem, scheme, pattern, pattern.lines
         self.faults: list[Fault] = []
         self.advice: list[Fault] = []
         self.needs = [Need(line.length, poem.unit, stress=line.stress) for line in self.wanted]
 
     def report(self) -> Report:
-        rhyme_sets = _rhyme_sets(self.pattern)
+        scheme, rhyme_sets = self.scheme, _rhyme_sets(self.pattern)
         for members in rhyme_sets:
             self._check_rhyme(members)
+        self._check_unrhymed()
         self._check_refrains()
+        self._check_end_words()
+        self._check_stanzas()
         lines = self._lines()
-        for line in lines:
-            faults, advice = self.poem.metre(line, self.pattern.family)
-            self.faults += faults
-            self.advice += advice
+        faults, advice = self.poem.metre(lines, scheme.foot)
+        self.faults += faults
+        self.advice += advice
+        measured = sum(bool(line.length or line.stress) for line in self.wanted)
         counted = self.poem.unit is Unit.SYLLABLES
+        shaped = not scheme.growth or scheme.size > 1 or scheme.lines or scheme.stanzas
         checked = {
-            Aspect.STRUCTURE: len(lines),
-            Aspect.RHYME: sum(map(len, rhyme_sets)),
-            Aspect.METRE: sum(counted and line.length is not None for line in self.wanted),
+            Aspect.STRUCTURE: len(lines) if shaped or (measured and not counted) else 0,
+            Aspect.RHYME: len(lines) if scheme.rhymed is False else sum(map(len, rhyme_sets)),
+            Aspect.METRE: measured if counted else 0,
         }
         shares = {
-            aspect: 1 - sum(fault.kind.value == aspect.value for fault in self.faults) / count
+            aspect: max(0, 1 - sum(f.kind.value == aspect.value for f in self.faults) / count)
             for aspect, count in checked.items()
             if count
         }
         return Report(
             self.pattern.name,
             self.pattern.variant,
-            lines=lines,
+            lines=tuple(replace(line, heard=self.poem.heard(line, scheme.foot)) for line in lines),
             faults=in_order(self.faults),
             advice=in_order(self.advice),
             shares=shares,
             family=self.pattern.family,
         )
 
-    def _at_end(self, code: Code, line: int, **values: Value) -> Fault:
+    def _at_end(
+        self, code: Code, line: int, kind: FaultKind = FaultKind.RHYME, /, **values: Value
+    ) -> Fault:
         word, column = self.poem.ending(line)
-        return Fault(FaultKind.RHYME, code, line + 1, column, word, values)
+        return Fault(kind, code, line + 1, column, word, values)
 
     def _check_rhyme(self, lines: list[int]) -> None:
         poem = self.poem
@@ -175,11 +230,13 @@ class _Scan:
         if line != anchor and not poem.match(anchor, line):
             values: dict[str, Value] = {"expected": need.rhyme, "found": poem.ending(line)[0]}
             values.update(partners=partners, share=0, poems=0, departures=0)
-            self.faults.append(self._at_end(Code.OFF_RHYME, line, **values))
+            fault = self._at_end(Code.OFF_RHYME, line, **values)
+            self.faults.append(replace(fault, suggest=lambda: need.rhyme_words[:MOST_SUGGESTED]))
         elif echoed is not None and not self.wanted[line].repeats:
             # A word may come back, as in Lear's last lines, if the rhyme has another word too.
             rhymed = any(not poem.same_word(other, line) for other in others)
             fault = self._at_end(Code.REPEATED_RHYME, line, source=echoed + 1)
+            fault = replace(fault, suggest=lambda: need.rhyme_words[:MOST_SUGGESTED])
             (self.advice if rhymed else self.faults).append(fault)
         elif line != anchor and poem.match(anchor, line) is Match.NEAR:
             self.advice.append(self._at_end(Code.NEAR_RHYME, line, partners=partners))
@@ -196,12 +253,64 @@ class _Scan:
                     )
                     self.faults.append(fault)
 
+    def _check_unrhymed(self) -> None:
+        """A rhyme here and there is chance, or a closing flourish."""
+        if self.scheme.rhymed is not False:
+            return
+        count = len(self.poem.lines)
+        found = {line: _earlier_rhyme(self.poem, line, Match.FULL) for line in range(count)}
+        rhymes = {line: source for line, source in found.items() if source is not None}
+        if len(rhymes) > max(1, UNRHYMED_SLACK * count):
+            self.faults += [
+                self._at_end(Code.UNWANTED_RHYME, line, source=source + 1)
+                for line, source in rhymes.items()
+            ]
+
+    def _check_end_words(self) -> None:
+        poem = self.poem
+        for line, wanted in enumerate(self.wanted):
+            if wanted.ends_as:
+                word = poem.ending(wanted.ends_as - 1)[0]
+                self.needs[line] = replace(self.needs[line], final=word)
+                if not _same_stem(word, poem.ending(line)[0]):
+                    values = {"expected": word, "found": poem.ending(line)[0]}
+                    self.faults.append(
+                        self._at_end(Code.END_WORD, line, FaultKind.STRUCTURE, **values)
+                    )
+        if order := self.scheme.end_words.replace(" ", ""):
+            envoi = [
+                word for line in range(len(order), len(self.wanted)) for word in poem.tokens(line)
+            ]
+            for word in (poem.ending(int(number) - 1)[0] for number in sorted(set(order))):
+                if not any(_same_stem(word, other) for other in envoi):
+                    self.faults.append(
+                        Fault(FaultKind.STRUCTURE, Code.MISSING_WORD, values={"expected": word})
+                    )
+
+    def _check_stanzas(self) -> None:
+        """Only where a number of stanzas was asked for."""
+        wanted = self.scheme.stanzas
+        typed = list({line.stanza: line.number for line in self.poem.lines}.values())
+        if wanted and len(typed) != wanted and self.scheme.size != 2:
+            values = {"expected": wanted, "found": len(typed)}
+            self.faults.append(Fault(FaultKind.STRUCTURE, Code.STANZA_COUNT, values=values))
+        elif len(typed) == wanted == len(self.pattern.stanzas):
+            ends = accumulate(map(len, self.pattern.stanzas))
+            self.faults += [
+                Fault(
+                    FaultKind.STRUCTURE, Code.STANZA_BREAK, values={"expected": end, "found": found}
+                )
+                for end, found in zip(ends, typed, strict=True)
+                if end != found
+            ][:1]
+
     def _lines(self) -> tuple[Line, ...]:
         stanzas = [n for n, stanza in enumerate(self.pattern.stanzas, 1) for _ in stanza]
+        as_typed = self.scheme.growth and self.scheme.size < 3
         return tuple(
             replace(
                 line,
-                stanza=stanza,
+                stanza=line.stanza if as_typed else stanza,
                 pattern=f"{wanted.length or ''} {wanted.rhyme[:1]}".strip(),
                 need=need,
             )

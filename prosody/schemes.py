@@ -1,46 +1,30 @@
-"""Forms that are told by rhyme letters and syllable counts: the English ones, and a user's own."""
+"""Forms that are told by rhyme letters, metre and refrains: the English ones, and a user's own."""
 
 import re
-from dataclasses import replace
-from functools import cache
-from itertools import cycle
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from itertools import cycle, product
 from string import ascii_uppercase
+from typing import Any
 
+from prosody.data import DATA
 from prosody.report import Family, LinePattern, Pattern, Unit
 
-PENTAMETER = "x/x/x/x/x/"
 MOST_LINES = 100
+FEET = {
+    "iambic": "x/",
+    "loose iambic": "x/",
+    "trochaic": "/x",
+    "anapaestic": "xx/",
+    "dactylic": "/xx",
+}
+# How many stanzas of a form with no set length are shown to a writer.
+_STANZAS_SHOWN = {"chain": 3, "pantoum": 4, "ghazal": 5}
 
-_SHAKESPEAREAN = ("ABAB CDCD EFEF GG",)
-_SPENSERIAN = ("ABAB BCBC CDCD EE",)
-_SESTETS = (
-    "CDECDE CDCDCD CDEDCE CDECED CDEEDC CDEDEC CDCDEE CDDCEE "
-    "CDDCDC CDCCDC CDCDDC CDDCCD CDDECE CDCEDE CCDEED CCDEDE"
-)
-_PETRARCHAN = tuple(f"ABBAABBA {sestet}" for sestet in _SESTETS.split())
-_OTHER_SONNETS = tuple(
-    f"{octave} {sestet}"
-    for octave in ("ABAB CDCD", "ABBA CDDC", "ABAB CDDC")
-    for sestet in ("EFEF GG", "EFFE GG", "EFG EFG", "EFE FEF")
-)
-_SONNETS = {
-    "sonnet": tuple(dict.fromkeys(_SHAKESPEAREAN + _SPENSERIAN + _PETRARCHAN + _OTHER_SONNETS)),
-    "shakespearean sonnet": _SHAKESPEAREAN,
-    "petrarchan sonnet": _PETRARCHAN,
-    "spenserian sonnet": _SPENSERIAN,
-}
-ALIASES = {
-    "haiku": ("senryu", "俳句", "汉俳"),
-    "tanka": ("短歌",),
-    "limerick": (),
-    "villanelle": (),
-    "sonnet": ("十四行诗",),
-    "shakespearean sonnet": ("english sonnet", "shakespearian sonnet", "elizabethan sonnet"),
-    "petrarchan sonnet": ("italian sonnet",),
-    "spenserian sonnet": (),
-}
-# Line: the line it repeats.
-_VILLANELLE_REFRAINS = {6: 1, 9: 3, 12: 1, 15: 3, 18: 1, 19: 3}
+_TABLE: dict[str, dict[str, Any]] = tomllib.loads((DATA / "schemes.toml").read_text("utf-8"))
+ALIASES = {name: tuple(row.get("aliases", ())) for name, row in _TABLE.items()}
 
 _OWN = re.compile(
     r"(?P<before>\d[\d\s,/-]*)?(?:syllables?)?[\s,;:+]*"
@@ -50,45 +34,66 @@ _OWN = re.compile(
 )
 
 
-def _pattern(name: str, family: Family, letters: str, lengths: tuple[int, ...]) -> Pattern:
-    """`letters` has a letter a line, X where it need not rhyme, and a space between stanzas."""
-    counts = cycle(lengths or (None,))
-    stanzas = tuple(
-        tuple(LinePattern(next(counts), rhyme=letter if letter != "X" else "") for letter in stanza)
-        for stanza in letters.split()
-    )
-    variant = letters if letters.strip("X ") else "-".join(map(str, lengths))
-    language = "" if family is Family.CUSTOM else "en"
-    return Pattern(name, family, language, Unit.SYLLABLES, stanzas, ALIASES.get(name, ()), variant)
+@dataclass(frozen=True, slots=True)
+class Scheme:
+    """A form's rules, from which `shapes` makes the patterns for a poem of any length."""
+
+    name: str
+    family: Family = Family.VERSE
+    rhymes: tuple[str, ...] = ("X",)
+    """Each way to rhyme: a letter a line, X where it need not rhyme, a space between stanzas."""
+    rhymed: bool | None = None
+    """True where any rhyme scheme will do, and False where there must be none."""
+    lengths: tuple[int, ...] = ()
+    """Syllables a line, over and over, in a form with no beat."""
+    foot: str = ""
+    feet: tuple[tuple[int, ...], ...] = ()
+    """Each way to measure the lines: feet a line, over and over."""
+    refrains: tuple[tuple[int, ...], ...] = ()
+    """A line's number, and that of the line it repeats."""
+    end_words: str = ""
+    """For each line, the line whose last word it has. The lines left over hold all those words."""
+    growth: str = ""
+    """How a form of no set length goes on: stanzas (fresh rhymes), chain, pantoum or ghazal."""
+    fewest: int = 1
+    """Stanzas."""
+    lines: int = 0
+    stanzas: int = 0
+    """The length that was asked for, if any."""
+    example: str = ""
+
+    @property
+    def size(self) -> int:
+        """The lines of the form, or of one stanza if it grows."""
+        return len(self.rhymes[0].replace(" ", ""))
+
+
+@cache
+def named(name: str) -> Scheme:
+    """`name` is a key of ALIASES."""
+    row = {key: _frozen(value) for key, value in _TABLE[name].items() if key != "aliases"}
+    rhymes = [letters for kind in row.pop("kinds", ()) for letters in named(kind).rhymes]
+    for entry in row.pop("rhymes", ("X",)):
+        # "A|B + C|D" stands for each of the first two with each of the others.
+        rhymes += map(" ".join, product(*(part.split("|") for part in entry.split(" + "))))
+    family = Family(row.pop("family", Family.VERSE))
+    return Scheme(name, family, tuple(dict.fromkeys(rhymes)), **row)
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def letter(index: int) -> str:
+    """The name of a poem's nth rhyme, from 0. X is kept for lines with none."""
+    times, place = divmod(index, ascii_uppercase.index("X"))
+    return f"{ascii_uppercase[place]}{times or ''}"
 
 
 def amend(pattern: Pattern, lines: list[LinePattern]) -> Pattern:
     """The same stanzas with other lines in them."""
     rest = iter(lines)
     return replace(pattern, stanzas=tuple(tuple(next(rest) for _ in s) for s in pattern.stanzas))
-
-
-def _sonnet(name: str, letters: str) -> Pattern:
-    pattern = _pattern(name, Family.SONNET, letters, (len(PENTAMETER),))
-    return amend(pattern, [replace(line, stress=PENTAMETER) for line in pattern.lines])
-
-
-@cache
-def named(name: str) -> tuple[Pattern, ...]:
-    """A form's variants, the usual one first. `name` is a key of ALIASES."""
-    if name in _SONNETS:
-        return tuple(_sonnet(name, letters) for letters in _SONNETS[name])
-    if name == "limerick":
-        pattern = _pattern(name, Family.LIMERICK, "AABBA", (8, 8, 5, 5, 8))
-        lines = [replace(line, stress="x/xx/xx/"[: line.length]) for line in pattern.lines]
-    elif name == "villanelle":
-        pattern = _pattern(name, Family.VILLANELLE, "ABA ABA ABA ABA ABA ABAA", ())
-        numbered = enumerate(pattern.lines, 1)
-        lines = [replace(line, repeats=_VILLANELLE_REFRAINS.get(n)) for n, line in numbered]
-    else:
-        lengths = (5, 7, 5) if name == "haiku" else (5, 7, 5, 7, 7)
-        return (_pattern(name, Family.HAIKU, "X" * len(lengths), lengths),)
-    return (amend(pattern, lines),)
 
 
 def letters_of(text: str) -> str | None:
@@ -102,35 +107,107 @@ def letters_of(text: str) -> str | None:
     return " ".join(stanzas) if in_order else None
 
 
-def own(text: str) -> Pattern | None:
-    """Read "ABAB CDCD", "5-7-5", both ("ABAB 8-6-8-6", "AABB 10"), or "sonnet" and its letters."""
-    rest = text.lower().removeprefix("sonnet")
-    parts = _OWN.fullmatch(rest) if len(text) <= 3 * MOST_LINES else None
+def letters_and_lengths(text: str) -> tuple[str, tuple[int, ...]] | None:
+    """Read "ABAB CDCD", "5-7-5", both, or neither."""
+    parts = _OWN.fullmatch(text) if len(text) <= 3 * MOST_LINES else None
     if not parts or (parts["before"] and parts["after"]):
         return None
     lengths = tuple(map(int, re.findall(r"\d+", parts["before"] or parts["after"] or "")))
-    letters = letters_of(parts["letters"]) if parts["letters"] else "X" * len(lengths)
-    if not letters or len(letters) < 2 or not all(0 < length <= 30 for length in lengths):
-        return None
-    count = len(letters.replace(" ", ""))
+    letters = letters_of(parts["letters"]) if parts["letters"] else ""
+    return (letters, lengths) if letters is not None and all(0 < n <= 30 for n in lengths) else None
+
+
+def own(text: str) -> Scheme | None:
+    """Read "ABAB CDCD", "5-7-5", both ("ABAB 8-6-8-6", "AABB 10"), or "sonnet" and its letters."""
+    rest = text.lower().removeprefix("sonnet")
+    letters, lengths = letters_and_lengths(rest) or ("", ())
+    count = len(letters.replace(" ", "")) or len(lengths)
     if rest != text.lower():
-        return _sonnet(f"sonnet {letters}", letters) if count == 14 and not lengths else None
-    if lengths and count % len(lengths):
+        sonnet = replace(named("sonnet"), name=f"sonnet {letters}", rhymes=(letters,), example="")
+        return sonnet if count == 14 and not lengths else None
+    if count < 2 or (lengths and count % len(lengths)):
         return None
-    name = f"{letters if parts['letters'] else ''} {'-'.join(map(str, lengths))}".strip()
-    return _pattern(name, Family.CUSTOM, letters, lengths)
+    name = f"{letters} {'-'.join(map(str, lengths))}".strip()
+    # A user's scheme for one stanza holds for each stanza.
+    growth = "stanzas" if letters and " " not in letters else ""
+    return Scheme(name, Family.CUSTOM, (letters or "X" * count,), lengths=lengths, growth=growth)
 
 
-def stretched(pattern: Pattern, lines: int) -> Pattern:
-    """A user's scheme for one stanza holds for each stanza, with fresh rhymes in each."""
-    size = len(pattern.lines)
-    rhymed = any(line.rhyme for line in pattern.lines)
-    if pattern.family is not Family.CUSTOM or len(pattern.stanzas) > 1 or not rhymed:
-        return pattern
-    stanzas = tuple(
-        tuple(
-            replace(line, rhyme=line.rhyme and f"{line.rhyme}{n or ''}") for line in pattern.lines
-        )
-        for n in (0, *range(2, round(lines / size) + 1))
+@lru_cache(maxsize=256)
+def shapes(scheme: Scheme, lines: int = 0) -> tuple[Pattern, ...]:
+    """The patterns nearest in length to a poem of so many lines, the usual one first.
+
+    With 0, those to show a writer.
+    """
+    return tuple(
+        _pattern(scheme, letters, feet, scheme.lines or lines)
+        for letters in scheme.rhymes
+        for feet in scheme.feet or ((),)
     )
-    return replace(pattern, stanzas=stanzas)
+
+
+def _pattern(scheme: Scheme, letters: str, feet: tuple[int, ...], count: int) -> Pattern:
+    stanzas = _grown(scheme, letters, count) if scheme.growth else list(map(list, letters.split()))
+    total = sum(map(len, stanzas))
+    repeats, ends_as = _echoes(scheme, total)
+    measures, numbers = _measures(scheme, feet), iter(range(1, total + 1))
+
+    def line(rhyme: str, number: int) -> LinePattern:
+        length, stress = next(measures)
+        rhyme = "" if rhyme[0] == "X" else rhyme
+        return LinePattern(
+            length, "", stress, rhyme, repeats.get(number), ends_as=ends_as.get(number)
+        )
+
+    return Pattern(
+        scheme.name,
+        scheme.family,
+        "" if scheme.family is Family.CUSTOM and not scheme.foot else "en",
+        Unit.SYLLABLES,
+        tuple(tuple(line(rhyme, next(numbers)) for rhyme in stanza) for stanza in stanzas),
+        ALIASES.get(scheme.name, ()),
+        letters if letters.strip("X ") else "-".join(map(str, scheme.lengths)),
+        metre=scheme.foot,
+        extensible=bool(scheme.growth) and not scheme.lines,
+        rhymed=scheme.rhymed,
+        example=scheme.example,
+    )
+
+
+def _measures(scheme: Scheme, feet: tuple[int, ...]) -> Iterator[tuple[int | None, str]]:
+    """Each line's syllables and beat. With a foot and no count of them, the length is free."""
+    if not scheme.foot:
+        return cycle([(length, "") for length in scheme.lengths] or [(None, "")])
+    beats = [FEET[scheme.foot] * count for count in feet]
+    if scheme.family is Family.LIMERICK:
+        beats = [beat.removeprefix("x") if beat.startswith("xx") else beat for beat in beats]
+    elif scheme.foot == "dactylic":
+        beats = [beat[:-1] for beat in beats]
+    return cycle([(len(beat), beat) for beat in beats] or [(None, FEET[scheme.foot])])
+
+
+def _grown(scheme: Scheme, letters: str, lines: int) -> list[list[str]]:
+    """The rhyme of each line of each stanza. A number after a letter makes it a fresh rhyme."""
+    size = len(letters)
+    if size == 1:
+        even = scheme.lines and scheme.stanzas and not scheme.lines % scheme.stanzas
+        stanzas = scheme.stanzas if even else 1
+        return [["X"] * (max(lines, 2) // stanzas if lines else 4)] * stanzas
+    if scheme.growth == "chain":
+        count, left = divmod(lines or 3 * _STANZAS_SHOWN["chain"] + 1, size)
+        names = [letter(n) for n in range(count + 3)]
+        chain = [[names[n], names[n + 1], names[n]] for n in range(max(count, scheme.fewest))]
+        return [*chain, [names[len(chain)]] * left] if left else chain
+    count = round(lines / size) if lines else _STANZAS_SHOWN.get(scheme.growth, 1)
+    count = max(count, scheme.fewest)
+    return [[f"{each}{n if n > 1 else ''}" for each in letters] for n in range(1, count + 1)]
+
+
+def _echoes(scheme: Scheme, lines: int) -> tuple[dict[int, int], dict[int, int]]:
+    """By line number: the line that it repeats, and the line whose last word it repeats."""
+    if scheme.growth == "pantoum":
+        return {line: line - 3 for line in range(5, lines, 2)}, {}
+    if scheme.growth == "ghazal":
+        return {}, dict.fromkeys(range(2, lines + 1, 2), 1)
+    sources = enumerate(map(int, scheme.end_words.replace(" ", "")), 1)
+    return {r[0]: r[1] for r in scheme.refrains}, {n: source for n, source in sources if source < n}

@@ -20,6 +20,10 @@ def _exact_code(fault: "prosody.Fault") -> str:
         return "extra_line"
     if code == "off_rhyme" and is_ideographic(fault.text):
         code = "off_group" if values.get("partners") else "off_group_alone"
+    if code == "reading" and not values["sense"]:
+        return "reading_rare"
+    if code == "borrowed" and values["changed"]:
+        return "borrowed_nearly"
     # "100% of 1 poem" is no evidence to cite.
     attested = code in {"wrong_tone", "off_group"} and int(values.get("poems", 0)) > 1
     return f"{code}_attested" if attested else code
@@ -39,6 +43,7 @@ def as_fault(fault: "prosody.Fault") -> Fault:
         column=fault.column,
         text=fault.text,
         values=values,
+        suggestions=fault.suggestions,
     )
 
 

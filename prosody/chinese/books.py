@@ -1,4 +1,5 @@
-"""How 词林正韵 regroups the rhymes of 平水韵, and what our copy of 平水韵 leaves out."""
+"""The rhyme books: how 词林正韵 regroups 平水韵, what our copy of 平水韵 gets wrong, and the
+groups of the two Mandarin books."""
 
 # The nineteen groups. A rhyme that the book splits stands with the half not named in HALVES.
 GROUPS = (
@@ -58,3 +59,39 @@ ADDITIONS = """
 径迳亘另秤凭 宥嗅勾 屋倏曝阿 质戌蟋侄 月袜 曷撒茉辣 屑鴂桔 药着礴 陌迹 锡幂阒 职鶒 缉涩
 叶碟
 """
+
+# Each entry is a rhyme, then the characters that the table wrongly has in it.
+REMOVALS = "寒禅"
+
+# A pinyin final, without its glide: its group in 中华新韵 (2005), and in 中华通韵 (2019).
+# -i is the vowel of zhi and si, and v is ü.
+FINALS = {
+    "a": ("一麻", "一啊"),
+    "o": ("二波", "二喔"),
+    "e": ("二波", "三鹅"),
+    "ie": ("三皆", "三鹅"),
+    "ai": ("四开", "七哀"),
+    "ei": ("五微", "八欸"),
+    "ao": ("六豪", "九熬"),
+    "ou": ("七尤", "十欧"),
+    "an": ("八寒", "十一安"),
+    "en": ("九文", "十二恩"),
+    "ang": ("十唐", "十三昂"),
+    "eng": ("十一庚", "十四英"),
+    "ong": ("十一庚", "十五雍"),
+    "i": ("十二齐", "四衣"),
+    "er": ("十二齐", "十六儿"),
+    "v": ("十二齐", "六迂"),
+    "-i": ("十三支", "四衣"),
+    "u": ("十四姑", "五乌"),
+}
+# The spellings that hide their final. Any other syllable has the longest final that it ends in.
+SPELLINGS = {
+    "[zcs]h?i|ri": "-i",
+    "[jqxy]u": "v",
+    "ye|.*[uv]e": "ie",
+    ".*ui": "ei",
+    ".*iu": "ou",
+    ".*[iuv]n": "en",
+    ".*ing": "eng",
+}

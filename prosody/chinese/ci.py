@@ -102,7 +102,9 @@ def _misfit(verse: Verse, variant: Variant) -> float:
     odd = verse.breaks & ~variant.known_breaks | variant.firm_breaks & ~verse.breaks
     cost = clashes + ODD_BREAK * (odd & ~verse.unmarked).bit_count()
     for places in variant.rhymes:
-        groups = [groups_of(verse.characters[p], CILIN, variant.tones[p]) for p in places]
+        groups = [
+            groups_of(verse.characters[p], verse.book or CILIN, variant.tones[p]) for p in places
+        ]
         held = held_rhyme(groups)
         cost += OFF_RHYME * sum(held not in found for found in groups)
     return cost - RARITY * log(variant.poems or 1)

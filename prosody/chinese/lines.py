@@ -1,8 +1,10 @@
 """Chinese lines, as a scheme of rhyme letters or counts is checked against them."""
 
+from collections.abc import Sequence
+
 from prosody.chinese import sounds
 from prosody.chinese.sounds import CILIN, EITHER, GROUP_NAMES, HAN, groups_of, simplify
-from prosody.report import Code, Family, Fault, FaultKind, Line, Unit
+from prosody.report import Code, Fault, FaultKind, Line, Unit
 from prosody.scanning import Match
 
 # Groups that rhyme in Mandarin. A poem with a lettered scheme is as likely new as old.
@@ -23,8 +25,8 @@ class ChineseLines:
 
     unit = Unit.CHARACTERS
 
-    def __init__(self, lines: tuple[Line, ...]) -> None:
-        self.lines = lines
+    def __init__(self, lines: tuple[Line, ...], book: str = "") -> None:
+        self.lines, self.book = lines, book
 
     def tokens(self, line: int) -> list[str]:
         return HAN.findall(simplify(self.lines[line].text))
@@ -33,6 +35,9 @@ class ChineseLines:
         return self.lines[line].text[-1], len(self.lines[line].text)
 
     def match(self, one: int, other: int) -> Match:
+        if self.book:
+            ours, theirs = (groups_of(self.ending(line)[0], self.book) for line in (one, other))
+            return Match.FULL if set(ours) & set(theirs) else Match.NONE
         first, second = (
             {GROUP_NAMES.index(group) + 1 for group in groups_of(self.ending(line)[0], CILIN)}
             for line in (one, other)
@@ -45,16 +50,27 @@ class ChineseLines:
     def same_word(self, one: int, other: int) -> bool:
         return self.tokens(one)[-1:] == self.tokens(other)[-1:]
 
-    def metre(self, line: Line, family: Family) -> tuple[list[Fault], list[Fault]]:
-        expected, found = line.need.length, len(self.tokens(line.number - 1))
-        if expected is None or expected == found:
-            return [], []
-        code = Code.LINE_TOO_LONG if found > expected else Code.LINE_TOO_SHORT
-        values = {"expected": expected, "found": found}
-        return [Fault(FaultKind.STRUCTURE, code, line.number, None, line.text, values)], []
+    def metre(self, lines: Sequence[Line], foot: str) -> tuple[list[Fault], list[Fault]]:
+        faults = []
+        for line in lines:
+            expected, found = line.need.length, self.length(line.number - 1)
+            if expected is not None and expected != found:
+                code = Code.LINE_TOO_LONG if found > expected else Code.LINE_TOO_SHORT
+                values = {"expected": expected, "found": found}
+                faults.append(
+                    Fault(FaultKind.STRUCTURE, code, line.number, None, line.text, values)
+                )
+        return faults, []
+
+    def heard(self, line: Line, foot: str = "") -> str:
+        return "".join(sounds.tone_of(each, self.book) for each in HAN.findall(line.text))
+
+    def length(self, line: int) -> int:
+        return len(self.tokens(line))
 
     def rhymes(self, line: int) -> tuple[str, ...]:
+        book = self.book or CILIN
         used = {simplify(other.text[-1]) for other in self.lines}
-        groups = groups_of(self.ending(line)[0], CILIN)[:1]
-        found = tuple(w for g in groups for w in sounds.members(CILIN, g, EITHER) if w not in used)
+        groups = groups_of(self.ending(line)[0], book)[:1]
+        found = tuple(w for g in groups for w in sounds.members(book, g, EITHER) if w not in used)
         return sounds.in_script_of("".join(other.text for other in self.lines), found)

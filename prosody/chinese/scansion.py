@@ -8,7 +8,7 @@ from functools import partial
 
 from prosody.chinese import sounds
 from prosody.chinese.alignment import Fit, Piece
-from prosody.chinese.sounds import CILIN, EITHER, OPPOSITE, groups_of, readings, simplify
+from prosody.chinese.sounds import ANY_GROUP, CILIN, EITHER, OPPOSITE, groups_of, readings, simplify
 from prosody.chinese.verse import Verse
 from prosody.report import (
     Aspect,
@@ -21,8 +21,8 @@ from prosody.report import (
     Report,
     Value,
     in_order,
+    line_count,
 )
-from prosody.scanning import line_count
 
 
 def held_rhyme(groups: Sequence[tuple[str, ...]]) -> str:
@@ -43,6 +43,7 @@ class Scansion:
     shares: dict[Aspect, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.book = self.verse.book or self.book
         self.variant = self.fit.variant
         self.pieces = [piece for piece in self.fit.pieces if piece.found]
         self.tones = [self.variant.tones[piece.first : piece.last] for piece in self.pieces]
@@ -110,25 +111,36 @@ class Scansion:
             self.shares[Aspect.TONE] = 1 - wrong / checked
 
     def check_rhymes(self, rhymes: Sequence[Sequence[int]]) -> None:
-        checked = 0
-        for places in rhymes:
-            lines = {self._ending_at[p]: p for p in places if p in self._ending_at}
-            checked += self._check_rhyme(lines)
+        sets = [[self._ending_at[p] for p in places if p in self._ending_at] for places in rhymes]
+        # Where the rhyme changes, a set group binds the rhyme that comes nearest to it.
+        bound = max(sets, key=self._nearness_to_set_group, default=[]) if self.verse.group else None
+        checked = sum(self._check_rhyme(lines, lines is bound) for lines in sets)
         if checked:
             self.shares[Aspect.RHYME] = 1 - len(self._off_rhyme) / checked
 
-    def _check_rhyme(self, places: dict[int, int]) -> int:
-        ends = {line: self.words(line)[-1] for line in places}
+    def _nearness_to_set_group(self, lines: list[int]) -> tuple[bool, int]:
+        group = self.verse.group
+        possible = all(self._has_tone(group, self.tones[line][-1]) for line in lines)
+        return possible, sum(group in groups_of(self.words(line)[-1], self.book) for line in lines)
+
+    def _has_tone(self, group: str, tone: str) -> bool:
+        return tone == EITHER or tone in sounds.group_tones(self.book)[group]
+
+    def _check_rhyme(self, lines: list[int], is_set: bool) -> int:
+        ends = {line: self.words(line)[-1] for line in lines}
         groups = {
             line: groups_of(end, self.book, self.tones[line][-1])
             for line, end in ends.items()
-            if readings(end)
+            if readings(end, self.book)
         }
-        held = held_rhyme(list(groups.values()))
-        # Where every end word has the wrong tone, their group is still the one to keep.
-        held = held or held_rhyme([groups_of(ends[line], self.book) for line in groups])
+        held = self.verse.group if is_set else held_rhyme(list(groups.values()))
+        if groups and not held:
+            # Every end word has the wrong tone. Their group is kept only if it has the right one.
+            tone = self.tones[lines[-1]][-1]
+            held = held_rhyme([groups_of(ends[line], self.book) for line in groups])
+            held = held if self._has_tone(held, tone) else ANY_GROUP[tone]
         holding = [line for line in groups if held in groups[line]]
-        for line in places:
+        for line in lines:
             self.require_rhyme(line, held, tuple(ends[other] for other in holding if other != line))
             if line in groups and line not in holding:
                 self.blame_rhyme(line)
@@ -157,7 +169,7 @@ class Scansion:
         found = []
         for line in sorted(self._rhymes.keys() - self._refrains.keys() - self._off_rhyme):
             source = first.setdefault(self.words(line)[-1], line)
-            if source != line and readings(self.words(line)[-1]):
+            if source != line and readings(self.words(line)[-1], self.book):
                 code = Code.REPEATED_RHYME
                 found.append(self.at(FaultKind.RHYME, code, line, -1, source=source + 1))
         return found
@@ -191,7 +203,8 @@ class Scansion:
             self.at(FaultKind.TONE, Code.UNKNOWN_CHARACTER, line, index)
             for line, piece in enumerate(self.pieces)
             for index, tone in enumerate(self.verse.tones[piece.start : piece.end])
-            if tone == EITHER and not readings(self.verse.characters[piece.start + index])
+            if tone == EITHER
+            and not readings(self.verse.characters[piece.start + index], self.book)
         ]
         return Report(
             form=self.variant.tune,
@@ -204,7 +217,15 @@ class Scansion:
             poems=self.variant.poems,
             family=family,
             variant_share=variant_share,
+            book=self.book,
+            parallel=self._couplets(),
         )
+
+    def _couplets(self) -> tuple[tuple[int, int], ...]:
+        """The numbers of the lines that are to be 对仗, where both are of the right length."""
+        numbers = {self.pieces[line].last: line + 1 for line in self.sound_lines()}
+        pairs = (pair for pair in self.variant.parallel if set(pair) <= numbers.keys())
+        return tuple((numbers[first], numbers[second]) for first, second in pairs)
 
     def _line(self, line: int, piece: Piece) -> Line:
         start, end = self.verse.span(piece.start, piece.end)
@@ -219,7 +240,12 @@ class Scansion:
             find_rhymes=partial(_rhyme_words, self.verse, self.book, group, tones[-1:]),
         )
         stanza = bisect_right(self.variant.stanzas, piece.first) + 1
-        return Line(line + 1, self.verse.passage.source[start:end], start, end, stanza, tones, need)
+        text, heard = (
+            self.verse.passage.source[start:end],
+            self.verse.tones[piece.start : piece.end],
+        )
+        groups = groups_of(self.words(line)[-1], self.book)
+        return Line(line + 1, text, start, end, stanza, tones, need, heard, groups)
 
 
 def _rhyme_words(verse: Verse, book: str, group: str, tone: str) -> tuple[str, ...]:

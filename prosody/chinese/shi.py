@@ -1,5 +1,6 @@
-"""Regulated shi under 平水韵: 粘对, 孤平, 三平尾 and 拗救."""
+"""Regulated shi: 粘对, 孤平, 三平尾 and 拗救."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -22,6 +23,8 @@ from prosody.report import Aspect, Code, Family, Fault, FaultKind, Report, Value
 
 # Name: characters a line, and lines.
 FORMS = {"五绝": (5, 4), "七绝": (7, 4), "五律": (5, 8), "七律": (7, 8)}
+PAILU = "排律"
+SHORTEST_PAILU = 10
 
 # The four kinds of line, by their last five characters, in the order in which they follow.
 OPEN, LONE, TURN, CLOSE = "中仄平平仄", "平平仄仄平", "中平平仄仄", "中仄仄平平"
@@ -43,9 +46,8 @@ def _widen(core: str, width: int) -> str:
 
 
 @cache
-def variants(form: str) -> tuple[Variant, ...]:
+def variants(form: str, width: int, count: int) -> tuple[Variant, ...]:
     """Level or oblique start, first line rhymed or not; the commonest first."""
-    width, count = FORMS[form]
     found = []
     for rhymed in (width == 7, width != 7):
         for cycle in ((OPEN, LONE, TURN, CLOSE), (TURN, CLOSE, OPEN, LONE)):
@@ -60,6 +62,7 @@ def variants(form: str) -> tuple[Variant, ...]:
                     tones=tones,
                     marks={end: "，。"[line % 2] for line, end in enumerate(ends)},
                     rhymes=(tuple(end - 1 for end in ends if tones[end - 1] == LEVEL),),
+                    parallel=tuple(zip(ends[2:-2:2], ends[3:-2:2], strict=True)),
                 )
             )
     return tuple(found)
@@ -67,7 +70,11 @@ def variants(form: str) -> tuple[Variant, ...]:
 
 def shaped(verse: Verse, forms: tuple[str, ...]) -> str | None:
     """The form whose lines the poem has exactly."""
-    return next((form for form in forms if _exact(verse, variants(form)[0])), None)
+    return next((form for form in forms if _exact(verse, variants(form, *FORMS[form])[0])), None)
+
+
+def has_shape(verse: Verse, allowed: Sequence[Variant]) -> bool:
+    return any(_exact(verse, variant) for variant in allowed)
 
 
 def _exact(verse: Verse, variant: Variant) -> Fit | None:
@@ -77,21 +84,23 @@ def _exact(verse: Verse, variant: Variant) -> Fit | None:
     return Fit(variant, tuple(alignment.Piece(*clause, *clause) for clause in variant.clauses))
 
 
-def check(verse: Verse, forms: tuple[str, ...]) -> Report:
+def check(verse: Verse, allowed: Sequence[Variant]) -> Report:
+    """Against whichever of the variants the poem keeps best."""
     tried = [
         _scan(verse, found._replace(variant=variant))
-        for found in _fits(verse, forms)
-        for variant in variants(found.variant.tune)
+        for found in _fits(verse, allowed)
+        for variant in allowed
+        if variant.marks == found.variant.marks
     ]
     best = min(tried, key=lambda s: (len({f.line for f in s.faults}), len(s.faults)))
     return best.report(Family.SHI)
 
 
-def _fits(verse: Verse, forms: tuple[str, ...]) -> list[Fit]:
-    for form in forms:
-        if found := _exact(verse, variants(form)[0]):
+def _fits(verse: Verse, allowed: Sequence[Variant]) -> list[Fit]:
+    for variant in allowed:
+        if found := _exact(verse, variant):
             return [found]
-    near = alignment.nearest(verse, [variant for form in forms for variant in variants(form)])
+    near = alignment.nearest(verse, allowed)
     # Every line has one length, so only the sounds can tell which of them is the extra one.
     return [near] if verse.unmarked else [near, alignment.in_order(verse, near.variant)]
 
@@ -118,7 +127,7 @@ def _check_tones(scansion: Scansion) -> None:
     lines = {
         line: scansion.verse.tones[scansion.pieces[line].start : scansion.pieces[line].end]
         for line in scansion.sound_lines()
-        if len(scansion.tones[line]) == FORMS[scansion.variant.tune][0]
+        if len(scansion.tones[line]) == scansion.variant.clauses[0][1]
     }
     cores = {line: scansion.tones[line][-5:] for line in lines}
     wrong = {line: _wrong_places(tones, cores[line]) for line, tones in lines.items()}
@@ -167,16 +176,16 @@ def _fault(scansion: Scansion, code: Code, line: int, index: int, **values: Valu
 def _check_rhymes(scansion: Scansion) -> None:
     """The even lines set the rhyme. A first line may borrow a neighbouring one (孤雁出群)."""
     (places,) = scansion.variant.rhymes
-    opening = scansion.pieces[0]
-    rhymed_opening = opening.last - 1 == places[0] < FORMS[scansion.variant.tune][0]
+    opening, book = scansion.pieces[0], scansion.book
+    rhymed_opening = opening.last - 1 == places[0] < scansion.variant.clauses[0][1]
     scansion.check_rhymes([places[1:] if rhymed_opening else places])
     held, partners = scansion.rhyme_of(len(scansion.pieces) - 1)
     if rhymed_opening and held:
         end, last = scansion.words(0)[-1], scansion.words(len(scansion.pieces) - 1)[-1]
-        partners += (last,) if held in groups_of(last, PINGSHUI) else ()
+        partners += (last,) if held in groups_of(last, book) else ()
         scansion.require_rhyme(0, held, partners)
-        if readings(end) and held not in groups_of(end, PINGSHUI):
-            if _neighbours(held).intersection(groups_of(end, CILIN, LEVEL)):
+        if readings(end, book) and held not in groups_of(end, book):
+            if book == PINGSHUI and _neighbours(held).intersection(groups_of(end, CILIN, LEVEL)):
                 near = scansion.at(FaultKind.RHYME, Code.NEAR_RHYME, 0, -1)
                 scansion.advice.append(replace(near, values={"partners": ", ".join(partners)}))
             else:

@@ -53,6 +53,8 @@ class Variant:
     """Where each stanza but the last ends."""
     off_tone: Mapping[int, int] = field(default_factory=dict)
     off_rhyme: Mapping[int, int] = field(default_factory=dict)
+    parallel: tuple[tuple[int, int], ...] = ()
+    """The ends of each two clauses that are to be 对仗."""
 
     @property
     def length(self) -> int:

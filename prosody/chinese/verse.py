@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     rf"(?P<words>[{HAN_RANGES}□]+)|[(（\[][^()（）\[\]]{{0,60}}[)）\]]"
     r"|[*_`\"'“”‘’「」『』\u200b-\u200d\ufe00-\ufe0f\U000e0100-\U000e01ef]+|(?P<space>\s+)|(?P<mark>.)"
 )
+_FULL_STOP = re.compile(r"[*”」]*[。！？.!?]")
 # A longer run of characters was typed without its punctuation.
 LONGEST_CLAUSE = 10
 
@@ -29,9 +30,13 @@ class Verse:
     """Where the typed clauses end."""
     stanzas: tuple[int, ...]
     """Where the typed stanzas end."""
+    book: str = ""
+    """The rhyme book to read it by; empty for the form's usual one."""
+    group: str = ""
+    """The rhyme group that was set for it, if any."""
 
     @classmethod
-    def read(cls, passage: Passage) -> "Verse":
+    def read(cls, passage: Passage, book: str = "", group: str = "") -> "Verse":
         offsets: list[int] = []
         ends, spaces, stanzas = set(), set(), []
         for stanza in passage.stanzas:
@@ -48,7 +53,8 @@ class Verse:
         if 2 * len(spaces) < len(offsets):  # else the characters are merely spaced out
             ends |= spaces
         characters = "".join([passage.source[offset] for offset in offsets])
-        return cls(passage, characters, tuple(offsets), tuple(sorted(ends - {0})), tuple(stanzas))
+        clause_ends = tuple(sorted(ends - {0}))
+        return cls(passage, characters, tuple(offsets), clause_ends, tuple(stanzas), book, group)
 
     def __len__(self) -> int:
         return len(self.characters)
@@ -59,7 +65,7 @@ class Verse:
 
     @cached_property
     def tones(self) -> str:
-        return "".join(map(tone_of, self.characters))
+        return "".join([tone_of(character, self.book) for character in self.characters])
 
     @cached_property
     def breaks(self) -> int:
@@ -78,6 +84,10 @@ class Verse:
     @cached_property
     def oblique(self) -> int:
         return _bits(tone == OBLIQUE for tone in self.tones)
+
+    def ends_sentence(self, end: int) -> bool:
+        after = self.offsets[end - 1] + 1
+        return end == len(self) or bool(_FULL_STOP.match(self.passage.source, after))
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         return with_emphasis(self.passage.source, self.offsets[start], self.offsets[end - 1] + 1)

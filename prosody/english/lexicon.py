@@ -29,6 +29,8 @@ _POETIC = {
     "twixt": "t w ˈɪ k s t",
     "doth": "d ˈʌ θ",
     "dost": "d ˈʌ s t",
+    "saith": "s ˈɛ θ",
+    "poesy": "p ˈoʊ ə z i",
     "th": "ð",
     "ai": "ˌeɪ ˈaɪ",
     "tv": "t ˌi v ˈi",
@@ -60,8 +62,9 @@ _SUFFIXES = {
     "y": "i",
 }
 _PREFIXES = {"un": "ə n", "re": "ɹ i", "be": "b ɪ", "en": "ɛ n", "mis": "m ɪ s", "dis": "d ɪ s"}
-_BRITISH = (("our", "or"), ("is(?=e|ing)", "iz"), ("(?<=[tb])re", "er"), ("ence$", "ense"))
+_BRITISH = (("our", "or"), ("is(?=e|ing)", "iz"), ("(?<=[tbcgh])re", "er"), ("ence$", "ense"))
 _RIME = re.compile(r"[aeiouy]+[^aeiouy]*(?:e[sd]?)?$")
+_DIAERESIS = re.compile("(?<=[aeiou])[äëïöü]")
 _ONSETS = ("b", "d", "f", "l", "m", "p", "r", "s", "t", "c", "st", "th", "gr", "sh", "sl")
 
 
@@ -102,7 +105,10 @@ def look_up(word: str) -> Entry:
     """`word` is in lower case, with a plain apostrophe and no hyphen."""
     if len(word) <= _LONGEST_WORD:
         for spelling in dict.fromkeys((word, _unaccented(word))):
-            if sounds := _derive(spelling, depth=2):
+            sounds = _derive(spelling, depth=2)
+            if spelling != word and _DIAERESIS.search(word):  # It parts two vowels.
+                sounds = tuple(s for s in sounds if sum(map(is_vowel, s)) >= spelt_syllables(word))
+            if sounds:
                 return Entry(sounds)
     return Entry((_guess(word),), guessed=True)
 
@@ -142,6 +148,8 @@ def _stem(stem: str, suffix: str, depth: int) -> tuple[Sound, ...]:
         spellings.reverse()
     spellings += [stem[:-1]] if stem[-1] == stem[-2] else []
     spellings = [stem[:-1] + "y", *spellings] if stem[-1] == "i" else spellings
+    if suffix in ("'d", "'st", "est") and listed(stem) and listed(stem + "e"):
+        return listed(spellings[0]) + listed(spellings[1])  # rang'd is range, and bar'd either
     return next(filter(None, map(listed, spellings)), ()) or _derive(stem, depth)
 
 
@@ -185,20 +193,23 @@ def _compounded(word: str, depth: int) -> Iterator[tuple[Sound, ...]]:
         if word.startswith(prefix) and len(word) > len(prefix) + 2:
             rest = _derive(word.removeprefix(prefix), depth)
             yield tuple((*phonemes.split(), *sound) for sound in rest)
-    for cut in sorted(range(3, len(word) - 2), key=lambda cut: abs(2 * cut - len(word))):
+    # shushed is no shu-shed, and bleared no blea-red.
+    shortest = 5 if word.endswith("ed") else 3
+    for cut in sorted(range(3, len(word) - shortest + 1), key=lambda cut: abs(2 * cut - len(word))):
         joined = tuple(a + b for a in listed(word[:cut])[:1] for b in listed(word[cut:]))
         # The dictionary is full of names and initials, so the parts must agree with the spelling.
-        yield tuple(s for s in joined if sum(map(is_vowel, s)) == _spelt_syllables(word, cut))
+        yield tuple(s for s in joined if sum(map(is_vowel, s)) == spelt_syllables(word, cut))
 
 
-def _spelt_syllables(word: str, cut: int = 0) -> int:
+def spelt_syllables(word: str, cut: int = 0) -> int:
+    """By the spelling alone; with `cut`, as a compound that is joined there."""
     if cut:
-        return _spelt_syllables(word[:cut]) + _spelt_syllables(word[cut:])
-    word = _unaccented(re.sub("[éè]", "a", word))
+        return spelt_syllables(word[:cut]) + spelt_syllables(word[cut:])
+    word = _unaccented(re.sub("[éè]", "a", _DIAERESIS.sub("ta", word)))
     groups = len(re.findall("[aeiouy]+", word))
-    hiatus = len(re.findall("[^cgst]i[aou]|[^gq]u[ao]|[aeiouy]ing$|ism$", word))
+    hiatus = len(re.findall("[^cgst]i[aou]|[^gq]u[ao]|[aeiouy]ing$|ism$|iet", word))
     silent = re.search("[^aeiouy]e$|[^aeiouytd]ed$|[^aeiouycghsxz]es$", word)
-    sounded = re.search("[^aeiouyl]le[sd]?$", word)
+    sounded = re.search("(?:[^aeiouyl]l|[bcghtv]r)e[sd]?$", word)
     return max(1, groups + hiatus - bool(silent and not sounded))
 
 
@@ -211,4 +222,4 @@ def _guess(word: str) -> Sound:
     models = (sound for onset in _ONSETS for sound in listed(onset + rime[0])) if rime else ()
     model = next(iter(models), ("ˈə", "?"))
     ending = model[next((i for i, phoneme in enumerate(model) if is_vowel(phoneme)), 0) :]
-    return ("ə", "t") * (_spelt_syllables(word) - sum(map(is_vowel, ending))) + ending
+    return ("ə", "t") * (spelt_syllables(word) - sum(map(is_vowel, ending))) + ending

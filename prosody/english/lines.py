@@ -1,12 +1,13 @@
 """English lines, as a scheme is checked against them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from prosody.english import metre, rhyme, syllables
 from prosody.english.syllables import Word
 from prosody.finding import Passage
-from prosody.report import Family, Fault, Line, Unit
+from prosody.report import Fault, Line, Unit
 from prosody.scanning import Match
 
 # In "know it" and "show it" the rhyme starts a word early.
@@ -31,7 +32,7 @@ class EnglishLines:
         self._matches: dict[tuple[int, int], Match] = {}
 
     @cached_property
-    def _words(self) -> list[list[Word]]:
+    def _words(self) -> list[tuple[Word, ...]]:
         return [syllables.words(line.text) for line in self.lines]
 
     @cached_property
@@ -49,10 +50,14 @@ class EnglishLines:
             self._matches[one, other] = self._match(self._words[one], self._words[other])
         return self._matches[one, other]
 
-    def _match(self, one: list[Word], other: list[Word]) -> Match:
+    def _match(self, one: Sequence[Word], other: Sequence[Word]) -> Match:
         if not one or not other:
             return Match.NONE
-        return max(rhyme.match(a, b) for a in _endings(one) for b in _endings(other))
+        found = max(rhyme.match(a, b) for a in _endings(one) for b in _endings(other))
+        if found or not self._archaic:
+            return found
+        sounded = rhyme.old_rhyme(one[-1], other[-1]) or rhyme.old_rhyme(other[-1], one[-1])
+        return Match.NEAR if sounded else Match.NONE
 
     def same_word(self, one: int, other: int) -> bool:
         first, second = self._words[one][-2:], self._words[other][-2:]
@@ -61,10 +66,15 @@ class EnglishLines:
         leaning = first[-1].key in _LEANING and first[0].key != second[0].key
         return not (leaning and rhyme.match(first[0], second[0]))
 
-    def metre(self, line: Line, family: Family) -> tuple[list[Fault], list[Fault]]:
-        words = self._words[line.number - 1]
-        tail = max((word.weak_ending for word in _endings(words)), default=0)
-        return metre.faults(line, words, family, self._archaic, tail), metre.advice(line, words)
+    def metre(self, lines: Sequence[Line], foot: str) -> tuple[list[Fault], list[Fault]]:
+        return metre.check(lines, foot, self._archaic)
+
+    def heard(self, line: Line, foot: str = "") -> str:
+        scanned = metre.scan(line, foot, self._archaic) if foot else None
+        return syllables.stresses(syllables.words(line.text), scanned.marks if scanned else "")
+
+    def length(self, line: int) -> int:
+        return sum(word.syllables for word in self._words[line])
 
     def rhymes(self, line: int) -> tuple[str, ...]:
         used = {words[-1].key for words in self._words if words}
@@ -90,7 +100,7 @@ class EnglishLines:
         return EnglishLines((*self.lines[:2], *halves, replace(self.lines[3], number=5)))
 
 
-def _endings(words: list[Word]) -> list[Word]:
+def _endings(words: Sequence[Word]) -> Sequence[Word]:
     """The last word, and with the word before it if it can lean on that."""
     if len(words) < 2 or words[-1].key not in _LEANING:
         return words[-1:]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from prosody.data import DATA
@@ -12,11 +12,12 @@ from prosody.report import RhymeSet
 from prosody.scanning import Match
 
 # Vowels that poets have long rhymed with each other, given the same closing consonants.
-_NEIGHBOURS = "i-ɪ ʊ-u ʌ-ʊ ɑ-oʊ ɛ-eɪ"
-_BEFORE_R = "ɛ-ɪ ɔ-ʊ ʌ-ɑ ʌ-ɛ ʌ-ɪ ʌ-ɔ"
+_NEIGHBOURS = "i-ɪ ʊ-u ʌ-ʊ ɑ-oʊ ɛ-eɪ i-ɛ ɪ-ɛ ɑ-æ i-eɪ"
+_BEFORE_R = "ɛ-ɪ ɔ-ʊ ʌ-ɑ ʌ-ɛ ʌ-ɪ ʌ-ɔ ɑ-ɔ"
 _BEFORE_NASAL = f"{_NEIGHBOURS} ʌ-ɑ ʌ-u ʌ-oʊ"
 _BY_CONSONANT = {"ɹ": _BEFORE_R, **dict.fromkeys("mnŋ", _BEFORE_NASAL)}
 _ALIKE = {"z": "s", "ð": "θ", "v": "f", "m": "n", "ŋ": "n"}
+_REMEMBERED = 20_000
 _SPELT_RIME = re.compile(r"([aeiouy]+[^aeiouy]*?)(?:e?[sd]|'[sd]|e)?$")
 
 
@@ -28,18 +29,21 @@ def _plain(phonemes: Sound) -> Sound:
     return (first, *("ə" if phoneme == "ɪ" else phoneme for phoneme in rest))
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def rime(sound: Sound) -> Sound:
     """From the last stressed vowel on."""
     stressed = [index for index, phoneme in enumerate(sound) if is_stressed(phoneme)]
     return _plain(sound[stressed[-1] :]) if stressed else _last_syllable(sound)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _rimes(sound: Sound) -> set[Sound]:
     """A word may rhyme from its main stress too: "window" has a lesser one on its end."""
     main = [index for index, phoneme in enumerate(sound) if phoneme[0] == "ˈ"]
     return {rime(sound), *(_plain(sound[index:]) for index in main)}
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _last_syllable(sound: Sound) -> Sound:
     vowels = [index for index, phoneme in enumerate(sound) if is_vowel(phoneme)]
     return _plain(sound[vowels[-1] if vowels else 0 :])
@@ -63,6 +67,8 @@ def match(one: Word, other: Word) -> Match:
 def _near(one: Sound, other: Sound, spelt_alike: bool) -> bool:
     if "?" in (one[-1], other[-1]):
         return True
+    if _without_r(rime(one)) == _without_r(rime(other)):
+        return True
     (vowel, *coda), (other_vowel, *other_coda) = rime(one), rime(other)
     if not (_can_bear_rhyme(one) or _can_bear_rhyme(other)):
         # Both end weakly, so the stressed syllables must be alike as well: "ever" and "river".
@@ -78,7 +84,24 @@ def _near(one: Sound, other: Sound, spelt_alike: bool) -> bool:
     if weak and all(map(_can_bear_rhyme, weak)) and ("ə" in vowels or vowels == {"i", "aɪ"}):
         return True
     pairs = _BY_CONSONANT.get("".join(coda[:1]), _NEIGHBOURS).split()
-    return bool(coda) and coda == other_coda and any(vowels == set(p.split("-")) for p in pairs)
+    # One liberty at a time: another vowel, or another consonant, but for s and z.
+    same_coda = "".join(coda).replace("z", "s") == "".join(other_coda).replace("z", "s")
+    return bool(coda) and same_coda and any(vowels == set(p.split("-")) for p in pairs)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _without_r(ending: Sound) -> str:
+    """As it is said in England, where Quaker rhymes with Jamaica, and morn with dawn."""
+    said = re.sub(r" ɹ(?! [aeiouæɑɔəɚɛɪʊʌ])", "", " ".join(ending))
+    return re.sub("(?<= )ɚ", "ə", said).replace("ɔ", "ɑ")
+
+
+def old_rhyme(word: Word, other: Word) -> bool:
+    """Whether they rhyme once an ending takes a beat: buri-ed and dead, affecti-on and gone."""
+    ending = _last_syllable(other.sounds[0])
+    if word.key.endswith("ed") and word.syllables > 1:
+        return ending in (("ɛ", "d"), ("ɪ", "d"), ("ə", "d"))
+    return word.key.endswith("ion") and ending in (("ɑ", "n"), ("oʊ", "n"), ("ʌ", "n"))
 
 
 def _split_r(syllable: Sound) -> Sound:

@@ -41,7 +41,7 @@ def test_a_misspelt_form_suggests_the_nearest(typo, meant):
     assert pattern(typo) is None and suggest(typo)[0] == meant
 
 
-@pytest.mark.parametrize("name", ["ballad", "dada", "7", "0-0", "ABAB 1-2-3", "acrostic:", "平"])
+@pytest.mark.parametrize("name", ["rondeau", "dada", "7", "0-0", "ABAB 1-2-3", "acrostic:", "平"])
 def test_what_is_no_pattern_is_an_unknown_form(name):
     assert [fault.kind for fault in check("rain", name).faults] == ["unknown_form"]
 
