@@ -4,9 +4,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bot.cli.console import tell
 from loop.limits import MAX_FILE_BYTES
 from loop.values import BadInputError
-from redraft.documents import read_rubric_file, read_text
+from redraft.documents import read_document, read_rubric_file
 
 if TYPE_CHECKING:
     from loop import Prompts
@@ -28,7 +29,11 @@ def bytes_of(path: str) -> bytes:
 
 
 def text_of(path: str) -> str:
-    return read_text(name_of(path), bytes_of(path))
+    """What was left out of it is told on standard error."""
+    document = read_document(name_of(path), bytes_of(path))
+    for note in document.notes:
+        tell(note)
+    return document.text
 
 
 def name_of(path: str) -> str:

@@ -7,6 +7,7 @@ compile, and `redraft check` does not need them.
 from loop.checks.counting import count, measure
 from loop.checks.form import as_fault
 from loop.checks.kinds import Check, Count, Form, stated
+from loop.checks.papers import author_of
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
 from loop.text.scripts import language_of
@@ -16,6 +17,7 @@ __all__ = [
     "Count",
     "Form",
     "as_fault",
+    "author_of",
     "count",
     "language_of",
     "measure",

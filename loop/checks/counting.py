@@ -7,7 +7,14 @@ from itertools import dropwhile, groupby
 import regex
 
 from loop.checks.kinds import Unit
-from loop.checks.titles import GREETING, body_of, find_title, is_punctuated
+from loop.checks.titles import (
+    GREETING,
+    body_of,
+    find_title,
+    is_punctuated,
+    paper_body,
+    without_bylines,
+)
 from loop.text.markup import Role, Row, blocks, filled, plain, read_rows
 from loop.text.scripts import WORD, is_ideographic
 from loop.text.sentences import split_sentences
@@ -142,7 +149,8 @@ def tally(rows: list[Row], unit: Unit, *, verse: bool) -> Tally:
     """How many of a unit the rows hold."""
     match unit:
         case "words" | "characters":
-            return _length(plain(body_of(rows, verse=True) if verse else rows), unit, verse=verse)
+            body = body_of(rows, verse=True) if verse else paper_body(rows)
+            return _length(plain(body), unit, verse=verse)
         case "lines":
             return Tally(len(filled(body_of(rows, verse=verse))), unit, Method.LINES)
         case "stanzas":
@@ -151,11 +159,11 @@ def tally(rows: list[Row], unit: Unit, *, verse: bool) -> Tally:
             clauses = _CLAUSE.findall(plain(body_of(rows, verse=True)))
             return Tally(len(clauses), unit, Method.CLAUSES)
         case "sentences":
-            return Tally(_sentences(rows), unit, Method.SENTENCES)
+            return Tally(_sentences(paper_body(rows)), unit, Method.SENTENCES)
         case "paragraphs" if verse:
             return tally(rows, "stanzas", verse=True)
         case "paragraphs":
-            return Tally(_paragraphs(rows), unit, Method.PARAGRAPHS)
+            return Tally(_paragraphs(paper_body(rows)), unit, Method.PARAGRAPHS)
         case "bullets":
             return Tally(_bullets(rows), unit, Method.BULLETS)
 
@@ -171,6 +179,6 @@ def measure(text: str, *, verse: bool = False) -> dict[str, bool | int | float |
     length = tally(rows, "words", verse=verse)
     return {
         "word_count": length.number,
-        "has_title": find_title(rows) is not None,
+        "has_title": find_title(rows if verse else without_bylines(rows)) is not None,
         "counted_as": length.method.value,
     }

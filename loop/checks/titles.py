@@ -1,22 +1,20 @@
 """Tells a real title from a text's first line."""
 
+import math
 import re
 from dataclasses import dataclass
-from itertools import dropwhile, takewhile
+from itertools import dropwhile
 
+from loop.checks.papers import bylines, school_heading, works_cited
 from loop.text.markup import Role, Row, filled
 from loop.text.scripts import WORD, is_ideographic
 
 MAX_WORDS = 14
 MAX_CHARACTERS = 30
 MAX_LINES_ABOVE = 2
-MAX_BYLINES = 4
-MAX_BYLINE_WORDS = 5
 
 _LABELLED = re.compile(r"(?i:title|标题|標題|题目|題目) ?[:：]\s*+(.+)")
 _BRACKETED = re.compile(r"(?:<<([^<>]++)>>|《([^《》]++)》|【([^【】]++)】)")
-_BYLINE = re.compile(r"(?i:name|class|date|author|student|姓名|班级|学号|作者|日期) ?[:：]")
-_TEACHER = re.compile(r"(?:Mr|Mrs|Ms|Miss|Dr|Prof|Professor)\b")
 _INTRODUCTION = re.compile(
     r"(?i)(?:sure|certainly|of course|okay)[!,.]|here(?: is|['’]s| are)\b"
     r"|好的[，！]|当然[，！可]|[以下][下面]是"
@@ -90,19 +88,6 @@ def _stands_out(first: Row, body: list[Row]) -> bool:
     return much_shorter and (above_prose or (_in_title_case(first.text) and punctuated))
 
 
-def _below_bylines(lines: list[Row]) -> list[Row]:
-    """Schools ask for name, teacher, class and date above the title, with labels or without."""
-    top = list(takewhile(_is_brief, lines[:MAX_BYLINES]))
-    if len(top) > 2 and _TEACHER.match(top[1].text):
-        ends = max(n for n, row in enumerate(top, 1) if n == 2 or re.search(r"\d", row.text))
-        return lines[ends:]
-    return list(dropwhile(lambda row: _BYLINE.match(row.text), lines))
-
-
-def _is_brief(row: Row) -> bool:
-    return len(WORD.findall(row.text)) <= MAX_BYLINE_WORDS and not is_punctuated(row.text)
-
-
 def _exclaims_above_prose(first: Row, body: list[Row]) -> bool:
     """As 加油，少年！ does. With a particle, as in 下雨了！, it is an opening sentence."""
     exclaims = re.fullmatch(r"[一-鿿，]{2,12}(?<![了啊呀啦哪])！", first.text)
@@ -111,7 +96,8 @@ def _exclaims_above_prose(first: Row, body: list[Row]) -> bool:
 
 def find_title(rows: list[Row]) -> Heading | None:
     """The title at the top of a text. A marked one may follow a name, a date or an introduction."""
-    lines = _below_bylines(list(filled(rows)))
+    lines = filled(rows)
+    lines = lines[len(school_heading(lines)) :]
     if not lines:
         return None
     first, body = lines[0], lines[1:]
@@ -144,3 +130,23 @@ def body_of(rows: list[Row], *, verse: bool) -> list[Row]:
     if title is None or not (verse or title.set_apart):
         return rows
     return [row for row in rows if row.number > title.row.number]
+
+
+def without_bylines(rows: list[Row]) -> list[Row]:
+    """Without the name, class and date above the title, or just below it."""
+    lines = filled(rows)
+    found = bylines(lines)
+    if lines and not found and (_marked(lines[0]) or _reads_as_title(lines[0].text)):
+        found = bylines(lines[1:])
+    numbers = {row.number for row in found}
+    return [row for row in rows if row.number not in numbers]
+
+
+def paper_body(rows: list[Row]) -> list[Row]:
+    """Of a text with a byline or works cited, what lies between its title and its sources."""
+    unsigned, sources = without_bylines(rows), works_cited(filled(rows))
+    if len(unsigned) == len(rows) and not sources:
+        return rows
+    title = find_title(unsigned)
+    top, end = title.row.number if title else 0, sources[0].number if sources else math.inf
+    return [row for row in unsigned if top < row.number < end]

@@ -1,8 +1,30 @@
-"""Files as people save them: the text, table or rubric in one, whatever its encoding or ending."""
+"""Files as people save them: the texts, table or rubric in one, whatever its encoding or ending.
+
+All but a small plain text is parsed in a child process, within limits on time and memory.
+"""
 
 from redraft.documents.file_types import sniff
+from redraft.documents.handing_in import HandIn, check_not_link, hand_ins, hand_ins_at, joined
 from redraft.documents.rubric_files import read_rubric_file
 from redraft.documents.spreadsheets import Row, Table, read_table, write_csv
-from redraft.documents.texts import read_text
+from redraft.documents.texts import read_document, read_text
+from redraft.documents.transcription import PictureReader, picture_reader, transcribe
 
-__all__ = ["Row", "Table", "read_rubric_file", "read_table", "read_text", "sniff", "write_csv"]
+__all__ = [
+    "HandIn",
+    "PictureReader",
+    "Row",
+    "Table",
+    "check_not_link",
+    "hand_ins",
+    "hand_ins_at",
+    "joined",
+    "picture_reader",
+    "read_document",
+    "read_rubric_file",
+    "read_table",
+    "read_text",
+    "sniff",
+    "transcribe",
+    "write_csv",
+]

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from redraft.documents.file_types import Kind, sniff
-from redraft.documents.texts import read_text
+from redraft.documents.contents import Workbook
+from redraft.documents.texts import read_file, typed_only
 
 if TYPE_CHECKING:
     from loop.rubric import Rubric
@@ -11,12 +11,18 @@ if TYPE_CHECKING:
 
 
 def read_rubric_file(name: str, content: bytes) -> "Rubric | Unsure":
-    """As `read_rubric`, for a text, Word, Excel, CSV, TSV, JSON or YAML file."""
-    # Both are slow to import, and `redraft check` needs neither.
-    from loop.rubric.parse import read_named_text, read_sheets
+    """As `read_rubric`, for a document, a workbook, or a text in any format."""
+    # It is slow to import, and `redraft check` does not need it.
+    from loop.rubric.parse import Unsure, read_named_text, read_sheets
 
-    if sniff(name, content) is not Kind.WORKBOOK:
-        return read_named_text(name, read_text(name, content))
-    from redraft.documents.excel import sheets
-
-    return read_sheets(sheets(name, content))
+    found = read_file(name, content)
+    if isinstance(found, Workbook):
+        rubric = read_sheets(found.sheets)
+    else:
+        found = typed_only(name, found)
+        rubric = read_named_text(name, found.text)
+        if found.lost_tables:
+            rubric = Unsure(text=found.text)
+    if isinstance(rubric, Unsure):
+        return rubric
+    return rubric.model_copy(update={"warnings": (*rubric.warnings, *found.notes)})

@@ -8,14 +8,17 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from loop.limits import MAX_FILE_BYTES
 from loop.text import parse_json, records, unfenced
-from loop.values import BadInputError
+from loop.values import BadInputError, Notice
+from redraft.documents.child import in_child
+from redraft.documents.contents import Workbook
 from redraft.documents.decoding import decode
-from redraft.documents.file_types import Kind, sniff
+from redraft.documents.file_types import Kind, is_small_text, packed_kind, sniff
 
 MAX_ROWS = 100_000
 _MAX_KEYS = 200
@@ -46,6 +49,8 @@ class Table:
     """Without the empty ones."""
     titles: tuple[Row, ...] = ()
     """The rows above the header."""
+    notes: tuple[Notice, ...] = ()
+    """What was left out."""
 
     def record(self, row: Row) -> dict[str, str]:
         """Its cells by column name, blank where it is short. A second `a` is `a 2`."""
@@ -77,10 +82,17 @@ def read_table(
     """
     kind = sniff(name, content, max_bytes)
     wanted = {column.casefold() for column in columns}
-    if kind is Kind.DOCUMENT:
+    read = partial(_read, name, content, kind, wanted, max_rows)
+    return read() if is_small_text(kind, content) else in_child(name, read)
+
+
+def _read(name: str, content: bytes, kind: Kind, wanted: set[str], max_rows: int) -> Table:
+    if kind is Kind.ZIP and packed_kind(name, content) is Kind.XLSX:
+        from redraft.documents.excel import read_workbook
+
+        table = table_in(name, read_workbook(name, content), wanted)
+    elif kind is not Kind.TEXT:
         raise BadInputError("file_not_table", name=name)
-    if kind is Kind.WORKBOOK:
-        table = _from_workbook(name, content, wanted)
     elif _OPENS_JSON.match(text := unfenced(decode(name, content))):
         table = _from_json(name, text)
     else:
@@ -95,16 +107,14 @@ def _filled(numbered: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
     return (Row(number, tuple(cells)) for number, cells in numbered if "".join(cells).strip())
 
 
-def _from_workbook(name: str, content: bytes, wanted: set[str]) -> Table:
-    from redraft.documents.excel import sheets
-
-    found = [list(_filled(enumerate(sheet, 1))) for sheet in sheets(name, content)] or [[]]
+def table_in(name: str, workbook: Workbook, wanted: set[str]) -> Table:
+    found = [list(_filled(enumerate(sheet, 1))) for sheet in workbook.sheets] or [[]]
     rows = max(found, key=lambda each: _promise(each, wanted))
     table = _under_header(name, rows, wanted)
     # A sheet does not store the empty cells at the end of a row.
     width = len(table.header)
     padded = (Row(row.number, row.cells + ("",) * (width - len(row.cells))) for row in table.rows)
-    return Table(table.header, tuple(padded), table.titles)
+    return Table(table.header, tuple(padded), table.titles, workbook.notes)
 
 
 def _promise(rows: list[Row], wanted: set[str]) -> tuple[bool, bool]:

@@ -1,22 +1,72 @@
-"""The text of a .txt, .md or .docx file."""
+"""Hands a file to the reader for its kind."""
+
+from functools import partial
 
 from loop.limits import MAX_FILE_BYTES
 from loop.values import BadInputError
+from redraft.documents.child import in_child
+from redraft.documents.contents import Archive, Document, Workbook, has_few_words, notes_on
 from redraft.documents.decoding import decode
-from redraft.documents.file_types import Kind, sniff
+from redraft.documents.file_types import Kind, is_small_text, packed_kind, sniff
 
 
 def read_text(name: str, content: bytes, *, max_bytes: int = MAX_FILE_BYTES) -> str:
-    """All of its text, never cut. A row of a Word table is a line with tabs between its cells."""
-    kind = sniff(name, content, max_bytes)
-    if kind is Kind.WORKBOOK:
-        raise BadInputError("file_is_workbook", name=name)
-    if kind is Kind.DOCUMENT:
-        from redraft.documents.word import document_text
+    """All of its typed text, never cut. A row of a table is a line with tabs between its cells."""
+    return read_document(name, content, max_bytes=max_bytes).text
 
-        text = document_text(name, content)
-    else:
-        text = decode(name, content)
-    if not text.strip():
+
+def read_document(name: str, content: bytes, *, max_bytes: int = MAX_FILE_BYTES) -> Document:
+    """As `read_text`, with notes on what was left out."""
+    return typed_only(name, read_file(name, content, max_bytes))
+
+
+def typed_only(name: str, found: Document | Workbook | Archive) -> Document:
+    """For a caller who needs one text, and reads no pictures."""
+    if isinstance(found, Workbook):
+        raise BadInputError("file_is_workbook", name=name)
+    if isinstance(found, Archive):
+        raise BadInputError("file_is_zip", name=name)
+    if found.pictures and has_few_words(found.text):
+        raise BadInputError("file_image", name=name)
+    unread = notes_on(name, file_pictures_left_out=len(found.pictures))
+    return Document((found.text,), found.notes + unread, found.lost_tables)
+
+
+def read_file(
+    name: str, content: bytes, max_bytes: int = MAX_FILE_BYTES
+) -> Document | Workbook | Archive:
+    kind = sniff(name, content, max_bytes)
+    read = partial(_read, name, content, kind)
+    found = read() if is_small_text(kind, content) else in_child(name, read)
+    if isinstance(found, Document) and not (found.pictures or found.text.strip()):
         raise BadInputError("file_empty", name=name)
-    return text
+    return found
+
+
+def _read(name: str, content: bytes, kind: Kind) -> Document | Workbook | Archive:
+    # Each reader's library is slow to import, and a child needs only one.
+    match packed_kind(name, content) if kind is Kind.ZIP else kind:
+        case Kind.TEXT:
+            return Document((decode(name, content),))
+        case Kind.ZIP:
+            return Archive()
+        case Kind.XLSX:
+            from redraft.documents.excel import read_workbook
+
+            return read_workbook(name, content)
+        case Kind.PDF:
+            from redraft.documents.pdf import read_pdf
+
+            return read_pdf(name, content)
+        case Kind.PICTURE:
+            from redraft.documents.pictures import read_picture
+
+            return read_picture(name, content)
+        case Kind.HTML:
+            from redraft.documents.web_pages import read_html
+
+            return read_html(name, content)
+        case office:
+            from redraft.documents.office import read_office
+
+            return read_office(name, content, office)

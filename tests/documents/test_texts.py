@@ -1,6 +1,4 @@
-import io
 import random
-import zipfile
 from contextlib import suppress
 
 import docx
@@ -11,12 +9,14 @@ from hypothesis import strategies as st
 from bot.catalogue import LANGUAGES, Words
 from loop.values import BadInputError
 from redraft.documents import read_table, read_text
-from tests.documents.office import add_table, saved, workbook
+from tests.documents.office import add_table, photo, saved, workbook, zipped
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 TEXTS = {
     "内容（20分）\n语言（10分）": [*UNICODE, "gbk"],
-    "家乡有一条小河，河水很清。": [*UNICODE, "gbk"],
+    "家乡有一条小河，河水很清。": ["utf-8", "utf-16", "gbk"],
+    "Привет! Это моё сочинение.": ["cp1251"],
+    "吾輩は猫である。名前はまだ無い。": ["cp932"],
     "Plot 20分\nStyle 10分": ["gbk", "big5"],
     "內容（20分）\n結構與修辭（10分）": [*UNICODE, "big5", "gbk"],
     "我的家鄉有一條小河，河水很清。": ["big5"],
@@ -28,14 +28,6 @@ TEXTS = {
 }
 
 
-def zipped(parts):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
 def understated(archive):
     """The same archive, claiming that its part unpacks to 100 bytes."""
     size = archive.rindex(b"PK\x01\x02") + 24
@@ -45,11 +37,14 @@ def understated(archive):
 BOMB = zipped({"word/document.xml": bytes(40_000_000)})
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 REFUSED = [
-    ("file_pdf", b"%PDF-1.7\n"),
-    ("file_image", b"\xff\xd8\xff\xe0"),
+    ("file_damaged_pdf", b"%PDF-1.7\n"),
+    ("file_damaged_picture", b"\xff\xd8\xff\xe0"),
+    ("file_image", photo("An essay")),
+    ("file_heic", b"\0\0\0\x18ftypheic"),
     ("file_encrypted", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le")),
     ("file_other_office", OLD_OFFICE),
-    ("file_archive", zipped({"a.txt": "a"})),
+    ("file_archive", b"Rar!\x1a\x07"),
+    ("file_is_zip", zipped({"a.txt": "a"})),
     ("file_unpacks_too_large", BOMB),
     ("file_damaged", understated(BOMB)),
     ("file_damaged", saved(docx.Document())[:-200]),
@@ -58,6 +53,7 @@ REFUSED = [
     ("file_empty", b" \r\n"),
     ("file_empty", saved(docx.Document())),
     ("file_is_workbook", saved(workbook([["a"]]))),
+    ("file_not_text", "家乡有一条小河，河水很清。".encode("utf-16-le")),
     ("file_not_text", random.Random(1).randbytes(2000)),
     ("file_not_text", ("家乡有一条小河" * 3).encode()[:-1]),
 ]
@@ -70,8 +66,9 @@ def test_a_short_text_is_the_same_in_any_encoding(text, encoding):
     assert read_text("a.txt", text.replace("\n", "\r\n").encode(encoding)) == text
 
 
-def test_a_stray_zero_byte_is_dropped():
-    assert read_text("a.txt", b"Plot\0: ten points") == "Plot: ten points"
+def test_an_accent_far_into_a_long_text_is_read():
+    text = "plain words " * 30_000 + "café"
+    assert read_text("a.txt", text.encode()) == text
 
 
 def test_a_word_file_gives_paragraphs_and_tables_in_order_whatever_its_name():
@@ -105,7 +102,7 @@ def test_a_file_over_the_limit_is_refused_and_not_cut():
         read_text("a.txt", b"abc", max_bytes=2)
 
 
-@given(st.sampled_from([b"", b"PK\x03\x04", b"\xff\xfe", b'[{"', b'a,"']), st.binary(max_size=60))
+@given(st.sampled_from([b"", b"\xff\xfe", b'[{"', b'a,"']), st.binary(max_size=60))
 def test_any_bytes_are_read_or_refused(opening, rest):
     with suppress(BadInputError):
         assert read_text("a", opening + rest).strip()

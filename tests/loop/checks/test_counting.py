@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loop.checks import count, language_of, measure
+from loop.checks import author_of, count, language_of, measure
 from loop.checks.kinds import Unit
 
 QUATRAIN = "静夜思\n床前明月光，疑是地上霜。\n举头望明月，低头思故乡。"
@@ -135,3 +135,39 @@ def test_only_a_chinese_text_gets_the_chinese_catalogue(text, language):
 def test_windows_line_ends_and_a_byte_order_mark_change_no_count(text, unit, verse):
     saved = "\ufeff" + text.replace("\n", "\r\n")
     assert count(saved, unit, verse=verse) == count(text, unit, verse=verse)
+
+
+BODY = "The library should open on Sundays because people work. It is the only quiet place in town."
+ZH_BODY = "我的母亲是一位老师，她每天起得很早。"
+SOURCES = 'Works Cited\nExample, Ann. "Opening Hours." Town Review, 2020, pp. 1-20.'
+
+
+@pytest.mark.parametrize(
+    ("text", "author", "has_title"),
+    [
+        (f"Ben Sample\n{BODY}", "Ben Sample", False),
+        (f"Priya Nair, 9B\n14 March 2026\n\n{BODY}", "Priya Nair", False),
+        (f"Ben Sample\nSunday Doors\n{BODY}", "Ben Sample", True),
+        (f"Sunday Doors\nby Ben Sample\n{BODY}", "Ben Sample", True),
+        (f"Name: Oyelaran Ade  Class: 9B\n{BODY}", "Oyelaran Ade", False),
+        (f"Tove Ek\nMs. Wu\nEnglish 9\n4 May 2025\nDoors\n{BODY}\n{SOURCES}", "Tove Ek", True),
+        (f"Sunday Doors\n{BODY}\n{SOURCES}", "", True),
+        (f"张小雨\n{ZH_BODY}", "张小雨", False),
+        (f"我的母亲\n初二（3）班 欧阳雪\n{ZH_BODY}", "欧阳雪", True),
+        (f"姓名：李明 班级：3班\n{ZH_BODY}\n参考文献\n[1] 胡适. 四十自述. 1933.", "李明", False),
+    ],
+)
+def test_a_name_is_no_title_and_only_a_papers_body_is_counted(text, author, has_title):
+    found, body = measure(text), BODY if BODY in text else ZH_BODY
+    assert (author_of(text), found["has_title"]) == (author, has_title)
+    assert (found["word_count"], count(text, "paragraphs")) == (count(body, "words"), 1)
+
+
+@pytest.mark.parametrize("title", ["Sunday Doors", "# Anne Frank", "Anna", "王老师", "高山"])
+def test_a_title_is_not_taken_for_a_name(title):
+    text = f"{title}\n{BODY if title.isascii() else ZH_BODY}"
+    assert (author_of(text), measure(text)["has_title"]) == ("", True)
+
+
+def test_prose_under_the_word_references_is_counted():
+    assert count(f"{BODY}\nReferences\n{BODY}", "words") == 35

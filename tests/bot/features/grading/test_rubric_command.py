@@ -56,7 +56,7 @@ async def test_a_message_that_is_only_a_rubric_sets_it(bot):
 async def test_a_file_with_no_command_gets_a_sentence_on_what_to_do(bot):
     shown = await bot.ask("", file=File(name="ann.txt", content=ESSAY.encode()))
     assert "What shall I do with ann.txt?" in shown.text
-    assert "is a PDF" in (await bot.ask("", file=File(name="a.pdf", content=b"%PDF-1.7"))).text
+    assert "archive" in (await bot.ask("", file=File(name="a.rar", content=b"Rar!\x1a"))).text
     assert not bot.model.requests
 
 

@@ -1,0 +1,70 @@
+"""What a file turns out to hold."""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from loop.values import Notice
+
+Part = str | bytes
+"""Text, or a JPEG picture of text."""
+
+_MAX_HEADING_WORDS = 15
+_ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_WORD = re.compile(r"[一-鿿]|[^\W一-鿿]+")
+
+
+@dataclass(frozen=True)
+class Document:
+    parts: tuple[Part, ...]
+    notes: tuple[Notice, ...] = ()
+    """What was left out."""
+    lost_tables: bool = False
+    """Whether it seems to have had tables, whose cells are now plain lines."""
+
+    @property
+    def text(self) -> str:
+        """Without what the pictures say."""
+        return "\n".join(part for part in self.parts if isinstance(part, str)).strip("\n")
+
+    @property
+    def pictures(self) -> tuple[bytes, ...]:
+        return tuple(part for part in self.parts if isinstance(part, bytes))
+
+
+@dataclass(frozen=True)
+class Workbook:
+    sheets: list[list[list[str]]]
+    """The rows of each visible sheet that has any text. A hidden row is there, but empty."""
+    notes: tuple[Notice, ...] = ()
+
+
+@dataclass(frozen=True)
+class Archive:
+    """A zip of other files, within the limits."""
+
+
+def notes_on(name: str, **counts: int) -> tuple[Notice, ...]:
+    """A note for each code whose count is not zero."""
+    return tuple(
+        Notice(code=code, values={"name": name, "count": int(count)})
+        for code, count in counts.items()
+        if count
+    )
+
+
+def has_few_words(text: str, most: int = _MAX_HEADING_WORDS) -> bool:
+    """By default, so few that beside a picture or a link they are only a name or a heading."""
+    return not any(islice(_WORD.finditer(text), most, None))
+
+
+def list_label(marker: str, number: int) -> str:
+    """What stands before an item of a list whose marker is, say, `upper_roman`."""
+    if marker == "bullet":
+        return "-"
+    label = str(number)
+    if marker.endswith("alpha") and 0 < number <= 26:
+        label = chr(ord("a") + number - 1)
+    elif marker.endswith("roman") and 0 < number < 40:
+        label = "x" * (number // 10) + _ROMAN[number % 10]
+    return f"{label.upper() if marker.startswith('upper') else label}."
