@@ -13,10 +13,14 @@ from bot.cli.console import Exit
 
 if TYPE_CHECKING:
     from loop.rubric import Rubric
+    from loop.rubric.parse import Unsure
 
 _FILE_HELP = "A .txt, .md or .docx file; without one, or with -, standard input."
 _FORM_HELP = "A form's name or a pattern; without one, it is identified from the text."
+_CORRECT_HELP = "Correct how the rubric is read, in words, or say which of several to use."
 _BATCH_HELP = "Check JSON lines of {text, form?, checks?}, and print one result a line."
+
+_Correction = Annotated[str, typer.Option(metavar="TEXT", help=_CORRECT_HELP)]
 
 
 def run() -> None:
@@ -78,18 +82,29 @@ def grade(
     csv: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also write the marks as a table.")
     ] = None,
+    correct: _Correction = "",
 ) -> None:
     """Grade texts against a rubric. Each is judged once, and none is rewritten."""
     import asyncio
 
     from bot.cli.grade_files import Job, mark_all
 
-    job = Job(files, rubric, task.encode(errors="replace").decode().strip(), metadata, csv, as_json)
+    job = Job(
+        files,
+        rubric,
+        task.encode(errors="replace").decode().strip(),
+        metadata,
+        csv,
+        as_json,
+        correct,
+    )
     raise typer.Exit(asyncio.run(mark_all(job)))
 
 
 def rubric(
-    name: Annotated[str, typer.Argument(metavar="R", help=RUBRIC_HELP)], as_json: AsJson = False
+    name: Annotated[str, typer.Argument(metavar="R", help=RUBRIC_HELP)],
+    as_json: AsJson = False,
+    correct: _Correction = "",
 ) -> None:
     """Show how a rubric is understood. Only one that code cannot read needs a model."""
     import asyncio
@@ -102,19 +117,21 @@ def rubric(
 
     words = local_words()
     read = rubric_of(name, words.language)
-    understood = asyncio.run(_prosecute(read.text)) if isinstance(read, Unsure) else read
+    understood = (
+        asyncio.run(_by_model(read, correct)) if isinstance(read, Unsure) or correct else read
+    )
     if as_json:
         print_json(rubric_json(words, understood))
     else:
         print_card(outline_card(words, understood))
 
 
-async def _prosecute(text: str) -> "Rubric":
+async def _by_model(read: "Rubric | Unsure", correction: str) -> "Rubric":
     from bot.cli.console import start, tell
+    from bot.cli.rubric_reading import understood
     from bot.wiring import build_loop
 
-    loop = await build_loop(start(), tell)
-    return (await loop.prosecute(text)).rubric
+    return await understood(await build_loop(start(), tell), read, correction)
 
 
 def check(

@@ -9,6 +9,7 @@ from pathlib import Path
 from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_card, print_json, start, tell
 from bot.cli.inputs import bytes_of, rubric_of, text_of
+from bot.cli.rubric_reading import understood
 from bot.core.cards import card_of
 from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.export.json_shapes import grade_json, ungraded_json
@@ -21,7 +22,6 @@ from loop.checks import language_of
 from loop.limits import check_request
 from loop.outcome import Grade
 from loop.rubric import Metadata, Rubric
-from loop.rubric.parse import Unsure
 from loop.values import BadInputError, Notice
 from loop.verdict import Status
 
@@ -37,6 +37,7 @@ class Job:
     metadata: str | None
     csv: str | None
     as_json: bool
+    correction: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ async def mark_all(job: Job) -> Exit:
 
     settings = start()
     loop = await build_loop(settings, tell)
-    rubric = (await loop.prosecute(read.text)).rubric if isinstance(read, Unsure) else read
+    rubric = await understood(loop, read, job.correction)
     if job.as_json or len(papers) > 1:  # A lone report shows them itself.
         for warning in rubric.warnings:
             tell(warning)

@@ -33,6 +33,7 @@ _COMMANDS = (
     Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),
     Command("memory", "chat", Access.GROUP_ADMIN, run=memory.run, press=memory.press),
     Command("export", "chat", run=export.run, press=export.press),
+    Command("amend", claim=rubric_command.claim_correction),
     Command("grade", "grading", run=grade.run, claim=grade.claim),
     Command("done", "grading", run=done.run, press=done.press),
     Command(

@@ -1,6 +1,7 @@
 """The rubric: its model, its arithmetic and the built-in ones. `parse` reads people's own."""
 
 from loop.rubric.built_ins import BUILT_IN_NAMES, built_in
+from loop.rubric.figures import figures_in
 from loop.rubric.model import (
     ASKED,
     PLAIN,
@@ -8,20 +9,36 @@ from loop.rubric.model import (
     Criterion,
     Deduction,
     Dimension,
+    Effect,
     Level,
     Origin,
     Rubric,
+    Ruling,
     form_of,
     is_plain,
     limits_of,
     with_checks,
 )
-from loop.rubric.scoring import Deducted, DimensionScore, Metadata, Score, two_places
+from loop.rubric.scoring import (
+    JUDGED,
+    Deducted,
+    DimensionScore,
+    Metadata,
+    Score,
+    is_met,
+    letter_for,
+    level_percent,
+    questions,
+    scale,
+    score,
+    two_places,
+)
 from loop.rubric.validation import MAX_CRITERIA, validated
 
 __all__ = [
     "ASKED",
     "BUILT_IN_NAMES",
+    "JUDGED",
     "MAX_CRITERIA",
     "PLAIN",
     "Cap",
@@ -30,15 +47,24 @@ __all__ = [
     "Deduction",
     "Dimension",
     "DimensionScore",
+    "Effect",
     "Level",
     "Metadata",
     "Origin",
     "Rubric",
+    "Ruling",
     "Score",
     "built_in",
+    "figures_in",
     "form_of",
+    "is_met",
     "is_plain",
+    "letter_for",
+    "level_percent",
     "limits_of",
+    "questions",
+    "scale",
+    "score",
     "two_places",
     "validated",
     "with_checks",

@@ -12,6 +12,8 @@ NUMBER = rf"(?:{DIGITS}|{HAN}|(?<![\w-]){ENGLISH_BELOW_HUNDRED})"
 POINTS = r"(?:(?:points?|pts?|marks?)(?![a-z])|分(?![钟鐘之析别]))"
 PERCENT = r"(?:%|per ?cent\b)"
 
+_NUMBER = re.compile(NUMBER, re.IGNORECASE | re.ASCII)
+_PLAIN = re.compile(r"\d{1,6}(?:\.\d{1,6})?", re.ASCII)
 _HALF_WIDTH = str.maketrans(
     "０１２３４５６７８９％．／＝＋－−＿｜\u00a0\u202f\u2009\u3000", "0123456789%./=+--_|    "
 )
@@ -30,6 +32,12 @@ def number(spelled: str) -> Decimal:
     if value is None:  # Digit by digit: 八五分 is 85.
         return Decimal("".join(str(value_of(digit)) for digit in spelled))
     return Decimal(value)
+
+
+def figures_in(text: str) -> set[Decimal]:
+    """Every number that the text may be stating: `4,2` is a decimal, or two cells of a table."""
+    plain = half_width(text)
+    return {number(each) for each in (*_NUMBER.findall(plain), *_PLAIN.findall(plain))}
 
 
 def rounded(value: Decimal) -> Decimal:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from typing import Literal
 
 from loop.checks.kinds import Check, Count, Form
 from loop.values import Frozen, Notice
@@ -12,7 +13,10 @@ ASKED = "asked"
 
 
 class Level(Frozen):
-    """A rating that a criterion can get, worth `high` points, or `low` to `high` as a band."""
+    """A rating that a criterion can get, worth `high` points, or `low` to `high` as a band.
+
+    For a criterion without points, the figures only rank its levels.
+    """
 
     name: str
     description: str = ""
@@ -46,6 +50,8 @@ class Dimension(Frozen):
     name: str
     description: str = ""
     points: Decimal = Decimal(0)
+    weight: Decimal | None = None
+    """Its share of a weighted mean, where that is not its points."""
     criteria: tuple[Criterion, ...]
 
 
@@ -63,6 +69,8 @@ class Deduction(Frozen):
     min: Decimal | None = None
     max: Decimal | None = None
     max_deduction: Decimal | None = None
+    of_score: bool | None = None
+    """Set where `deduct` and `max_deduction` are percentages of the points earned."""
 
 
 class Cap(Frozen):
@@ -72,6 +80,36 @@ class Cap(Frozen):
     field: str
     below: Decimal
     max_score: Decimal
+
+
+class Effect(StrEnum):
+    PENALTY = "penalty"
+    BONUS = "bonus"
+    CAP = "cap"
+
+
+class Ruling(Frozen):
+    """A rule that only a reader can apply, and so the judge decides: 套作, or extra credit.
+
+    A penalty or a bonus is worth `points`, or from `least` up to that. A cap allows `points`.
+    """
+
+    name: str
+    effect: Effect
+    points: Decimal
+    least: Decimal | None = None
+
+
+class Rounding(Frozen):
+    step: Decimal
+    direction: Literal["nearest", "down", "up"] = "nearest"
+
+
+class Letter(Frozen):
+    """A name for the scores from `least` points up to the next letter's."""
+
+    name: str
+    least: Decimal
 
 
 class Origin(StrEnum):
@@ -97,6 +135,12 @@ class Rubric(Frozen):
     """Percent for each rating, best first, for criteria without levels of their own."""
     deductions: tuple[Deduction, ...] = ()
     caps: tuple[Cap, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+    mean: bool = False
+    """Whether the score is the mean of the dimensions, each on its own scale, and not their sum."""
+    rounding: Rounding | None = None
+    letters: tuple[Letter, ...] = ()
+    """Best first."""
     checks: tuple[Check, ...] = ()
     """Limits on the whole text, besides those that belong to a criterion."""
     warnings: tuple[Notice, ...] = ()

@@ -1,16 +1,30 @@
 """The arithmetic: from ratings and metadata to a score. Pure, and in Decimal throughout."""
 
-from collections.abc import Iterable, Mapping
-from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal, InvalidOperation
 
-from loop.rubric.model import Cap, Criterion, Deduction, Dimension, Level, Rubric
+from loop.rubric.model import (
+    Cap,
+    Criterion,
+    Deduction,
+    Dimension,
+    Effect,
+    Level,
+    Rounding,
+    Rubric,
+    Ruling,
+)
 from loop.values import Frozen
 
 Metadata = dict[str, bool | int | float | str]
 
 
 HUNDRED = Decimal(100)
-_MET_PERCENT = Decimal(75)
+MET_PERCENT = Decimal(75)
+JUDGED = "judged"
+"""Stands for the field of a rule that the judge decided."""
+
+_DIRECTIONS = {"nearest": ROUND_HALF_UP, "down": ROUND_FLOOR, "up": ROUND_CEILING}
 
 
 class DimensionScore(Frozen):
@@ -18,7 +32,7 @@ class DimensionScore(Frozen):
     percent: Decimal
     earned: Decimal
     points: Decimal
-    """Its part of the rubric's total."""
+    """Its part of the rubric's total; in a mean, its own scale."""
 
 
 class Deducted(Frozen):
@@ -36,9 +50,15 @@ class Score(Frozen):
     quality: Decimal
     deductions: tuple[Deducted, ...] = ()
     total_deduction: Decimal = Decimal(0)
+    bonuses: tuple[Deducted, ...] = ()
+    """Their values are added, up to the total."""
+    mean: bool = False
+    unrounded: Decimal | None = None
+    """The score before the rubric's own rounding, where that changed it."""
     cap: Cap | None = None
     """The cap that lowered the score."""
     final: Decimal
+    letter: str = ""
     total: Decimal
     pass_mark: Decimal | None = None
 
@@ -69,41 +89,94 @@ def is_band(level: Level) -> bool:
 
 
 def is_met(rating: str, percent: Decimal) -> bool:
-    return rating in {"A", "B"} or percent >= _MET_PERCENT
+    return rating in {"A", "B"} or percent >= MET_PERCENT
+
+
+def questions(rubric: Rubric) -> tuple[Criterion, ...]:
+    """Each ruling as a criterion to put to the judge: "no", or "yes" with its points."""
+    return tuple(_question(f"rule.{n}", each) for n, each in enumerate(rubric.rulings, 1))
+
+
+def _question(key: str, ruling: Ruling) -> Criterion:
+    high = Decimal(1) if ruling.effect is Effect.CAP else ruling.points
+    levels = (
+        Level(name="no", low=Decimal(0), high=Decimal(0)),
+        Level(name="yes", low=ruling.least or high, high=high),
+    )
+    return Criterion(id=key, name=ruling.name, levels=levels)
 
 
 def score(rubric: Rubric, percents: Mapping[str, Decimal], metadata: Metadata) -> Score | None:
-    """Score a draft from each criterion's percent. None for a rubric without points."""
+    """Score a draft from the percent of each criterion and question. None without points.
+
+    A ruling that has no answer is not applied, and says so.
+    """
     scored = [dimension for dimension in rubric.dimensions if dimension.points]
     if not rubric.total or not scored:
         return None
-    total, weights = rubric.total, sum(dimension.points for dimension in scored)
+    total = rubric.total
     means = [(dimension, _dimension_percent(dimension, percents)) for dimension in scored]
-    weighted = _weighted_mean((percent, dimension.points) for dimension, percent in means)
+    weighted = _weighted_mean((percent, each.weight or each.points) for each, percent in means)
     quality = two_places(weighted * total / HUNDRED)
-    deductions = tuple(_deducted(rule, metadata) for rule in rubric.deductions)
+    share = Decimal(1) if rubric.mean else total / sum(each.points for each in scored)
+
+    ruled = _ruled(rubric, percents)
+    measured = [_deducted(rule, metadata, quality) for rule in rubric.deductions]
+    deductions = (*measured, *ruled[Effect.PENALTY])
     lost = sum((each.value for each in deductions), Decimal(0))
-    left = max(quality - lost, Decimal(0))
-    cap = _lowest_cap(rubric, metadata, left)
+    gained = sum((each.value for each in ruled[Effect.BONUS]), Decimal(0))
+    left = min(max(quality + gained - lost, Decimal(0)), total)
+    rounded = min(_rounded(left, rubric.rounding), total)
+    cap = _lowest_cap(_caps_in_force(rubric, metadata, ruled[Effect.CAP]), rounded)
+    final = two_places(cap.max_score if cap else rounded)
     return Score(
         dimensions=tuple(
             DimensionScore(
                 name=dimension.name,
                 percent=two_places(percent),
-                earned=two_places(percent * dimension.points * total / weights / HUNDRED),
-                points=two_places(dimension.points * total / weights),
+                earned=two_places(percent * dimension.points * share / HUNDRED),
+                points=two_places(dimension.points * share),
             )
             for dimension, percent in means
         ),
         weighted_percent=two_places(weighted),
         quality=quality,
-        deductions=deductions,
+        deductions=(*deductions, *(each for each in ruled[Effect.CAP] if each.found is None)),
         total_deduction=two_places(lost),
+        bonuses=tuple(ruled[Effect.BONUS]),
+        mean=rubric.mean,
+        unrounded=None if rounded == left else left,
         cap=cap,
-        final=two_places(cap.max_score if cap else left),
+        final=final,
+        letter=letter_for(rubric, final),
         total=total,
         pass_mark=rubric.pass_mark,
     )
+
+
+def letter_for(rubric: Rubric, points: Decimal) -> str:
+    return next((letter.name for letter in rubric.letters if points >= letter.least), "")
+
+
+def _rounded(points: Decimal, rounding: Rounding | None) -> Decimal:
+    if rounding is None:
+        return points
+    steps = (points / rounding.step).to_integral_value(_DIRECTIONS[rounding.direction])
+    return steps * rounding.step
+
+
+def _ruled(rubric: Rubric, percents: Mapping[str, Decimal]) -> dict[Effect, list[Deducted]]:
+    ruled: dict[Effect, list[Deducted]] = {effect: [] for effect in Effect}
+    for ruling, question in zip(rubric.rulings, questions(rubric), strict=True):
+        percent = percents.get(question.id)
+        ruled[ruling.effect].append(
+            Deducted(
+                rule=Deduction(name=ruling.name, field=JUDGED, deduct=ruling.points),
+                found=None if percent is None else percent > 0,
+                value=two_places(ruling.points * (percent or 0) / HUNDRED),
+            )
+        )
+    return ruled
 
 
 def _dimension_percent(dimension: Dimension, percents: Mapping[str, Decimal]) -> Decimal:
@@ -129,7 +202,7 @@ def _number(metadata: Metadata, field: str) -> Decimal | None:
     return number if number.is_finite() else None
 
 
-def _deducted(rule: Deduction, metadata: Metadata) -> Deducted:
+def _deducted(rule: Deduction, metadata: Metadata, earned: Decimal) -> Deducted:
     number = _number(metadata, rule.field)
     if number is None:
         return Deducted(rule=rule, found=None, value=Decimal(0))
@@ -142,6 +215,8 @@ def _deducted(rule: Deduction, metadata: Metadata) -> Deducted:
     value = times * rule.deduct
     if rule.max_deduction is not None:
         value = min(value, rule.max_deduction)
+    if rule.of_score:
+        value = value * earned / HUNDRED
     shown = float(number) if isinstance(found, str) else found
     return Deducted(rule=rule, found=shown, value=two_places(value))
 
@@ -156,12 +231,14 @@ def _excess(rule: Deduction, number: Decimal) -> Decimal:
     return Decimal(0)
 
 
-def _lowest_cap(rubric: Rubric, metadata: Metadata, points: Decimal) -> Cap | None:
-    binding = [
-        cap
-        for cap in rubric.caps
-        if (number := _number(metadata, cap.field)) is not None
-        and number < cap.below
-        and cap.max_score < points
-    ]
+def _caps_in_force(rubric: Rubric, metadata: Metadata, ruled: Iterable[Deducted]) -> Iterator[Cap]:
+    for cap in rubric.caps:
+        if (number := _number(metadata, cap.field)) is not None and number < cap.below:
+            yield cap
+    for rule in (each.rule for each in ruled if each.found):
+        yield Cap(name=rule.name, field=JUDGED, below=Decimal(0), max_score=rule.deduct)
+
+
+def _lowest_cap(caps: Iterable[Cap], points: Decimal) -> Cap | None:
+    binding = [cap for cap in caps if cap.max_score < points]
     return min(binding, key=lambda cap: cap.max_score, default=None)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import count
 
 from loop.rubric.figures import shown
-from loop.rubric.model import Criterion, Dimension, Rubric
+from loop.rubric.model import Criterion, Dimension, Effect, Rubric
 from loop.values import BadInputError, Notice
 
 MAX_CRITERIA = 50
@@ -35,18 +35,20 @@ def validated(rubric: Rubric) -> Rubric:
 
     Validating twice changes nothing more.
     """
-    check_count(len(rubric.criteria))
+    check_count(len(rubric.criteria) + len(rubric.rulings))
     if not rubric.criteria or not all(dimension.criteria for dimension in rubric.dimensions):
         raise BadInputError("rubric_empty")
     if not all(criterion.name.strip() for criterion in rubric.criteria):
         raise BadInputError("rubric_unnamed_criterion")
     total = rubric.total
     if total is None and any(dimension.points for dimension in rubric.dimensions):
-        total = sum((dimension.points for dimension in rubric.dimensions), Decimal(0))
+        points = [dimension.points for dimension in rubric.dimensions]
+        total = max(points) if rubric.mean else sum(points, Decimal(0))
     warnings = list(rubric.warnings)
     if total is not None:
         _check_points(rubric, total)
         _check_rules(rubric, total)
+        _check_marks(rubric, total)
         warnings += [each for each in _disagreements(rubric, total) if each not in warnings]
     ids = iter(_ids(rubric.criteria))
     dimensions = tuple(_completed(each, ids, checklist=total is None) for each in rubric.dimensions)
@@ -56,6 +58,7 @@ def validated(rubric: Rubric) -> Rubric:
             "pass_mark": None if total is None else rubric.pass_mark,
             "dimensions": dimensions,
             "ratings": dict(sorted(rubric.ratings.items(), key=lambda rating: -rating[1])),
+            "letters": tuple(sorted(rubric.letters, key=lambda letter: -letter.least)),
             "warnings": tuple(warnings),
         }
     )
@@ -96,6 +99,8 @@ def _check_points(rubric: Rubric, total: Decimal) -> None:
         if dimension.points or weights:
             _positive(dimension.name, dimension.points)
             _positive(dimension.name, weights)
+        if dimension.weight is not None:
+            _positive(dimension.name, dimension.weight)
     if not 0 < total <= MAX_POINTS or not any(each.points for each in rubric.dimensions):
         raise BadInputError("rubric_bad_total", limit=MAX_POINTS)
 
@@ -125,8 +130,24 @@ def _check_rules(rubric: Rubric, total: Decimal) -> None:
             raise BadInputError("rubric_bad_cap", name=cap.name, total=shown(total))
 
 
+def _check_marks(rubric: Rubric, total: Decimal) -> None:
+    for ruling in rubric.rulings:
+        if ruling.effect is not Effect.CAP:
+            _positive(ruling.name, ruling.points)
+        if not 0 <= (ruling.least or 0) <= ruling.points <= total:
+            raise BadInputError("rubric_bad_rule", name=ruling.name, total=shown(total))
+    for letter in rubric.letters:
+        if not 0 <= letter.least <= total:
+            raise BadInputError("rubric_bad_rule", name=letter.name, total=shown(total))
+    if rubric.rounding and not 0 < rubric.rounding.step <= total:
+        raise BadInputError("rubric_bad_rounding", total=shown(total))
+
+
 def _disagreements(rubric: Rubric, total: Decimal) -> Iterator[Notice]:
-    if figures := _mismatch([each.points for each in rubric.dimensions], total):
+    points = [each.points for each in rubric.dimensions]
+    if rubric.mean and set(points) - {0, total}:
+        yield Notice(code="rubric_mean_rescaled", values={"total": shown(total)})
+    if not rubric.mean and (figures := _mismatch(points, total)):
         yield Notice(code="rubric_total_disagrees", values=dict(figures))
     for dimension in rubric.dimensions:
         if figures := _mismatch([each.points for each in dimension.criteria], dimension.points):

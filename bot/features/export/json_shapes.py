@@ -73,6 +73,7 @@ def rubric_json(words: Words, rubric: Rubric) -> Json:
             {
                 "name": dimension.name,
                 "points": _number(dimension.points),
+                "weight": _number(dimension.weight),
                 "criteria": [_criterion(each) for each in dimension.criteria],
             }
             for dimension in rubric.dimensions
@@ -80,6 +81,10 @@ def rubric_json(words: Words, rubric: Rubric) -> Json:
         "ratings": _plain(rubric.ratings),
         "deductions": [_plain(each.model_dump()) for each in rubric.deductions],
         "caps": [_plain(each.model_dump()) for each in rubric.caps],
+        "rulings": [_plain(each.model_dump()) for each in rubric.rulings],
+        "mean": rubric.mean,
+        "rounding": rubric.rounding and _plain(rubric.rounding.model_dump()),
+        "letters": [_plain(each.model_dump()) for each in rubric.letters],
         "checks": [each.model_dump(exclude_none=True) for each in rubric.checks],
         "warnings": [words.notice(warning) for warning in rubric.warnings],
         "origin": rubric.origin.value,
@@ -121,6 +126,9 @@ def _scoring(words: Words, score: Score) -> Json:
             [(each.rule.name, _deducted(words, each)) for each in score.deductions]
         ),
         "total_deduction": _number(score.total_deduction),
+        "bonuses": _by_name([(each.rule.name, _number(each.value)) for each in score.bonuses]),
+        "unrounded_score": _number(score.unrounded),
+        "letter": score.letter or None,
         "cap": score.cap and _plain(score.cap.model_dump()),
         "final_score": _number(score.final),
         "total": _number(score.total),

@@ -18,6 +18,8 @@ from bot.features.export.templating import (
     language_tag,
     page_environment,
 )
+from bot.features.grading.report import additions
+from bot.features.grading.rubric_cards import amount, ruling_line, scale_lines
 from loop.checks import language_of
 from loop.rubric import ASKED
 
@@ -39,6 +41,10 @@ def _environment(words: Words) -> Environment:
         changes=changes,
         circumstances=partial(circumstances, words),
         name_of=partial(name_of, words),
+        additions=partial(additions, words),
+        amount=partial(amount, words),
+        ruling_line=partial(ruling_line, words),
+        scale_lines=partial(scale_lines, words),
         describe_check=partial(describe, words),
     )
     environment.filters.update(

@@ -9,14 +9,16 @@ from bot.core.access import Access
 from bot.core.cards import File
 from bot.core.queueing import Order, queue_turn
 from bot.core.visit import Visit
-from bot.features.grading.rubric_cards import active_card, choice_card
+from bot.features.grading.rubric_cards import PART, active_card, choice_card
 from bot.features.grading.turn_kinds import RubricInput, RubricKind
+from loop.brief.prosecutor import with_choice
 from loop.limits import MAX_REQUEST_CHARACTERS, check_request
 from loop.rubric import Rubric
 from loop.rubric.parse import Found, Unsure, find_rubric, read_rubric
 from loop.values import BadInputError
 from redraft.documents import read_rubric_file
 from storage import rubrics, turns
+from storage.tables import Turn
 
 
 def is_being_read(db: Session, visit: Visit) -> bool:
@@ -76,21 +78,35 @@ async def adopt(visit: Visit, read: Found | Unsure, assignment: str = "") -> Non
     if assignment:
         check_request(assignment)
     if isinstance(read, Unsure):
-        check_request(read.text)
-        order = Order(RubricKind.name, read.text, RubricInput(assignment=assignment))
-        return await queue_turn(visit, order)
+        given = RubricInput(assignment=assignment, warnings=read.warnings)
+        return await queue_turn(visit, Order(RubricKind.name, read.text, given))
 
     def activate(db: Session) -> None:
         require_settled(db, visit)
         rubrics.activate(db, visit.chat.id, read.rubric, assignment)
 
     await visit.once(activate)
-    return await visit.replace(active_card(visit.words, read.rubric, assignment, just_set=True))
+    card = active_card(visit.words, read.rubric, assignment, just_set=True)
+    return await (visit.show(card, PART) if visit.message else visit.replace(card))
+
+
+async def correct(visit: Visit, words: str) -> None:
+    """Have a model change the chat's rubric as the words say."""
+    require_admin(visit)
+    check_request(words)
+    await queue_turn(visit, Order(RubricKind.name, words, RubricInput(amends=True)))
+
+
+async def choose(visit: Visit, asked: Turn, choice: str) -> None:
+    """Read again the text of several rubrics that `asked` held, now with the one to use."""
+    require_admin(visit)
+    text = with_choice(visit.services.loop.prompts, asked.request, choice)
+    await queue_turn(visit, Order(RubricKind.name, text, again=asked))
 
 
 async def offer_choice(visit: Visit, lead: str) -> None:
     saved = await visit.read(lambda db: rubrics.saved(db, visit.chat.id))
     names = {each.id: each.name for each in saved}
     await visit.show(
-        choice_card(visit.words, visit.words(lead), names, visit.services.loop.prompts)
+        choice_card(visit.words, visit.words(lead), names, visit.services.loop.prompts), PART
     )

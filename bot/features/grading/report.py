@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from bot.catalogue import Words
 from bot.core.cards import Block, bold, folded, joined, shortened, titled
 from bot.core.footer import is_unmarked, names_of, score_of
-from loop.rubric import Deducted, DimensionScore, Rubric, Score
+from loop.rubric import JUDGED, Deducted, DimensionScore, Rubric, Score
 from loop.verdict import Rating, Status, Verdict
 
 _BAR_CELLS = 10
@@ -44,10 +44,11 @@ def report_blocks(
 def grade_line(words: Words, verdict: Verdict) -> str:
     """Without a pass mark there is a score, but neither a pass nor a fail."""
     score, status = verdict.score, words(f"standing.status.{verdict.status}")
+    mark = " · ".join(filter(None, [score_of(words, verdict), score.letter if score else ""]))
     if is_unmarked(verdict):
-        return words("grading.scored", score=score_of(words, verdict))
+        return words("grading.scored", score=mark)
     if score:
-        measure = words("standing.with_mark", score=score_of(words, verdict), mark=score.pass_mark)
+        measure = words("standing.with_mark", score=mark, mark=score.pass_mark)
     elif verdict.judged:
         met = sum(each.met for each in verdict.ratings)
         measure = words("standing.met", met=met, count=len(verdict.ratings))
@@ -81,19 +82,34 @@ def _bar(words: Words, dimension: DimensionScore) -> str:
 
 
 def _sum(words: Words, score: Score) -> Iterator[str]:
-    if score.deductions or score.cap:
+    if score.mean:
+        yield words("grading.mean_of", quality=score.quality)
+    elif score.deductions or score.bonuses or score.cap or score.unrounded is not None:
         figures = {"quality": score.quality, "percent": score.weighted_percent}
         yield words("grading.quality", **figures, total=score.total)
     yield from (_deduction(words, each) for each in score.deductions)
     left = score.quality - score.total_deduction
     if score.total_deduction:
         yield words.format("{} − {} = {}", score.quality, score.total_deduction, left)
+    yield from additions(words, score)
     if score.cap:
         yield words("verdicts.capped", name=score.cap.name, most=score.cap.max_score)
     yield words("verdicts.total", score=score.final, total=score.total)
 
 
+def additions(words: Words, score: Score) -> Iterator[str]:
+    """The steps between the deductions and the cap."""
+    for bonus in score.bonuses:
+        if bonus.value:
+            yield words("grading.bonus", name=bonus.rule.name, value=bonus.value, total=score.total)
+    if score.unrounded is not None:
+        yield words("grading.rounded", score=score.unrounded)
+
+
 def _deduction(words: Words, deducted: Deducted) -> str:
+    if deducted.rule.field == JUDGED and deducted.found is not None:
+        key = "ruled" if deducted.value else "not_ruled"
+        return words(f"grading.{key}", name=deducted.rule.name, value=deducted.value)
     key = "not_applied" if deducted.found is None else "deducted" if deducted.value else "kept"
     values = {"name": deducted.rule.name, "value": deducted.value, "field": deducted.rule.field}
     return words(f"grading.{key}", **values, found=deducted.found)

@@ -1,6 +1,6 @@
 """A rubric as it was understood, and the cards of /rubric."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from bot.catalogue import Words, describe
@@ -27,7 +27,11 @@ from loop.rubric import (
     Level,
     Origin,
     Rubric,
+    Ruling,
 )
+
+PART = "rubric"
+"""Ends the key of a card that shows the chat's rubric, so that a reply to it is known as one."""
 
 _BUTTONS_IN_A_ROW = 2
 
@@ -39,15 +43,45 @@ def outline_card(words: Words, rubric: Rubric) -> Card:
         total=rubric.total,
         mark=rubric.pass_mark,
     )
-    rules: tuple[Deduction | Cap, ...] = (*rubric.deductions, *rubric.caps)
+    if is_rated_only(rubric):
+        marks = words("rubrics.rated_only")
+    heading = [[marks], *([line] for line in scale_lines(words, rubric)), [rubric.description]]
+    rules = [
+        *(rule_line(words, rule) for rule in rubric.deductions),
+        *(rule_line(words, rule) for rule in rubric.caps),
+    ]
+    rulings = [[f"• {ruling_line(words, each)}"] for each in rubric.rulings]
     return card_of(
-        titled(rubric.name or words("outline.title"), [[marks], [rubric.description]]),
+        titled(rubric.name or words("outline.title"), heading),
         *(_dimension(words, each) for each in rubric.dimensions),
         titled(words("outline.checks"), [[f"• {describe(words, c)}"] for c in rubric.checks]),
-        titled(words("outline.deductions"), [[f"• {rule_line(words, rule)}"] for rule in rules]),
+        titled(words("outline.deductions"), [[f"• {rule}"] for rule in rules]),
+        titled(words("rubrics.rulings"), rulings),
         joined([words("standing.warning", warning=words.notice(w))] for w in rubric.warnings),
         [words("rubrics.by_model")] if rubric.origin is Origin.PROSECUTOR else [],
     )
+
+
+def is_rated_only(rubric: Rubric) -> bool:
+    """It has levels but no points: a text gets its levels, and neither a pass nor a fail."""
+    return rubric.total is None and any(each.levels for each in rubric.criteria)
+
+
+def scale_lines(words: Words, rubric: Rubric) -> Iterator[str]:
+    """How the parts become the mark, where that is more than their sum."""
+    if rubric.mean:
+        yield words("rubrics.mean")
+    if rounding := rubric.rounding:
+        yield words(f"rubrics.rounding.{rounding.direction}", step=rounding.step)
+    if rubric.letters:
+        letters = (words.format("{} ≥ {}", each.name, each.least) for each in rubric.letters)
+        yield words("rubrics.letters", letters=words("standing.comma").join(letters))
+
+
+def ruling_line(words: Words, ruling: Ruling) -> str:
+    shape = "{1}" if ruling.least is None else "{0}–{1}"
+    points = words.format(shape, ruling.least, ruling.points)
+    return words(f"rubrics.ruling.{ruling.effect}", name=ruling.name, points=points)
 
 
 def deduction_reason(words: Words, deducted: Deducted) -> str:
@@ -60,9 +94,18 @@ def rule_line(words: Words, rule: Deduction | Cap) -> str:
     table = "rubrics" if any(map(str.isdigit, rule.name)) else "outline"
     if isinstance(rule, Cap):
         return words(f"{table}.cap", **rule.model_dump())
-    line = words(f"{table}.deduction", name=rule.name, deduct=rule.deduct, when=_when(words, rule))
+    deduct, when = amount(words, rule, rule.deduct), _when(words, rule)
+    line = words(f"{table}.deduction", name=rule.name, deduct=deduct, when=when)
     most = rule.max_deduction
-    return line if most is None else words("outline.at_most", rule=line, most=most)
+    return (
+        line
+        if most is None
+        else words("outline.at_most", rule=line, most=amount(words, rule, most))
+    )
+
+
+def amount(words: Words, rule: Deduction, figure: Decimal) -> str:
+    return words("rubrics.of_score", figure=figure) if rule.of_score else words.format("{}", figure)
 
 
 def _when(words: Words, rule: Deduction) -> str:
@@ -79,7 +122,8 @@ def _when(words: Words, rule: Deduction) -> str:
 
 
 def _dimension(words: Words, dimension: Dimension) -> Block:
-    title = bold(_worth(words, dimension.name, dimension.points))
+    weight = f" · {words('rubrics.weight', weight=dimension.weight)}" if dimension.weight else ""
+    title = bold(_worth(words, dimension.name, dimension.points) + weight)
     if [each.name for each in dimension.criteria] == [dimension.name]:
         return [title, _particulars(words, dimension.criteria[0])]
     criteria = [
@@ -94,12 +138,15 @@ def _worth(words: Words, name: str, points: Decimal) -> str:
 
 
 def _particulars(words: Words, criterion: Criterion) -> str:
+    unscored_levels = criterion.levels and not criterion.points
     tags = [
-        words("verdicts.must_pass") if criterion.must_pass else "",
+        words("verdicts.must_pass") if criterion.must_pass and not unscored_levels else "",
         words("verdicts.by_code") if criterion.check else "",
         words("outline.by_form") if criterion.aspects and not criterion.check else "",
     ]
-    levels = words("standing.comma").join(_level(words, each) for each in criterion.levels)
+    levels = words("standing.comma").join(
+        level_label(words, criterion, each) for each in criterion.levels
+    )
     lines = [
         criterion.description,
         criterion.restates and words("outline.restates", text=criterion.restates),
@@ -108,9 +155,12 @@ def _particulars(words: Words, criterion: Criterion) -> str:
     return "".join([*(f" · {tag}" for tag in tags if tag), *(f"\n  {n}" for n in lines if n)])
 
 
-def _level(words: Words, level: Level) -> str:
-    shape = "{0} {2}" if level.low == level.high else "{0} {1}–{2}"
-    return words.format(shape, level.name, level.low, level.high)
+def level_label(words: Words, criterion: Criterion, level: Level) -> str:
+    """Its name, with its points unless it has none or the name is that figure."""
+    points = words.format("{1}" if level.low == level.high else "{0}–{1}", level.low, level.high)
+    if not criterion.points or level.name == points:
+        return level.name
+    return words("rubrics.level", name=level.name, points=points)
 
 
 def active_card(words: Words, rubric: Rubric, assignment: str, *, just_set: bool = False) -> Card:
@@ -119,9 +169,15 @@ def active_card(words: Words, rubric: Rubric, assignment: str, *, just_set: bool
         [words("rubrics.set")] if just_set else [],
         outline_card(words, rubric).spans,
         titled(words("rubrics.assignment"), [[folded(assignment)]] if assignment else []),
+        [words("rubrics.correct")],
         [words("rubrics.next")],
         buttons=[[button(words(f"rubrics.button.{each}"), "rubric", each) for each in actions]],
     )
+
+
+def alternatives_card(words: Words, turn_id: int, names: Sequence[str]) -> Card:
+    choices = [[button(name, "rubric", "option", turn_id, n)] for n, name in enumerate(names)]
+    return card_of([words("rubrics.which", count=len(names))], buttons=choices)
 
 
 def choice_card(words: Words, lead: str, saved: Mapping[int, str], prompts: Prompts) -> Card:

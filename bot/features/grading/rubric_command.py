@@ -11,7 +11,9 @@ from bot.core.keys import number_in
 from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
 from bot.features.grading.chat_rubric import require_admin, require_settled
-from bot.features.grading.rubric_cards import active_card
+from bot.features.grading.rubric_cards import PART, active_card
+from bot.features.grading.turn_kinds import RubricKind, alternatives_of
+from loop.brief import is_pleasantry
 from loop.rubric import BUILT_IN_NAMES
 from loop.rubric.parse import Found, Unsure, export_rubric, find_rubric
 from loop.values import BadInputError
@@ -64,6 +66,13 @@ async def press(visit: Visit, argument: str) -> None:
     action, _, which = argument.partition(":")
     if action in _ACTIONS:
         return await _ACTIONS[action](visit)
+    if action == "option":
+        turn_id, _, place = which.partition(":")
+        asked = await visit.turn(turn_id)
+        names = {str(number): name for number, name in enumerate(alternatives_of(asked))}
+        if place not in names:
+            raise BadInputError("stale_button")
+        return await chat_rubric.choose(visit, asked, names[place])
     prompts = visit.services.loop.prompts
     if action == "built" and (rubric := prompts.rubric(which, visit.words.language)):
         return await chat_rubric.adopt(visit, Found(rubric=rubric, task=""))
@@ -88,6 +97,21 @@ async def claim(visit: Visit, text: str) -> bool:
     return True
 
 
+async def claim_correction(visit: Visit, text: str) -> bool:
+    """A reply in words to the card of a rubric corrects it, or chooses among several."""
+    key, turn = visit.quoted and visit.quoted.card_key, await visit.quoted_turn()
+    shows_rubric = turn.kind == RubricKind.name if turn else (key or "").endswith(f":{PART}")
+    if not shows_rubric or visit.file or is_pleasantry(text) or await chat_rubric.pasted_in(text):
+        return False
+    if turn and alternatives_of(turn):
+        await chat_rubric.choose(visit, turn, text)
+    elif await visit.read(lambda db: rubrics.active(db, visit.chat.id)):
+        await chat_rubric.correct(visit, text)
+    else:
+        return False
+    return True
+
+
 def _split(text: str) -> tuple[str, str]:
     word, rest = _FIRST_WORD.findall(text)[0]
     return _VERBS.get(word.lower(), word.lower()), rest
@@ -106,7 +130,7 @@ async def _save(visit: Visit, name: str) -> None:
 
 async def _show(visit: Visit) -> None:
     if active := await visit.read(lambda db: rubrics.active(db, visit.chat.id)):
-        await visit.show(active_card(visit.words, active.rubric, active.assignment))
+        await visit.show(active_card(visit.words, active.rubric, active.assignment), PART)
     else:
         await chat_rubric.offer_choice(visit, "rubrics.none")
 

@@ -6,6 +6,7 @@ from bot.catalogue import Words
 from bot.core.cards import Block, Span, Style, bold, folded, joined, quote, shortened, titled
 from bot.core.changes import changes
 from bot.core.footer import name_of, score_of, worst_faults
+from bot.features.grading.report import additions
 from loop.outcome import Round
 from loop.rubric import Score
 from loop.values import Fault
@@ -92,6 +93,7 @@ def _arithmetic(words: Words, score: Score) -> list[Block]:
         key = "verdicts.not_deducted" if each.found is None else "verdicts.deducted"
         if each.value or each.found is None:
             lines.append(words(key, name=each.rule.name, value=each.value))
+    lines += additions(words, score)
     if score.cap:
         lines.append(words("verdicts.capped", name=score.cap.name, most=score.cap.max_score))
     lines.append(words("verdicts.total", score=score.final, total=score.total))

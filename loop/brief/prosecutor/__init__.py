@@ -1,5 +1,6 @@
 """The prosecutor: turns a prose rubric or a substantial task into criteria, once."""
 
-from loop.brief.prosecutor.asking import adopt, start_prosecutor
+from loop.brief.prosecutor.amending import amend
+from loop.brief.prosecutor.asking import ALTERNATIVES, adopt, start_prosecutor, with_choice
 
-__all__ = ["adopt", "start_prosecutor"]
+__all__ = ["ALTERNATIVES", "adopt", "amend", "start_prosecutor", "with_choice"]

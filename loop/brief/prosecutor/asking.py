@@ -4,7 +4,8 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from loop.brief.prosecutor.proposal import Proposal, proposal_shape, unkept_figures
+from loop.brief.prosecutor.figures import unkept_figures
+from loop.brief.prosecutor.proposal import MAX_ALTERNATIVES, Proposal, proposal_shape
 from loop.brief.prosecutor.vetting import vetted_rubric
 from loop.calls import Ask
 from loop.model.base import Failure, FailureKind, Message, Request
@@ -12,11 +13,14 @@ from loop.model.replies import read_json
 from loop.model.sequence import exchanges
 from loop.options import freeze
 from loop.outcome import Call
+from loop.prompting import Prompts
 from loop.rubric.model import Rubric, with_checks
 from loop.turn import Prosecution, Turn
 from loop.values import BadInputError, Notice
 
 MAX_CALLS = 2
+ALTERNATIVES = "rubric_alternatives"
+"""The notice for a text of several rubrics; `names` has one on each line."""
 Prosecuted = Rubric | Failure | Notice
 
 
@@ -28,6 +32,11 @@ def adopt(turn: Turn, result: Prosecuted) -> None:
         warnings = (*turn.rubric.warnings, Notice(code="prosecutor_failed"))
         warnings += (result,) if isinstance(result, Notice) else ()
         turn.rubric = turn.rubric.model_copy(update={"warnings": warnings})
+
+
+def with_choice(prompts: Prompts, text: str, choice: str) -> str:
+    """A text of several rubrics, and the user's words on which to use."""
+    return prompts.render("prosecutor_choice.md", text=text, choice=choice)
 
 
 async def start_prosecutor(turn: Turn) -> tuple[Prosecuted, list[Call]]:
@@ -45,6 +54,10 @@ async def _consult(turn: Turn, ask: Ask) -> Prosecuted:
             break
         if (proposal := _read(answer.message.content, reading) or proposal) is None:
             continue
+        if not proposal.criteria and len(proposal.alternatives) > 1:
+            names = [" ".join(each.split())[:60] for each in proposal.alternatives]
+            listed = "\n".join(names[:MAX_ALTERNATIVES])
+            return Notice(code=ALTERNATIVES, values={"names": listed})
         if not proposal.criteria:
             return Notice(code="not_a_rubric")
         figures = unkept_figures(proposal, turn.task) if reading else ""
@@ -79,5 +92,5 @@ def _read(reply: str, reading: bool) -> Proposal | None:
         proposal = Proposal.model_validate(read_json(reply))
     except ValidationError:
         return None
-    named = all(criterion.name.strip() for criterion in proposal.criteria)
+    named = all((criterion.name or "").strip() for criterion in proposal.criteria)
     return proposal if named and (proposal.criteria or reading) else None

@@ -1,31 +1,47 @@
-"""The prosecutor's reply: its schema, its values, and whether it kept the user's figures."""
+"""The prosecutor's reply: its values and its schemas."""
 
 import re
-from collections import defaultdict
 from decimal import Decimal
+from typing import Literal
 
 from loop.checks.parsing import KINDS
 from loop.model.base import Schema
 from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
-from loop.rubric.figures import DIGITS, HAN, NUMBER, PERCENT, POINTS, half_width, number, shown
+from loop.rubric.figures import NUMBER, half_width, number
+from loop.rubric.model import Effect, Letter, Rounding
+from loop.rubric.validation import MAX_LEVELS
 from loop.values import Frozen
+
+MAX_ALTERNATIVES = 8
 
 _NUMBER: Shape = {"type": ["number", "null"]}
 _WHOLE: Shape = {"type": ["integer", "null"]}
 _FLAG: Shape = {"type": "boolean"}
+_MAYBE: Shape = {"type": ["boolean", "null"]}
+_FIGURE: Shape = {"type": "number"}
 _QUOTE = text_of(160)
-FIELDS = ("word_count", "has_title", "typo_count")
+_NAME = text_of(60)
 
 _SPELLED_NUMBER = re.compile(NUMBER, re.IGNORECASE | re.ASCII)
-# Not 十分 before an adjective, which means "very".
-_POINTS = re.compile(rf"({DIGITS}) ?(?:{POINTS}|{PERCENT})|({HAN})分(?![一-鿿])", re.IGNORECASE)
+
+
+class ProposedLevel(Frozen):
+    name: str
+    description: str | None = None
+    low: Decimal | None = None
+    high: Decimal | None = None
+    meets: bool | None = None
 
 
 class ProposedCriterion(Frozen):
-    name: str
+    name: str | None = None
+    id: str | None = None
+    """In an amendment, the criterion that it changes."""
     dimension: str | None = None
     description: str | None = None
     points: Decimal | None = None
+    weight: Decimal | None = None
+    levels: tuple[ProposedLevel, ...] = ()
     must_pass: bool | None = None
     restates: str | None = None
 
@@ -43,6 +59,7 @@ class ProposedDeduction(Frozen):
     quote: str
     field: str
     deduct: Decimal
+    unit: Literal["points", "percent of total", "percent of score"] = "points"
     per: Decimal | None = None
     min: Decimal | None = None
     max: Decimal | None = None
@@ -51,22 +68,46 @@ class ProposedDeduction(Frozen):
 
 class ProposedCap(Frozen):
     quote: str
+    field: str = "word_count"
     below: Decimal
     max_score: Decimal
 
 
+class ProposedRuling(Frozen):
+    quote: str
+    effect: Effect
+    least: Decimal | None = None
+    points: Decimal | None = None
+    is_percent: bool | None = None
+
+
+class ProposedRounding(Rounding):
+    quote: str
+
+
 class Proposal(Frozen):
+    """A whole rubric, or the changes to one."""
+
     criteria: tuple[ProposedCriterion, ...]
+    alternatives: tuple[str, ...] = ()
+    name: str | None = None
+    description: str | None = None
     total: Decimal | None = None
+    mean: bool | None = None
+    rounding: ProposedRounding | None = None
     pass_mark: Decimal | None = None
     pass_mark_is_percent: bool | None = None
+    letters: tuple[Letter, ...] = ()
+    letters_are_percent: bool | None = None
     deductions: tuple[ProposedDeduction, ...] = ()
     caps: tuple[ProposedCap, ...] = ()
+    rulings: tuple[ProposedRuling, ...] = ()
+    unplaced: tuple[str, ...] = ()
     checks: tuple[ProposedCheck, ...] = ()
+    remove: tuple[str, ...] = ()
 
 
 def proposal_shape(*, reading: bool) -> Schema:
-    words = {"name": text_of(60), "description": text_of(400 if reading else 200)}
     check = {
         "quote": _QUOTE,
         "kind": one_of(KINDS),
@@ -76,57 +117,59 @@ def proposal_shape(*, reading: bool) -> Schema:
         "max": _WHOLE,
     }
     if reading:
-        weight = {"points": _NUMBER, "must_pass": _FLAG}
-        criterion = {"dimension": text_of(60), **words, **weight, "restates": _QUOTE}
-        fields = {"criteria": list_of(object_of(criterion), 20), **_arithmetic()}
+        criterion = {"dimension": _NAME, **_criterion(), "restates": _QUOTE}
+        fields = {
+            "alternatives": list_of(_NAME, MAX_ALTERNATIVES),
+            "name": _NAME,
+            "description": text_of(400),
+            "criteria": list_of(object_of(criterion), 20),
+            **_arithmetic(),
+        }
     else:
-        weight = {"points": {"type": "integer", "minimum": 1, "maximum": 5}}
-        fields = {"criteria": list_of(object_of({**words, **weight, "restates": _QUOTE}), 5)}
+        criterion = {
+            "name": _NAME,
+            "description": text_of(200),
+            "points": {"type": "integer", "minimum": 1, "maximum": 5},
+            "restates": _QUOTE,
+        }
+        fields = {"criteria": list_of(object_of(criterion), 5)}
     definition = object_of(fields | {"checks": list_of(object_of(check), 6)})
     return Schema(name="rubric", definition=definition)
 
 
+def amendment_shape() -> Schema:
+    criteria = list_of(object_of({"id": _NAME, **_criterion()}), 20)
+    fields = {"remove": list_of(_NAME, 20), "criteria": criteria, **_arithmetic()}
+    return Schema(name="amendment", definition=object_of(fields))
+
+
+def _criterion() -> dict[str, Shape]:
+    words = {"name": _NAME, "description": text_of(400)}
+    level = object_of({**words, "low": _NUMBER, "high": _NUMBER, "meets": _FLAG})
+    figures = {"points": _NUMBER, "weight": _NUMBER, "levels": list_of(level, MAX_LEVELS)}
+    return {**words, **figures, "must_pass": _MAYBE}
+
+
 def _arithmetic() -> dict[str, Shape]:
-    number: Shape = {"type": "number"}
+    rule = {"quote": _QUOTE, "field": text_of(30)}
+    unit = one_of(["points", "percent of total", "percent of score"])
     bounds = dict.fromkeys(("per", "min", "max", "max_deduction"), _NUMBER)
-    deduction = {"quote": _QUOTE, "field": one_of(FIELDS), "deduct": number, **bounds}
+    worth = {"least": _NUMBER, "points": _NUMBER, "is_percent": _FLAG}
+    rounding = {"quote": _QUOTE, "step": _FIGURE, "direction": one_of(["nearest", "down", "up"])}
     return {
         "total": _NUMBER,
+        "mean": _MAYBE,
+        "rounding": {"anyOf": [object_of(rounding), {"type": "null"}]},
         "pass_mark": _NUMBER,
         "pass_mark_is_percent": _FLAG,
-        "deductions": list_of(object_of(deduction), 5),
-        "caps": list_of(object_of({"quote": _QUOTE, "below": number, "max_score": number}), 3),
+        "letters": list_of(object_of({"name": text_of(20), "least": _FIGURE}), 15),
+        "letters_are_percent": _FLAG,
+        "deductions": list_of(object_of({**rule, "deduct": _FIGURE, "unit": unit, **bounds}), 5),
+        "caps": list_of(object_of({**rule, "below": _FIGURE, "max_score": _FIGURE}), 3),
+        "rulings": list_of(object_of({"quote": _QUOTE, "effect": one_of(Effect), **worth}), 8),
+        "unplaced": list_of(_QUOTE, 5),
     }
 
 
 def numbers_in(text: str) -> set[Decimal]:
     return {number(spelled) for spelled in _SPELLED_NUMBER.findall(half_width(text))}
-
-
-def points_in(text: str) -> set[Decimal]:
-    return {number(digits or han) for digits, han in _POINTS.findall(half_width(text))}
-
-
-def unkept_figures(proposal: Proposal, text: str) -> str:
-    """The user's points that the proposal lost, and any that it put in their place."""
-    stated = points_in(text)
-    points = [each.points for each in proposal.criteria if each.points]
-    sums: defaultdict[str | None, Decimal] = defaultdict(Decimal)
-    for criterion in proposal.criteria:
-        sums[criterion.dimension] += criterion.points or 0
-    kept = {*points, *sums.values(), sum(points), proposal.total, proposal.pass_mark}
-    for part in (*proposal.criteria, *proposal.deductions, *proposal.caps):
-        for name, value in part:
-            if isinstance(value, Decimal):
-                kept.add(value)
-            elif name == "description" and value:
-                kept |= numbers_in(value)
-    unkept = {each for each in stated if each not in kept}
-
-    known = numbers_in(text)
-    marks = {proposal.pass_mark, proposal.total} - {None, Decimal(0), Decimal(100), sum(points)}
-    unkept |= {each for each in marks if each and each not in known}
-    # Points that add up to the total may be the user's proportions, or "the rest", worked out.
-    if stated and sum(points) != (proposal.total or 100):
-        unkept |= set(points) - known
-    return ", ".join(shown(each) for each in sorted(unkept))

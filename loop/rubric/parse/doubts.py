@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from loop.rubric.figures import DIGITS, NUMBER
+from loop.rubric.figures import DIGITS, NUMBER, length_in_words
 from loop.rubric.parse.headers import Role, role_of
-from loop.rubric.parse.levels import is_named_level
+from loop.rubric.parse.levels import is_ladder, is_named_level
 from loop.rubric.parse.sketch import DoubtError, Item
 from loop.rubric.parse.thresholds import TOTAL_NAME, states_pass_mark
 from loop.rubric.parse.vocabulary import CHANGES_SCORE, LEVEL_NAME, QUALITY, pattern
@@ -28,6 +28,13 @@ _DEMERIT = pattern(
     r"|[错缺无没不抄迟跑偏离]"
 )
 _LEVEL_LABEL = pattern(rf"(?:^|(?<=[\n;；。])) ?{LEVEL_NAME.pattern}(?:[:：]| [-–—] )")
+# A level named within a heading or a label: "Score Point 3", "An A paper", "Meets the standard".
+_NAMES_LEVEL = pattern(
+    rf"(?<![\w-])(?![a-f]\b){LEVEL_NAME.pattern}(?![\w-])|\d|(?<=\w )(?-i:[A-F])\b"
+)
+_GRADED_LABEL = pattern(
+    r"(?m)^(?:(?:level|band|score(?: point)?|grade|tier) ?(?:\d|[a-f]\b)|an? (?-i:[A-F])[+-]? )"
+)
 
 
 def check_items(items: Sequence[Item], stated: Decimal | None) -> None:
@@ -36,8 +43,8 @@ def check_items(items: Sequence[Item], stated: Decimal | None) -> None:
         _check_kinds(items)
         if stated != sum(item.points for item in items):
             _check_unconfirmed(items, stated)
-    elif sum(bool(_LEVEL_LABEL.match(item.name)) for item in items) > 1:
-        raise DoubtError("levels without points")
+    else:
+        _check_checklist(items)
     for item in items:
         check_words(item)
         check_items(item.children, item.worth.points if item.worth else None)
@@ -53,8 +60,26 @@ def check_words(item: Item) -> None:
     in_percent = item.worth is not None and item.worth.percent
     if speaks_of_points(words) or states_pass_mark(words) or len(_RANGE.findall(words)) > 1:
         raise DoubtError(f"more about points in {item.name}")
+    if len(_GRADED_LABEL.findall(item.description)) > 1:
+        raise DoubtError(f"levels in the description of {item.name}")
     if len(_PERCENTAGE.findall(words)) > (0 if in_percent else 1):
         raise DoubtError(f"more percentages in {item.name}")
+
+
+def _check_checklist(items: Sequence[Item]) -> None:
+    """Every item of a checklist must hold at once, which the descriptions of levels cannot."""
+    labels = [
+        item for item in items if _LEVEL_LABEL.match(item.name) or _GRADED_LABEL.match(item.name)
+    ]
+    headings = [item.name for item in items if item.children and not item.must_pass]
+    if len(labels) > 1:
+        raise DoubtError("levels without points")
+    if len(headings) > 1 and not all(map(_names_a_subject, headings)):
+        raise DoubtError("headings that may be levels")
+
+
+def _names_a_subject(heading: str) -> bool:
+    return bool(QUALITY.search(heading)) and not _NAMES_LEVEL.search(heading)
 
 
 def _check_kinds(items: Sequence[Item]) -> None:
@@ -67,8 +92,16 @@ def _check_kinds(items: Sequence[Item]) -> None:
         raise DoubtError("a level among the criteria")
     if any(TOTAL_NAME.fullmatch(item.name) or role_of(item.name) is Role.POINTS for item in items):
         raise DoubtError("a total or a heading among the criteria")
-    if any(item.points < 0 and _DEMERIT.search(item.name) for item in items):
-        raise DoubtError("a deduction among the criteria")
+    worthless = [item for item in items if item.worth and item.points <= 0]
+    if any(item.points or not item.must_pass for item in worthless if not _is_quality(item.name)):
+        raise DoubtError("a penalty or a lowest level among the criteria")
+    counts_down = len(items) > 2 and abs(items[0].points - items[-1].points) == len(items) - 1
+    if counts_down and is_ladder(items) and not any(_is_quality(item.name) for item in items):
+        raise DoubtError("a scale, or criteria that happen to count down")
+
+
+def _is_quality(name: str) -> bool:
+    return length_in_words(name) <= 2 and bool(QUALITY.search(name)) and not _DEMERIT.search(name)
 
 
 def _check_unconfirmed(items: Sequence[Item], stated: Decimal | None) -> None:

@@ -42,6 +42,7 @@ _SEPARATORS = " :：,，;；、|=—–-…"
 _RUNS_ON = pattern(r" ?(?:(?-i:[a-z])|以[上下内]|的|计|处理|左右|及格|合格)")
 _OPENS = pattern(r" ?(?:[:：(（]|，?其中)")
 _NUMBERED = pattern(r"(?:part|section|criterion|item|category) \w{1,3}|第?.[项部]分?|维度.")
+_ORDINAL = pattern(r"(?:row|dimension|trait|strand|domain|area) (?:\d{1,2}|[a-z]|[ivx]{2,4})")
 _EACH = pattern(r"\b(?:each|per|apiece|every|bonus|extra)\b|各|每|附加|另")
 # What stands before the points is then part of a sentence, not a name.
 _PROSE = pattern(
@@ -194,6 +195,8 @@ def _item(name: str, description: str, worth: Worth | None) -> Item:
     must_pass = bool(MUST_PASS.search(name) or MUST_PASS.search(description))
     name, description = (MUST_PASS.sub("", each).strip(_SEPARATORS) for each in (name, description))
     label = _LABELLED.match(name)
+    if label and _ORDINAL.fullmatch(label[1]):
+        name, label = label[2], _LABELLED.match(label[2])
     if label and worth and not _NUMBERED.fullmatch(label[1]):
         name, description = label[1], f"{label[2]} {description}"
     description = description.lstrip(_SEPARATORS + ".。").rstrip()

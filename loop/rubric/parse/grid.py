@@ -39,6 +39,7 @@ def read_grid(rows: Sequence[Row], sketch: Sketch) -> Grid | None:
     turned = _turned([table[index] for index in filled])
     sideways = read_header(turned)
     if sideways and _is_sideways(sideways, upright, turned):
+        turned = [turned[0], *(row for row in turned[1:] if role_of(row[0]) is not Role.IGNORED)]
         grid = _read_rows(sideways, turned, sideways.height, sketch)
         for index in grid.other_rows:
             _read_total(turned[index], sketch)
@@ -58,7 +59,7 @@ def _turned(rows: Sequence[Row]) -> list[Row]:
 def _is_sideways(sideways: Header, upright: Header | None, turned: Sequence[Row]) -> bool:
     if upright is None:
         return True
-    headings = any(role_of(row[0]) for row in turned[sideways.height :])
+    headings = any(role_of(row[0]) not in (None, Role.IGNORED) for row in turned[sideways.height :])
     return bool(sideways.levels) and not upright.levels and not headings
 
 
@@ -88,6 +89,7 @@ def _read_rows(header: Header, table: Sequence[Row], start: int, sketch: Sketch)
             levels = _column_levels(header, row, item, sketch) or _listed_levels(header, row)
             criteria.append((item, levels))
             _place(item, header.cell(row, Role.GROUP), grid.items)
+    _check_blanks(criteria)
     # Weights that add up to 1 are shares.
     shares = Role.WEIGHT in header.roles and sum(item.points for item, _ in criteria) == 1
     for item, levels in criteria:
@@ -96,6 +98,14 @@ def _read_rows(header: Header, table: Sequence[Row], start: int, sketch: Sketch)
         if levels:
             give_levels(item, levels)
     return grid
+
+
+def _check_blanks(criteria: Sequence[tuple[Item, list[Item]]]) -> None:
+    """A blank means the top level's points only if the other criteria are worth just theirs."""
+    tops = [(item, max(each.points for each in levels)) for item, levels in criteria if levels]
+    weighted = any(item.worth and item.points != top for item, top in tops)
+    if weighted and any(item.worth is None for item, _ in tops):
+        raise DoubtError("a criterion whose points are left blank")
 
 
 def _says_nothing(row: Row) -> bool:
@@ -164,8 +174,8 @@ def _row_worth(header: Header, row: Row) -> Worth | None:
 
 
 def _column_levels(header: Header, row: Row, item: Item, sketch: Sketch) -> list[Item]:
-    if header.levels and not any(row[index] for index in header.levels):
-        raise DoubtError(f"a row without levels: {item.name}")
+    if header.levels and 2 * sum(bool(row[index]) for index in header.levels) <= len(header.levels):
+        raise DoubtError(f"a row with few levels or none: {item.name}")
     levels = []
     for index, heading in header.levels.items():
         cell = row[index]

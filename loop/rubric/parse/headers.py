@@ -55,7 +55,7 @@ class Role(Enum):
     RANGES = "criteriaenablerange"
     IGNORED = (
         "# no number 序号 序號 编号 得分 实得分 评语 自评 互评 师评 comments feedback "
-        "pointsearned earned"
+        "pointsearned earned comment remarks remark notes note 备注 備註 批注"
     )
 
 

@@ -96,6 +96,8 @@ class Unsure(Frozen):
     """A rubric that code may not have read in full. `text` goes to the prosecutor."""
 
     text: str
+    warnings: tuple[Notice, ...] = ()
+    """About its file, such as rows that were hidden."""
 
 
 class DoubtError(Exception):

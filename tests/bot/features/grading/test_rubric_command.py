@@ -181,3 +181,27 @@ async def test_the_writer_is_reminded_of_the_chats_memories(bot):
     await bot.database.transact(lambda db: memories.add(db, 1, "British spelling"))
     await bot.ask("Describe a harbour.")
     assert "British spelling" in bot.writer_saw
+
+
+async def test_a_reply_to_the_rubric_corrects_it_and_keeps_the_assignment(bot):
+    shown = await bot.send("/rubric Rubric:\n- Fluency: 9 points\n- Range: 9 points")
+    await bot.send("/rubric assignment On towns.")
+    await bot.send("/grade")
+    bot.model.script(amendment={"criteria": [], "mean": True, "total": 9})
+    corrected = await bot.ask("it's the mean, out of 9", replying_to=shown)
+    for part in ("9 points, no pass mark", "the mean of the criteria", "On towns."):
+        assert part in corrected.text
+    assert "Scored 9/9" in (await bot.ask("Towns need libraries, and buses too.")).text
+
+
+async def test_of_two_rubrics_the_user_is_asked_which(bot):
+    def read(asked):
+        criteria = [{"name": "Claim"}] if "Use this one: Essay" in asked.last else []
+        return {"alternatives": ["Story", "Essay"], "criteria": criteria}
+
+    bot.model.script(rubric=read)
+    asked = await bot.ask(f"/rubric For a story: plot. For an essay: a claim. {PROSE}")
+    assert list(asked.buttons) == ["Story", "Essay"]
+    assert "No rubric is set" in (await bot.send("/rubric")).text
+    await bot.press(asked, "Essay")
+    assert "Claim" in (await bot.work()).text

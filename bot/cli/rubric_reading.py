@@ -1,0 +1,28 @@
+"""Settles a command's rubric: by a model where code could not, or where the user corrects it."""
+
+from bot.features.grading.turn_kinds import with_warnings
+from loop import Loop
+from loop.brief.prosecutor import ALTERNATIVES, amend, with_choice
+from loop.calls import Calls, run_plainly
+from loop.rubric import Rubric
+from loop.rubric.parse import Unsure
+from loop.values import BadInputError
+
+
+async def understood(loop: Loop, read: Rubric | Unsure, correction: str) -> Rubric:
+    """Where the text holds several rubrics, `correction` says which to use."""
+    if isinstance(read, Unsure):
+        try:
+            read = await _prosecuted(loop, read, read.text)
+        except BadInputError as error:
+            if error.notice.code != ALTERNATIVES or not correction:
+                raise
+            assert isinstance(read, Unsure)
+            return await _prosecuted(loop, read, with_choice(loop.prompts, read.text, correction))
+    if correction:
+        return await amend(loop, Calls(loop, run_plainly, None), read, correction)
+    return read
+
+
+async def _prosecuted(loop: Loop, read: Unsure, text: str) -> Rubric:
+    return with_warnings((await loop.prosecute(text)).rubric, read.warnings)

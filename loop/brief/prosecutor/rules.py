@@ -1,0 +1,103 @@
+"""Keeps the proposed rules about the score that quote the user's words and use their figures."""
+
+import re
+from decimal import Decimal
+
+from loop.brief.prosecutor.proposal import (
+    Proposal,
+    ProposedCap,
+    ProposedDeduction,
+    ProposedRounding,
+    ProposedRuling,
+)
+from loop.rubric.figures import figures_in, rounded
+from loop.rubric.model import Cap, Deduction, Effect, Letter, Rounding, Rubric, Ruling
+from loop.rubric.scoring import HUNDRED, two_places
+from loop.text.quotes import verified
+from loop.values import Notice
+
+_Rule = ProposedDeduction | ProposedCap | ProposedRuling | ProposedRounding
+# "A point for each typo" spells out neither of its ones, nor "half bands" its step.
+_UNSPOKEN = {Decimal(0), Decimal(1), Decimal("0.5")}
+
+
+def with_rules(rubric: Rubric, proposal: Proposal, text: str) -> Rubric:
+    """Add to the rubric's own. A rule in the text that cannot be kept becomes a warning."""
+    known, total = figures_in(text) | _UNSPOKEN, rubric.total
+    unplaced = list(proposal.unplaced)
+
+    def holds(rule: _Rule) -> bool:
+        figures = {abs(value) for _, value in rule if isinstance(value, Decimal)}
+        if total and verified(rule.quote, text) and figures <= known:
+            return True
+        unplaced.append(rule.quote)
+        return False
+
+    changes: dict[str, object] = {}
+    deductions = [each for each in proposal.deductions if holds(each)]
+    caps = [each for each in proposal.caps if holds(each)]
+    rulings = [each for each in proposal.rulings if holds(each)]
+    if (rounding := proposal.rounding) and holds(rounding):
+        changes["rounding"] = Rounding(step=rounding.step, direction=rounding.direction)
+    if total:
+        changes |= _marks(proposal, total, known)
+        changes["deductions"] = (*rubric.deductions, *(_deduction(d, total) for d in deductions))
+        changes["caps"] = (*rubric.caps, *map(_cap, caps))
+        changes["rulings"] = (*rubric.rulings, *(_ruling(each, total) for each in rulings))
+    warnings = [
+        Notice(code="rubric_rule_not_applied", values={"rule": quote})
+        for quote in dict.fromkeys(unplaced)
+        if verified(quote, text)
+    ]
+    return rubric.model_copy(update=changes | {"warnings": (*rubric.warnings, *warnings)})
+
+
+def _marks(proposal: Proposal, total: Decimal, known: set[Decimal]) -> dict[str, object]:
+    marks: dict[str, object] = {}
+    if (mark := proposal.pass_mark) and mark in known:
+        marks["pass_mark"] = (
+            two_places(total * mark / HUNDRED) if proposal.pass_mark_is_percent else mark
+        )
+    if proposal.letters:
+        unit = total / HUNDRED if proposal.letters_are_percent else 1
+        marks["letters"] = tuple(
+            Letter(name=each.name, least=rounded(each.least * unit)) for each in proposal.letters
+        )
+    return marks
+
+
+def _deduction(given: ProposedDeduction, total: Decimal) -> Deduction:
+    unit = total / HUNDRED if given.unit == "percent of total" else 1
+    return Deduction(
+        name=given.quote,
+        field=_field(given.field),
+        deduct=rounded(abs(given.deduct) * unit),
+        per=given.per or None,
+        min=given.min,
+        max=given.max,
+        max_deduction=rounded(abs(given.max_deduction) * unit) if given.max_deduction else None,
+        of_score=given.unit == "percent of score" or None,
+    )
+
+
+def _cap(given: ProposedCap) -> Cap:
+    field = _field(given.field)
+    return Cap(name=given.quote, field=field, below=given.below, max_score=given.max_score)
+
+
+def _ruling(given: ProposedRuling, total: Decimal) -> Ruling:
+    """A penalty for each of something, with no stated limit, can take the whole score."""
+    unit = total / HUNDRED if given.is_percent else 1
+    most = total if given.points is None else min(rounded(abs(given.points) * unit), total)
+    least = rounded(abs(given.least) * unit) if given.least else None
+    is_range = given.effect is not Effect.CAP and given.least is not None and least != most
+    return Ruling(
+        name=given.quote,
+        effect=given.effect,
+        points=most,
+        least=(least or min(most / 2, Decimal(1))) if is_range else None,
+    )
+
+
+def _field(name: str) -> str:
+    return "_".join(re.findall(r"\w+", name.lower()))
