@@ -47,7 +47,7 @@ def _matching(pattern: str) -> AfterValidator:
 def read_users(listed: str) -> list[str]:
     """Ids, lower-case @names and `*`. Raises `ValueError` on anything else."""
     users = re.findall(r"[^\s,;，、]+", listed.lower())
-    if not all(re.fullmatch(r"\*|\d+|@?[a-z]\w*", user, re.ASCII) for user in users):
+    if not all(re.fullmatch(r"\*|\d+|-\d{6,}|@?[a-z]\w*", user, re.ASCII) for user in users):
         raise ValueError("not ids or names")
     return [f"@{user}" if user[0].isalpha() else user for user in users]
 

@@ -2,11 +2,17 @@
 
 from enum import StrEnum
 
+from sqlmodel import Session
+
 from bot.core.ports import Contact, Sender
 from bot.core.services import Services
 from loop.values import Notice
 from storage import members
 from storage.tables import Role
+
+SHARED_NAMES = frozenset({"1087968824", "@groupanonymousbot", "136817688", "@channel_bot"})
+"""Telegram's stand-ins for every anonymous admin and every channel. They can shut all of those
+out, and never let one in."""
 
 
 class Access(StrEnum):
@@ -21,8 +27,15 @@ class Access(StrEnum):
 
 
 async def access_of(services: Services, contact: Contact) -> frozenset[Access]:
-    role = await services.database.read(lambda db: members.role_of(db, names_of(contact.sender)))
+    role = await services.database.read(lambda db: _role_of(db, contact.sender))
     return _granted(contact, services.allowed_users, role)
+
+
+def _role_of(db: Session, sender: Sender) -> Role | None:
+    role = members.role_of(db, names_of(sender))
+    if role is None and sender.id < 0 and members.role_of(db, SHARED_NAMES) is Role.DENIED:
+        return Role.DENIED
+    return role
 
 
 def _granted(
@@ -58,6 +71,7 @@ def refusal(
         return Notice(code=f"only_for_{needed}")
     owner = named_owner(allowed_users)
     code = "not_allowed_ask" if owner.startswith("@") else "not_allowed"
+    code = "not_allowed_anonymous" if contact.sender.id < 0 else code
     return Notice(code=code, values={"id": contact.sender.id, "owner": owner})
 
 

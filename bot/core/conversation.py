@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from sqlmodel import Session
+
 from bot.catalogue import Words, words_for
 from bot.core import keys, running
 from bot.core.access import Access, access_of, refusal
-from bot.core.cards import plain_card
+from bot.core.cards import card_of, plain_card
 from bot.core.ending import address_of
 from bot.core.ports import Address, Contact, Incoming, Press
 from bot.core.services import Services
@@ -16,10 +18,14 @@ from bot.core.visit import Command, Visit, described, reply_target
 from bot.logs import logging_turn
 from loop.calls import StepRunner
 from loop.values import BadInputError, Notice
-from storage import chats, turns
-from storage.tables import Chat
+from storage import chats, outcomes, turns
+from storage.tables import Chat, Receipt
 
-_COMMAND = re.compile(r"/([a-z0-9_]{1,32})(?:\s+|$)(.*)", re.IGNORECASE | re.DOTALL)
+# Chinese puts no space after a word, and so none after a command.
+_COMMAND = re.compile(
+    r"/(?P<name>[A-Za-z0-9_]{1,32})(?:\s+|$|(?P<glued>[：，]\s*|(?=[“‘\u2e80-\U0003ffff])))(?P<rest>.*)",
+    re.DOTALL,
+)
 
 
 class Unfinished(NamedTuple):
@@ -44,6 +50,28 @@ class Conversation:
             await self.services.channel.show(
                 incoming.address, keys.answer_key(incoming), card, reply_to=reply_target(incoming)
             )
+
+    async def take_back(self, key: str, whole: Incoming) -> None:
+        """Undo the answer to an earlier message, which has proved to be the start of `whole`."""
+        services, at = self.services, whole.address
+
+        def remove_turn(db: Session) -> int | None:
+            chat = chats.find(db, at.platform, at.chat_id)
+            made = db.get(Receipt, (chat.id, key)) if chat else None
+            turn_id = made.result if made else None
+            turn = outcomes.lock_unfinished(db, turn_id) if type(turn_id) is int else None
+            if turn is None or made is None or turn.chat_id != made.chat_id:
+                return None
+            db.delete(turn)
+            return turn.id
+
+        nothing = card_of()
+        if turn_id := await services.database.transact(remove_turn):
+            await services.channel.show(at, keys.turn_key(turn_id), nothing)
+            await services.turns.cancel(turn_id)
+        else:
+            earlier = whole.model_copy(update={"key": key})
+            await services.channel.show(at, keys.answer_key(earlier), nothing)
 
     async def press(self, press: Press) -> str | None:
         """Act on a button, and return a toast if there is one to show."""
@@ -83,14 +111,13 @@ class Conversation:
 
     async def _route(self, incoming: Incoming, chat: Chat | None) -> None:
         typed = _COMMAND.fullmatch(incoming.text.strip())
-        if typed is None:
-            await self._offer(await self._admit(incoming, chat, Access.ALLOWED), incoming.text)
-            return
-        name = typed[1].lower()
+        name = typed["name"].lower() if typed else ""
         command = self.commands.get(name)
-        if command and command.run:
+        if typed and command and command.run:
             visit = await self._admit(incoming, chat, command.access)
-            await command.run(visit, typed[2])
+            await command.run(visit, typed["rest"])
+        elif typed is None or (typed["glued"] is not None and not incoming.in_group):  # /etc是什么
+            await self._offer(await self._admit(incoming, chat, Access.ALLOWED), incoming.text)
         elif not incoming.in_group:  # There it may be another bot's.
             nearest = get_close_matches(name, self.menu("en"), n=1)
             code = "misspelt_command" if nearest else "unknown_command"
@@ -122,7 +149,11 @@ class Conversation:
         chat = chat or await self.services.database.transact(
             lambda db: chats.find_or_add(db, at.platform, at.chat_id)
         )
-        return Visit(self.services, contact, chat, _words(contact, chat), access)
+        visit = Visit(self.services, contact, chat, _words(contact, chat), access)
+        if visit.message and visit.message.left_out:
+            notices = dict.fromkeys(map(visit.words.notice, visit.message.left_out))
+            await visit.show(plain_card("\n".join(notices)), part="left_out")
+        return visit
 
 
 def _words(contact: Contact, chat: Chat | None) -> Words:

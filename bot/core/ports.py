@@ -6,6 +6,8 @@ from typing import Literal, Protocol
 from bot.core.cards import Card, File
 from loop.values import Frozen, Notice
 
+_PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff")
+
 
 class Address(Frozen):
     """A chat, or one topic of a forum."""
@@ -17,6 +19,7 @@ class Address(Frozen):
 
 class Sender(Frozen):
     id: int
+    """Negative for whoever writes in the name of a group or a channel: it is then that chat's."""
     username: str = ""
     language: str = ""
     """As the client reports it: `en`, `zh-hans`."""
@@ -42,14 +45,35 @@ class Contact(Frozen):
 
 
 class Incoming(Contact):
-    """A message for the bot, with its own @name taken out and a cut paste joined."""
+    """One action: a message, a cut paste joined, an album, or forwards with their comment."""
 
     text: str = ""
+    """The user's own words, with the bot's @name taken out."""
     message_id: int | None = None
     file: File | None = None
+    """The first of `files`."""
     quoted: Quoted | None = None
     unreadable: Notice | None = None
-    """Why it cannot be used: a sticker, a voice note, a file over the limit."""
+    """Why it cannot be used: a sticker, a video, a file over the limit."""
+    parts: tuple["Incoming", ...] = ()
+    """The items of an album and the forwards, each as if it had come alone."""
+    origin: str = ""
+    """Of a part that is forwarded: whose words and file they are."""
+    left_out: tuple[Notice, ...] = ()
+    """What came with it and cannot be used."""
+
+    @property
+    def files(self) -> list[File]:
+        """The user's own, and so none that is forwarded."""
+        return [part.file for part in self.parts or [self] if part.file and not part.origin]
+
+    @property
+    def forwards(self) -> list["Incoming"]:
+        return [part for part in self.parts if part.origin]
+
+
+def is_picture(file: File) -> bool:
+    return file.name.lower().endswith(_PICTURES)
 
 
 class Press(Contact):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from bot.core.access import Access
+from bot.core.parts import claim_each, run_for_each
 from bot.core.turn_kind import TurnKind
 from bot.core.visit import Command, Visit
 from bot.features.admin import allow, forget, usage
@@ -27,19 +28,19 @@ _COMMANDS = (
     Command("revise", press=requests.press_revise),
     Command("cancel", "replies", run=cancel.run, press=cancel.press),
     Command("new", "replies", run=sessions.new),
-    Command("check", "verse", run=check.run),
+    Command("check", "verse", run=run_for_each(check.run)),
     Command("form", "verse", run=lookups.form, press=lookups.press_form),
     Command("rhyme", "verse", run=lookups.rhyme),
     Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),
     Command("memory", "chat", Access.GROUP_ADMIN, run=memory.run, press=memory.press),
     Command("export", "chat", run=export.run, press=export.press),
     Command("amend", claim=rubric_command.claim_correction),
-    Command("grade", "grading", run=grade.run, claim=grade.claim),
+    Command("grade", "grading", run=run_for_each(grade.run), claim=claim_each(grade.claim)),
     Command("done", "grading", run=done.run, press=done.press),
     Command(
         "rubric",
         "grading",
-        run=rubric_command.run,
+        run=run_for_each(rubric_command.run),
         press=rubric_command.press,
         claim=rubric_command.claim,
     ),

@@ -21,6 +21,8 @@ class InboxEntry(SQLModel, table=True):
     chat_id: int | None = column(BigInteger(), nullable=True)
     payload: Payload | None = _payload()
     created_at: datetime = created()
+    retries: int = 0
+    """How often a later process has begun on it, and not come to an orderly end."""
 
 
 def add(db: Session, entries: Sequence[InboxEntry]) -> set[str]:
@@ -33,6 +35,20 @@ def add(db: Session, entries: Sequence[InboxEntry]) -> set[str]:
 
 def unhandled(db: Session) -> Sequence[InboxEntry]:
     return db.exec(select(InboxEntry).where(_unhandled()).order_by(col(InboxEntry.id))).all()
+
+
+def attempts(db: Session, key: str) -> int:
+    """The first is not counted when it is made, which spares every update a write."""
+    return 1 + (db.exec(select(InboxEntry.retries).filter_by(key=key)).first() or 0)
+
+
+def count_attempt(db: Session, key: str) -> None:
+    db.exec(update(InboxEntry).filter_by(key=key).values(retries=InboxEntry.retries + 1))
+
+
+def acquit(db: Session) -> None:
+    """The process is ending of its own accord, so no update has killed it."""
+    db.exec(update(InboxEntry).where(_unhandled()).values(retries=0))
 
 
 def mark_handled(db: Session, keys: Collection[str]) -> None:

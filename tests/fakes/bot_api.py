@@ -243,6 +243,7 @@ class BotAPI:
     def _send_message(self, chat, text, entities=(), reply_markup=None, document=None, **given):
         topic = given.get("message_thread_id", 0)
         require(not topic or (topic != 1 and chat.json.get("is_forum")), "message thread not found")
+        require(topic not in chat.deleted_topics, "message thread not found")
         reply_to = given.get("reply_parameters", {}).get("message_id")
         shown = Shown(chat.next_message_id(), topic, reply_to)
         result = self._write(chat, shown, text, entities, reply_markup, document)

@@ -8,6 +8,17 @@ from tests.fakes.bot_api_rules import units
 
 BOT = {"id": 4242, "is_bot": True, "first_name": "Redraft", "username": "redraft_test_bot"}
 
+ANONYMOUS_ADMIN = {
+    "id": 1087968824,
+    "is_bot": True,
+    "first_name": "Group",
+    "username": "GroupAnonymousBot",
+}
+
+
+def forwarded_from(name):
+    return {"forward_origin": {"type": "hidden_user", "sender_user_name": name, "date": 1700000000}}
+
 
 def person(user_id, language="en", username=None):
     return {
@@ -57,6 +68,7 @@ class Chat:
         self.messages: list[Shown] = []
         self.blocked = False
         self.moved_to = None
+        self.deleted_topics = set()
         self.last_message_id = 0
 
     @property
@@ -80,7 +92,7 @@ class Chat:
     def compose(self, text=None, *, user=None, topic=0, reply_to=None, caption=None, **content):
         message = self._envelope(self.next_message_id(), user or self.user, topic) | content
         if text is not None:
-            message |= {"text": text, "entities": _entities(text)}
+            message |= {"text": text, "entities": _entities(text) + content.get("entities", [])}
         if caption is not None:
             message |= {"caption": caption, "caption_entities": _entities(caption)}
         if isinstance(reply_to, Shown):
@@ -97,11 +109,34 @@ class Chat:
         self.api.push(message=message)
         return message
 
-    def upload(self, name, content, *, size=None, **details):
+    def _stored(self, content, size=None):
         file_id = f"file{self.id}-{self.next_message_id()}"
         self.api.files[file_id] = content
-        document = {"file_id": file_id, "file_unique_id": file_id, "file_name": name}
-        return self.say(document=document | {"file_size": size or len(content)}, **details)
+        return {"file_id": file_id, "file_unique_id": file_id, "file_size": size or len(content)}
+
+    def upload(self, name, content, *, size=None, **details):
+        return self.say(document=self._stored(content, size) | {"file_name": name}, **details)
+
+    def photo(self, content, **details):
+        """Telegram offers several sizes, of which `content` is the largest."""
+        small = self._stored(b"thumbnail") | {"width": 90, "height": 60}
+        return self.say(
+            photo=[small, self._stored(content) | {"width": 1280, "height": 853}], **details
+        )
+
+    def voice(self, content, *, seconds=3, **details):
+        note = self._stored(content) | {"duration": seconds, "mime_type": "audio/ogg"}
+        return self.say(voice=note, **details)
+
+    def forward(self, text, *, origin="Pat Example", **details):
+        return self.say(text, **forwarded_from(origin), **details)
+
+    def rich(self, *blocks, **details):
+        """A pasted list or table, which has no `text`."""
+        return self.say(rich_message={"blocks": list(blocks)}, **details)
+
+    def say_anonymously(self, text, **details):
+        return self.say(text, user=ANONYMOUS_ADMIN, sender_chat=self.json, **details)
 
     def edit(self, message, text):
         self.api.push(edited_message=message | {"text": text, "edit_date": int(time.time())})

@@ -121,7 +121,7 @@ def test_polling_outlasts_errors(api):
     [
         ({"sticker": STICKER}, "en", "can't read stickers"),
         ({"voice": MEDIA}, "zh-hans", "听不了语音"),
-        ({"photo": [MEDIA], "caption": "Question 1"}, "en", "can't see pictures"),
+        ({"video": MEDIA, "caption": "Question 1"}, "en", "can't watch videos"),
         ({"location": {"latitude": 1, "longitude": 1}}, "en", "only read text"),
     ],
 )
@@ -134,7 +134,7 @@ def test_an_album_gets_one_sentence(api):
     chat = api.private()
     with api.changed:
         for _ in range(3):
-            chat.say(photo=[MEDIA], media_group_id="album")
+            chat.say(video=MEDIA, media_group_id="album")
     chat.ask("Question 1", "Answer 1")
     assert len(chat.messages) == 2
 

@@ -17,13 +17,14 @@ from telegram.constants import CallbackQueryLimit, ChatAction
 
 from bot.core import keys
 from bot.core.access import Access, access_of
-from bot.core.cards import File
 from bot.core.conversation import Conversation
 from bot.core.ports import Address, Incoming, Press, Quoted, Sender
-from bot.doors.telegram import pastes, update_fields
+from bot.doors.telegram import update_fields
 from bot.doors.telegram.client import optional
 from bot.doors.telegram.dispatcher import Dispatcher
-from bot.doors.telegram.downloads import Documents
+from bot.doors.telegram.downloads import Downloads
+from bot.doors.telegram.incoming import own_words, with_content
+from bot.doors.telegram.lane import messages_in
 from loop.values import BadInputError
 from storage import Database
 from storage.delivery import outbox
@@ -37,12 +38,12 @@ class Adapter:
         self._database = database
         self._conversation = conversation
         self._dispatcher = dispatcher
-        self._documents = Documents()
+        self._downloads = Downloads()
 
-    async def handle(self, updates: Sequence[Update]) -> None:
-        """Handle one update, or the pieces of one paste."""
+    async def handle(self, updates: Sequence[Update], comment: Sequence[Update] = ()) -> None:
+        """Handle one action. A `comment` belongs to it, and was taken for a message of its own."""
         key, query = update_fields.key_of(updates[0]), updates[0].callback_query
-        messages = [update.message for update in updates if update.message]
+        messages = messages_in(updates)
         if query and query.message:
             self._dispatcher.unblock(query.message.chat.id)
             await self._press(key, query, query.message.chat, query.message.message_id)
@@ -52,7 +53,10 @@ class Adapter:
             await self._move(*ids)
         elif author := messages[0].from_user:
             self._dispatcher.unblock(messages[0].chat_id)
-            await self._conversation.receive(await self._incoming(key, author, messages))
+            incoming = await self._incoming(key, author, [*comment, *updates])
+            if comment:
+                await self._conversation.take_back(update_fields.key_of(comment[0]), incoming)
+            await self._conversation.receive(incoming)
 
     async def show_typing(self, message: Message) -> None:
         """Bridges the moments until a status can be shown: a download, or the rest of a paste."""
@@ -67,33 +71,34 @@ class Adapter:
         for chat_id, rank in due.items():
             self._dispatcher.announce(chat_id, rank)
 
-    async def _incoming(self, key: str, author: User, pieces: Sequence[Message]) -> Incoming:
-        message = pieces[0]
-        # An admin who posts anonymously appears as the group itself.
-        is_admin = message.sender_chat == message.chat or message.chat.type == Chat.PRIVATE
-        if not is_admin and (update_fields.is_command(message) or message.document):
-            is_admin = await self._is_admin(message.chat, author)
+    async def _incoming(self, key: str, author: User, updates: Sequence[Update]) -> Incoming:
+        messages, me = messages_in(updates), self._bot.bot
+        message = messages[0]
         incoming = Incoming(
             key=key,
             address=update_fields.address_of(message.chat, message),
-            sender=_sender(author, is_admin),
+            sender=await self._author(author, messages),
             in_group=message.chat.type != Chat.PRIVATE,
-            text=update_fields.without_name(self._bot.bot, pastes.joined(pieces)),
+            text=own_words(me, messages),
             message_id=message.message_id,
-            unreadable=update_fields.unreadable(message),
         )
         if Access.ALLOWED not in await access_of(self._conversation.services, incoming):
             return incoming  # Nothing is downloaded for a stranger.
         try:
-            attached = {"file": await self._file(message), "quoted": await self._quoted(message)}
+            incoming = incoming.model_copy(update={"quoted": await self._quoted(message)})
         except BadInputError as error:
             return incoming.model_copy(update={"unreadable": error.notice})
-        return incoming.model_copy(update=attached)
+        return await with_content(incoming, me, updates, self._downloads)
 
-    async def _file(self, message: Message) -> File | None:
-        if message.document is None or message.animation:  # An animation poses as a document too.
-            return None
-        return await self._documents.fetch(message.document)
+    async def _author(self, user: User, messages: Sequence[Message]) -> Sender:
+        chat, mask = messages[0].chat, messages[0].sender_chat
+        if mask:
+            # An anonymous admin, or a channel. Their `user` is one and the same in all groups.
+            return Sender(id=mask.id, username=mask.username or "", is_admin=mask == chat)
+        if chat.type == Chat.PRIVATE:
+            return _sender(user, is_admin=True)
+        matters = any(update_fields.command_in(each) or each.document for each in messages)
+        return _sender(user, matters and await self._is_admin(chat, user))
 
     async def _quoted(self, message: Message) -> Quoted | None:
         target = update_fields.replied_to(message)
@@ -101,9 +106,11 @@ class Adapter:
             return Quoted(text=message.quote.text) if message.quote else None
         ours = target.from_user == self._bot.bot
         slot = await self._slot(message.chat_id, target.message_id) if ours else None
+        as_typed = ours or update_fields.command_in(target)
+        text = update_fields.text_of(target) if as_typed else update_fields.markdown_of(target)
         return Quoted(
-            text=message.quote.text if message.quote else update_fields.text_of(target),
-            file=await self._file(target),
+            text=message.quote.text if message.quote else text,
+            file=await self._downloads.file_of(target),
             card_key=slot.key if slot else None,
         )
 

@@ -62,7 +62,10 @@ async def connected(settings: Settings, attempts: int = START_ATTEMPTS) -> Async
     if settings.telegram_bot_token is None:
         raise BadInputError("no_bot_token")
     url = settings.telegram_api_url
-    app = _application(settings.telegram_bot_token.get_secret_value(), url)
+    try:
+        app = _application(settings.telegram_bot_token.get_secret_value(), url)
+    except ValueError:  # Its message has the proxy's address, and so perhaps a password.
+        raise BadInputError("telegram_proxy") from None
     try:
         with starting_up(url):
             await retrying(app.bot.initialize, attempts)

@@ -13,13 +13,15 @@ from bot.doors.telegram.card_messages import Change, carry_out, next_change
 from bot.doors.telegram.client import flood_seconds, is_unsupported
 from bot.doors.telegram.rate_limits import Pace
 from bot.durable.steps import until_database_is_back
-from storage import Database, chats
+from storage import Database, chats, dailies
 from storage.delivery import outbox
 from storage.delivery.outbox import Due, OutboxCard, OutboxMessage, Rank
 
 logger = logging.getLogger(__name__)
 
 Record = Callable[[Session], None]
+
+_NO_TOPIC = ("thread not found", "topic_deleted")
 
 
 class Courier:
@@ -76,6 +78,9 @@ class Courier:
 
     @staticmethod
     def _after_failure(card: OutboxCard, error: Exception, pace: Pace) -> Record | None:
+        if isinstance(error, BadRequest) and any(s in error.message.lower() for s in _NO_TOPIC):
+            logger.info("Topic %d of chat %d is deleted", card.topic_id, card.chat_id)
+            return partial(_give_up_topic, card=card)
         # BadRequest is a kind of NetworkError, but repeating it would never help.
         takes_no_files = is_unsupported(error) and (card.reply or {}).get("file")
         permanent = isinstance(error, BadRequest) or takes_no_files
@@ -85,6 +90,12 @@ class Courier:
             return None
         logger.error("Card %s cannot be sent to chat %d", card.key, card.chat_id, exc_info=error)
         return partial(outbox.finish, card=card)
+
+
+def _give_up_topic(db: Session, card: OutboxCard) -> None:
+    outbox.finish(db, card)
+    if card.topic_id:
+        dailies.remove_in_topic(db, card.chat_id, card.topic_id)
 
 
 def _record_change(db: Session, card: OutboxCard, change: Change, message_id: int | None) -> None:

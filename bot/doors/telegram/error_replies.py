@@ -31,6 +31,9 @@ class Apologies:
     async def for_fault(self, update: Update) -> None:
         await self._say(update, "telegram.not_handled")
 
+    async def for_giving_up(self, update: Update) -> None:
+        await self._say(update, "telegram.given_up")
+
     async def _say(self, update: Update, key: str) -> None:
         if not (update.effective_chat and update.effective_user):
             return

@@ -2,19 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
+from sqlmodel import Session
 from telegram import Bot, Message, Update
 
-from bot.doors.telegram import pastes
+from bot.doors.telegram import actions, pastes
 from bot.doors.telegram.adapter import Adapter
 from bot.doors.telegram.error_replies import Apologies
-from bot.doors.telegram.update_fields import is_for, key_of, migration, vote_in
+from bot.doors.telegram.lane import Lane, messages_in
+from bot.doors.telegram.update_fields import has_file, is_for, key_of, migration, vote_in
 from bot.durable.steps import UNAVAILABLE, until_database_is_back
 from storage import Database, StorageError
 from storage.columns import now
@@ -23,20 +24,11 @@ from storage.delivery.inbox import InboxEntry
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 # Telegram offers an update again for a day at most.
 _KEYS_ARE_KEPT = timedelta(days=2)
-
-
-@dataclass
-class _Lane:
-    """One chat's updates that are stored and not yet handled, by key."""
-
-    updates: dict[str, Update] = field(default_factory=dict)
-    grew: asyncio.Event = field(default_factory=asyncio.Event)
-
-    @property
-    def messages(self) -> list[Message]:
-        return [update.message for update in self.updates.values() if update.message]
+_MOST_ATTEMPTS = 3
 
 
 class Inbox:
@@ -47,12 +39,19 @@ class Inbox:
         self._database = database
         self._adapter = adapter
         self._apologies = apologies
-        self._lanes: dict[int, _Lane] = {}
+        self._lanes: dict[int, Lane] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._comments: dict[int, list[Update]] = {}
+        """By chat, what was handled a moment ago and may yet prove to be a forward's comment."""
+        self._strays: list[Update] = []
+        """Items of albums in groups, which become ours if a later caption names the bot."""
+        self._resumed: set[str] = set()
+        self._last_chance = asyncio.Lock()
 
     async def resume(self) -> None:
         """Take up what an earlier process stored and did not get to."""
         for entry in await self._database.read(inbox.unhandled):
+            self._resumed.add(entry.key)
             self._line_up(Update.de_json(entry.payload or {}, self._bot))
 
     async def accept(self, updates: Sequence[Update]) -> None:
@@ -60,7 +59,7 @@ class Inbox:
         wanted: list[Update] = []
         for update in updates:
             try:
-                wanted += [update] if self._is_wanted(update, wanted) else []
+                wanted += self._wanted_with(update, wanted)
             except Exception:
                 logger.exception("Update %d makes no sense and is skipped", update.update_id)
         if not wanted:
@@ -88,27 +87,48 @@ class Inbox:
             _, late = await asyncio.wait(self._tasks, timeout=seconds)
             for task in late:
                 task.cancel()
+        if self._resumed:
+            with suppress(StorageError):
+                await self._database.transact(inbox.acquit)
 
-    def _is_wanted(self, update: Update, earlier: Sequence[Update]) -> bool:
-        """A group's other talk is none of our business, and is never stored."""
+    def _wanted_with(self, update: Update, earlier: Sequence[Update]) -> list[Update]:
+        """The update and any of its album that came before it, or nothing.
+
+        A group's other talk is none of our business, and is never stored.
+        """
         message = update.message
         if message is None:
-            return bool((update.callback_query and update.effective_chat) or vote_in(update))
-        if migration(message) or is_for(self._bot.bot, message):
-            return True
-        lane = self._lanes.get(message.chat_id, _Lane())
-        waiting = lane.messages + [each.message for each in earlier if each.message]
-        return any(pastes.continues(previous, message) for previous in waiting)
+            wanted = (update.callback_query and update.effective_chat) or vote_in(update)
+            return [update] if wanted else []
+        if migration(message) or is_for(self._bot.bot, message) or self._follows(message, earlier):
+            return [*self._claim_strays(message), update]
+        if message.media_group_id:
+            self._strays.append(update)
+            _later(actions.COMMENT_IS_OPEN_SECONDS, partial(self._drop_stray, update))
+        return []
+
+    def _follows(self, message: Message, earlier: Sequence[Update]) -> bool:
+        lane = self._lanes.get(message.chat_id, Lane())
+        recent = [*self._comments.get(message.chat_id, ()), *lane.updates, *earlier]
+        return any(actions.continues(previous, message) for previous in messages_in(recent))
+
+    def _claim_strays(self, message: Message) -> list[Update]:
+        album = message.media_group_id
+        own = [each for each in self._strays if messages_in([each])[0].media_group_id == album]
+        self._strays = [each for each in self._strays if each not in own]
+        return own
+
+    def _drop_stray(self, update: Update) -> None:
+        self._strays = [each for each in self._strays if each is not update]
 
     def _line_up(self, update: Update) -> None:
         chat_id = _chat_id(update)
         if chat_id not in self._lanes:
-            self._lanes[chat_id] = _Lane()
+            self._lanes[chat_id] = Lane()
             self._start(self._work_through(chat_id))
-            if (message := update.message) and (message.document or pastes.may_go_on(message)):
+            if (message := update.message) and _takes_a_while(message):
                 self._start(self._adapter.show_typing(message))
-        self._lanes[chat_id].updates.setdefault(key_of(update), update)
-        self._lanes[chat_id].grew.set()
+        self._lanes[chat_id].add(update)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -119,62 +139,75 @@ class Inbox:
         lane = self._lanes[chat_id]
         try:
             while lane.updates:
-                updates = await self._next_whole(lane)
-                await until_database_is_back(partial(self._handle, updates))
-                keys = [key_of(update) for update in updates]
-                done = partial(inbox.mark_handled, keys=keys)
-                await until_database_is_back(partial(self._database.transact, done))
+                comment = self._comment_on(lane.updates[0])
+                action = await lane.next_action()
+                keys = [key_of(update) for update in action]
+                if keys[0] in self._resumed:
+                    await self._handle_again(action)
+                else:
+                    self._keep_comment(chat_id, action)
+                    await self._handle(action, comment)
+                await self._store(partial(inbox.mark_handled, keys=keys))
+                self._resumed.difference_update(keys)
                 self._apologies.recovered(chat_id)
-                for key in keys:
-                    del lane.updates[key]
+                lane.remove(action)
         finally:
             del self._lanes[chat_id]
 
-    async def _next_whole(self, lane: _Lane) -> list[Update]:
-        """The first update with the rest of its paste. Only a long message is waited on."""
-        pieces, may_go_on = _first_request(lane)
-        with suppress(TimeoutError):
-            while may_go_on:
-                count = len(pieces)
-                async with asyncio.timeout(pastes.WAIT_SECONDS):
-                    while may_go_on and len(pieces) == count:
-                        lane.grew.clear()
-                        await lane.grew.wait()
-                        pieces, may_go_on = _first_request(lane)
-        return pieces
+    def _comment_on(self, update: Update) -> list[Update]:
+        comment, message = self._comments.get(_chat_id(update), []), update.message
+        if comment and message and message.forward_origin:
+            return comment if actions.continues(messages_in(comment)[-1], message) else []
+        return []
 
-    async def _handle(self, updates: Sequence[Update]) -> None:
-        try:
-            await self._adapter.handle(updates)
-        except UNAVAILABLE:
-            await self._apologies.for_database(updates[0])
-            raise
-        except Exception:
-            logger.exception("Update %d could not be handled", updates[0].update_id)
-            await self._apologies.for_fault(updates[0])
+    def _keep_comment(self, chat_id: int, action: list[Update]) -> None:
+        def drop() -> None:
+            if self._comments.get(chat_id) is action:
+                del self._comments[chat_id]
+
+        self._comments.pop(chat_id, None)
+        if (last := action[-1].message) and last.text and not last.forward_origin:
+            self._comments[chat_id] = action
+            _later(actions.COMMENT_IS_OPEN_SECONDS, drop)
+
+    async def _handle_again(self, action: Sequence[Update]) -> None:
+        """It was left by a process that ended, and may be what ended it."""
+        count = partial(self._store, partial(inbox.count_attempt, key=key_of(action[0])))
+        so_far = await self._store(partial(inbox.attempts, key=key_of(action[0])))
+        if so_far >= _MOST_ATTEMPTS:
+            logger.error("Update %d has ended the process %d times", action[0].update_id, so_far)
+            await self._apologies.for_giving_up(action[0])
+        elif so_far == _MOST_ATTEMPTS - 1:
+            async with self._last_chance:  # One at a time, so that no other shares the blame.
+                await count()
+                await self._handle(action)
+        else:
+            await count()
+            await self._handle(action)
+
+    async def _handle(self, action: Sequence[Update], comment: Sequence[Update] = ()) -> None:
+        async def attempt() -> None:
+            try:
+                await self._adapter.handle(action, comment)
+            except UNAVAILABLE:
+                await self._apologies.for_database(action[0])
+                raise
+            except Exception:
+                logger.exception("Update %d could not be handled", action[0].update_id)
+                await self._apologies.for_fault(action[0])
+
+        await until_database_is_back(attempt)
+
+    async def _store(self, work: Callable[[Session], T]) -> T:
+        return await until_database_is_back(partial(self._database.transact, work))
 
 
-def _first_request(lane: _Lane) -> tuple[list[Update], bool]:
-    """The pieces that are here, and whether more may come."""
-    first, *later = lane.updates.values()
-    try:
-        return _pieces(first, later)
-    except Exception:
-        logger.exception("Update %d is taken as it stands", first.update_id)
-        return [first], False
+def _takes_a_while(message: Message) -> bool:
+    return bool(has_file(message) or message.forward_origin or pastes.may_go_on(message))
 
 
-def _pieces(first: Update, later: Sequence[Update]) -> tuple[list[Update], bool]:
-    pieces, last = [first], first.message
-    if last is None:
-        return pieces, False
-    for update in later:
-        if update.message and pastes.same_voice(last, update.message):
-            if not pastes.continues(last, update.message):
-                return pieces, False
-            pieces.append(update)
-            last = update.message
-    return pieces, pastes.may_go_on(last)
+def _later(seconds: float, call: Callable[[], None]) -> None:
+    asyncio.get_running_loop().call_later(seconds, call)
 
 
 def _chat_id(update: Update) -> int:

@@ -3,18 +3,20 @@
 import re
 
 from telegram import Chat, Message, MessageEntity, Update, User
+from telegram.ext import filters
 
 from bot.core.ports import Address
+from bot.doors.telegram import formatting, rich_messages
 from loop.values import Notice
 
 _GENERAL_TOPIC = 1
 _VOTES = {"👍": "up", "👎": "down"}
-_COMMAND = re.compile(r"/\w+(?:@(?P<bot>\w+))?(?![\w/@])", re.ASCII)
+_COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?![\w/@])", re.ASCII)
+_ORIGINS = ("sender_user", "sender_user_name", "sender_chat", "chat")
 _UNREADABLE = {
     "telegram_sticker": ("sticker", "dice"),
     "telegram_voice": ("voice", "video_note", "audio"),
-    "telegram_picture": ("photo", "live_photo", "video", "animation", "story", "paid_media"),
-    "telegram_not_text": ("contact", "location", "venue", "poll", "game", "checklist"),
+    "telegram_video": ("video", "animation", "story", "paid_media"),
 }
 
 
@@ -34,18 +36,51 @@ def address_of(chat: Chat, message: object) -> Address:
 
 
 def text_of(message: Message) -> str:
+    """As it was typed. A rich message has no such text, and gives its Markdown."""
+    if rich := message.api_kwargs.get("rich_message"):
+        return rich_messages.as_markdown(rich)
     return message.text or message.caption or ""
 
 
-def is_command(message: Message) -> bool:
-    return bool(_COMMAND.match(text_of(message)))
+def markdown_of(message: Message) -> str:
+    return formatting.with_entities(text_of(message), message.entities or message.caption_entities)
+
+
+def origin_of(message: Message) -> str:
+    """Who wrote a forwarded message. Empty for one that is not forwarded."""
+    origin = message.forward_origin
+    if origin is None:
+        return ""
+    source = next(
+        (getattr(origin, name) for name in _ORIGINS if getattr(origin, name, None)), "Telegram"
+    )
+    if isinstance(source, Chat):
+        return source.effective_name or str(source.id)
+    return source.full_name if isinstance(source, User) else source
+
+
+def command_in(message: Message) -> str:
+    """Its name, or nothing. A forward is someone else's words, and so never a command."""
+    command = None if message.forward_origin else _COMMAND.match(text_of(message))
+    return command["name"].lower() if command else ""
+
+
+def has_file(message: Message) -> bool:
+    return bool(message.document or message.photo)
 
 
 def unreadable(message: Message) -> Notice | None:
+    """Also for a kind of content that Telegram has yet to invent."""
     for code, kinds in _UNREADABLE.items():
         if any(getattr(message, kind, None) for kind in kinds):
             return Notice(code=code)
-    return None
+    return None if text_of(message) or has_file(message) else Notice(code="telegram_not_text")
+
+
+def left_out(message: Message) -> Notice | None:
+    """What is passed over in a message that is read all the same."""
+    rich = message.api_kwargs.get("rich_message")
+    return Notice(code="telegram_rich_media") if rich and rich_messages.has_media(rich) else None
 
 
 def replied_to(message: Message) -> Message | None:
@@ -83,12 +118,14 @@ def is_for(me: User, message: Message) -> bool:
         author is None
         or message.is_automatic_forward
         or (author.is_bot and not message.sender_chat)
+        or message.via_bot == me  # One of our own inline results.
+        or filters.StatusUpdate.ALL.check_update(Update(0, message))
     ):
-        return False
-    if not (text_of(message) or message.document or unreadable(message)):
         return False
     if message.chat.type == Chat.PRIVATE:
         return True
+    if message.forward_origin:
+        return False
     if command := _COMMAND.match(text_of(message)):
         return (command["bot"] or me.name[1:]).lower() == me.name[1:].lower()
     target = replied_to(message)
@@ -104,6 +141,8 @@ def without_name(me: User, text: str) -> str:
 
 
 def _mentions(me: User, message: Message) -> bool:
+    if "rich_message" in message.api_kwargs:
+        return without_name(me, text_of(message)) != text_of(message).strip()
     marked = message.parse_entities() | message.parse_caption_entities()
     return any(
         entity.user == me

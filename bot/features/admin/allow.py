@@ -2,7 +2,7 @@
 
 from sqlmodel import Session
 
-from bot.core.access import named_owner, names_of
+from bot.core.access import SHARED_NAMES, named_owner, names_of
 from bot.core.cards import card_of, titled
 from bot.core.ending import stop_turns
 from bot.core.keys import number_in
@@ -32,6 +32,8 @@ async def deny(visit: Visit, text: str) -> None:
 
 async def _decide(visit: Visit, text: str, role: Role) -> list[str]:
     names = _names_in(text)
+    if role is Role.ALLOWED and not SHARED_NAMES.isdisjoint(names):
+        raise BadInputError("shared_id")
 
     def decide(db: Session) -> None:
         if not _owners_names(db, visit).isdisjoint(names):
@@ -50,7 +52,7 @@ def _names_in(text: str) -> list[str]:
     except ValueError:
         names = []
     named = [name for name in names if name.startswith("@") and len(name) <= _LONGEST_NAME]
-    ids = [str(number) for name in names if (number := number_in(name))]
+    ids = [str(int(name)) for name in names if number_in(name.removeprefix("-"))]
     if not names or len(named) + len(ids) < len(names) or len(named) != text.count("@"):
         raise BadInputError("door_usage")
     return list(dict.fromkeys(ids + named))

@@ -2,6 +2,7 @@
 
 from bot.core.queueing import Order, queue_turn
 from bot.core.visit import Visit, with_file
+from bot.features.chat.attachments import forwarded_text, with_files
 from bot.features.chat.reply import ReplyInput, ReplyKind, names_in
 from bot.features.grading.chat_rubric import require_admin
 from bot.features.grading.turn_kinds import GradeInput, GradeKind, RubricKind
@@ -12,10 +13,15 @@ from storage.tables import Turn
 
 
 async def claim(visit: Visit, text: str) -> bool:
-    """Any plain message is a request, with its file and with what it replies to."""
-    request = await with_file(text, visit.file)
+    """Any plain message is a request, with its files and with what it forwards or replies to."""
+    request = await with_files(text, visit.message.files if visit.message else [])
+    given = await _context(visit)
+    if forwarded := await forwarded_text(visit):
+        request = request or visit.words("telegram.no_comment")
+        given = given.model_copy(update={"quote": f"{given.quote}\n\n{forwarded}".strip()})
+        check_request(given.quote)
     check_request(request)
-    await queue_turn(visit, Order(ReplyKind.name, request, await _context(visit)))
+    await queue_turn(visit, Order(ReplyKind.name, request, given))
     return True
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bot.doors.telegram.render.markdown.inline import read_inline
+from bot.doors.telegram.render.markdown.maths import readable
 from bot.doors.telegram.render.markdown.tables import DIVIDER, read_table
 from bot.doors.telegram.render.runs import Kind, Mark, Run, joined, marked
 
@@ -15,6 +16,8 @@ _HEADING = re.compile(r" {0,3}(?P<level>#{1,6})[ \t]++(?P<title>\S.*)")
 _RULE = re.compile(r" {0,3}(?:-{3,}+|\*{3})\s*+")
 _BULLET = re.compile(r"^([ \t]*+)[-*](?= ++[^\s*-]| ++\*++\S| ++-++\S)")
 _ITEM = re.compile(r"\s*+(?:[-*+•]|\d++[.)])\s")
+_FORMULA_ENDS = {"$$": "$$", r"\[": r"\]"}
+_MOST_FORMULA_LINES = 40
 
 _Block = tuple[list[Run], int]
 """What a block shows, and the index of the line after it."""
@@ -30,7 +33,9 @@ def _blocks(lines: list[str], *, quoted: bool) -> Iterator[list[Run]]:
     at = 0
     while at < len(lines):
         line = lines[at]
-        block = _fence(lines, at) or _table(lines, at) or _single_line(lines, at)
+        block = (
+            _fence(lines, at) or _formula(lines, at) or _table(lines, at) or _single_line(lines, at)
+        )
         if not block and not quoted:  # Telegram cannot nest quotes: inner markers stay as text.
             block = _quote(lines, at)
         if paragraph and (block or _ITEM.match(line)):
@@ -72,6 +77,19 @@ def _fence(lines: list[str], at: int) -> _Block | None:
 def _closes(line: str, fence: str) -> bool:
     bare = line.strip()
     return bare.startswith(fence) and not bare.strip(fence[0])
+
+
+def _formula(lines: list[str], at: int) -> _Block | None:
+    """One that is set off over several lines, of which some may look like items of a list."""
+    closing = _FORMULA_ENDS.get(lines[at].strip())
+    if closing is None:
+        return None
+    following = [line.strip() for line in lines[at + 1 : at + _MOST_FORMULA_LINES]]
+    if closing not in following:
+        return None
+    end = at + following.index(closing) + 2
+    shown = readable("\n".join(lines[at:end]).strip())
+    return ([Run(shown)], end) if shown else None
 
 
 def _quote(lines: list[str], at: int) -> _Block | None:

@@ -1,10 +1,11 @@
-"""Code, links, escapes and emphasis within one paragraph."""
+"""Code, links, formulas, escapes and emphasis within one paragraph."""
 
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from bot.doors.telegram.render.markdown.emphasis import Marker, emphasised, markers
+from bot.doors.telegram.render.markdown.maths import FORMULA, readable
 from bot.doors.telegram.render.runs import Kind, Mark, Run, marked
 
 _TOKEN = re.compile(
@@ -15,7 +16,8 @@ _TOKEN = re.compile(
         \( (?P<url> (?:[^\s()] | \([^\s()]*+\))++ ) (?: [ ]"(?P<title> [^"\n]{1,200}+ )" )? \) )
     | (?P<verbatim> https?://[!#-)+-;=?-Z^_a-~]++ | __(?:[a-z][a-z0-9_]{0,40}|[A-Z_]{1,40})__ )
     | (?P<marker> \*++ | _++ | ~++ )
-    """,
+    """
+    f"| (?P<formula> {FORMULA} )",
     re.VERBOSE,
 )
 # Telegram refuses the whole message for one address that it cannot parse.
@@ -47,6 +49,10 @@ def _tokens(text: str) -> Iterator[Run | Marker]:
             yield Run(token["escape"][1])
         elif token["link"]:
             yield from _link(token)
+        elif token["formula"]:
+            shown = readable(token[0])
+            at = at if shown else token.start() + 1
+            yield Run(shown or token[0][0])
         elif token["marker"]:
             yield from markers(text, token.start(), at, has_sums=has_sums)
         else:

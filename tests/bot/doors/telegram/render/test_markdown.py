@@ -34,7 +34,7 @@ def test_the_reference_replies_show_what_they_must(shared):
         "* * * * * run",
         "^.*foo.*$ and \\d+\\.\\d*\\*",
         "C:\\Users\\_me\\*.* and \\\\host\\_share\\#1 and .\\_old",
-        "$x^*$ and $y^*$, $a_1 + b_{2}$, \\(a\\_b \\times c\\)",
+        "x^* and y^*, a_1 + b_{2}, a\\_b \\times c",
         "^_^ >_< -_- ¯\\_(ツ)_/¯ ^_^",
         "Name: ____ Age: ___ （___）和（___）",
         "~5 to ~10 minutes, ~/a and ~/b, f***ing h*ll",

@@ -1,0 +1,56 @@
+"""Lets a handler of one file or text serve an album, or several forwards."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.core.cards import plain_card
+from bot.core.ports import Incoming, Quoted
+from bot.core.visit import Visit
+from loop.values import BadInputError
+
+Run = Callable[[Visit, str], Awaitable[None]]
+Claim = Callable[[Visit, str], Awaitable[bool]]
+
+
+async def for_each(visit: Visit, work: Callable[[Visit, Incoming], Awaitable[object]]) -> None:
+    """Each part is a visit of its own, and the refusal of one does not stop the others."""
+    for part in visit.message.parts if visit.message else ():
+        alone = replace(visit, contact=part)
+        try:
+            await work(alone, part)
+        except BadInputError as error:
+            await alone.show(plain_card(visit.words.notice(error.notice)))
+
+
+def run_for_each(run: Run) -> Run:
+    """A forwarded text stands to the command as one that it replies to."""
+
+    async def run_all(visit: Visit, typed: str) -> None:
+        async def run_one(alone: Visit, part: Incoming) -> None:
+            if not part.file:
+                quoting = part.model_copy(update={"quoted": Quoted(text=part.text)})
+                alone = replace(alone, contact=quoting)
+            await run(alone, typed)
+
+        has_parts = visit.message and visit.message.parts
+        await (for_each(visit, run_one) if has_parts else run(visit, typed))
+
+    return run_all
+
+
+def claim_each(claim: Claim) -> Claim:
+    """The whole is taken unless every part is declined."""
+
+    async def claim_all(visit: Visit, text: str) -> bool:
+        if not (visit.message and visit.message.parts):
+            return await claim(visit, text)
+        declined = []
+
+        async def claim_one(alone: Visit, part: Incoming) -> None:
+            if not await claim(alone, part.text):
+                declined.append(part)
+
+        await for_each(visit, claim_one)
+        return len(declined) < len(visit.message.parts)
+
+    return claim_all
