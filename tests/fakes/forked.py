@@ -4,17 +4,25 @@ It is forked from a server that has done the imports once. A test of what is imp
 much memory is used, needs a new interpreter instead.
 """
 
-import multiprocessing
 import os
 import pkgutil
 import signal
 import subprocess
 import sys
 import tempfile
+from functools import cache
+from multiprocessing import forkserver, get_context, reduction
 from pathlib import Path
+from unittest.mock import patch
 
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["tests.fakes.preloaded"])
+
+@cache
+def _server():
+    forkserver.set_forkserver_preload(["tests.fakes.preloaded"])
+    # It does not take over this process's path, and a dependency installs a `tests` of its own.
+    with patch.dict(os.environ, PYTHONPATH=str(Path(__file__).parents[2])):
+        forkserver.ensure_running()
+    return get_context("forkserver")
 
 
 class Forked:
@@ -27,7 +35,7 @@ class Forked:
     def __init__(self, arguments, *, cwd, env, streams, constants=None):
         self.args = ["redraft", *map(str, arguments)]
         given = (self.args, cwd, env, [_Passed(each) for each in streams], constants or {})
-        self._process = _FORKS.Process(target=_be_redraft, args=given, daemon=True)
+        self._process = _server().Process(target=_be_redraft, args=given, daemon=True)
         self._process.start()
         self.pid = self._process.pid
 
@@ -70,7 +78,7 @@ class _Passed:
         self._file = file
 
     def __reduce__(self):
-        return _received, (multiprocessing.reduction.DupFd(self._file.fileno()),)
+        return _received, (reduction.DupFd(self._file.fileno()),)
 
 
 def _received(duplicate):
