@@ -15,6 +15,7 @@ from bot.core.ending import address_of
 from bot.core.ports import Address, Contact, Incoming, Press
 from bot.core.services import Services
 from bot.core.visit import Command, Visit, described, reply_target
+from bot.core.voice import transcribed
 from bot.logs import logging_turn
 from loop.calls import StepRunner
 from loop.values import BadInputError, Notice
@@ -117,7 +118,8 @@ class Conversation:
             visit = await self._admit(incoming, chat, command.access)
             await command.run(visit, typed["rest"])
         elif typed is None or (typed["glued"] is not None and not incoming.in_group):  # /etc是什么
-            await self._offer(await self._admit(incoming, chat, Access.ALLOWED), incoming.text)
+            visit = await self._admit(incoming, chat, Access.ALLOWED)
+            await self._offer(*await transcribed(visit, incoming))
         elif not incoming.in_group:  # There it may be another bot's.
             nearest = get_close_matches(name, self.menu("en"), n=1)
             code = "misspelt_command" if nearest else "unknown_command"

@@ -34,6 +34,7 @@ class Quoted(Frozen):
     file: File | None = None
     card_key: str | None = None
     """Set where it is one of our own cards in this chat."""
+    recording: File | None = None
 
 
 class Contact(Frozen):
@@ -52,6 +53,8 @@ class Incoming(Contact):
     message_id: int | None = None
     file: File | None = None
     """The first of `files`."""
+    recording: File | None = None
+    """A voice note, which the conversation turns into text before a handler sees it."""
     quoted: Quoted | None = None
     unreadable: Notice | None = None
     """Why it cannot be used: a sticker, a video, a file over the limit."""

@@ -64,6 +64,7 @@ class BotAPI:
         """Calls that broke one of Telegram's rules; injected outages are not among them."""
         self.unconfirmed: list[dict] = []
         self.files, self.menus, self.toasts = {}, {}, {}
+        self.inline_answers = {}
         self.webhook = None
         self.update_ids, self._chat_ids = count(1000), count(7_000_000_001)
         self._outages, self._poller, self._closed = [], None, False
@@ -279,6 +280,15 @@ class BotAPI:
     def _answer_callback_query(self, callback_query_id, text="", **_):
         require(len(text) <= 200, "MESSAGE_TOO_LONG")
         self.toasts[callback_query_id] = text
+        return True
+
+    def _answer_inline_query(self, inline_query_id, results, **given):
+        require(len(results) <= 50, "RESULTS_TOO_MUCH")
+        for each in results:
+            require(each["title"] and 1 <= len(each["id"].encode()) <= 64, "RESULT_ID_INVALID")
+            content = each["input_message_content"]
+            rules.check_text(content["message_text"], content.get("entities", ()), 4096)
+        self.inline_answers[inline_query_id] = given | {"results": results}
         return True
 
     def _set_my_commands(self, commands, language_code="", **_):

@@ -149,6 +149,12 @@ class Chat:
         self.api.push(callback_query=query)
         return query["id"]
 
+    def inline(self, text):
+        """Type `text` after the bot's name. Gives the parameters of its answer."""
+        query = {"id": f"query{self.id}-{self.next_message_id()}", "from": self.user, "offset": ""}
+        self.api.push(inline_query=query | {"query": text[:256]})
+        return self.api.wait_until(lambda: self.api.inline_answers.get(query["id"]))
+
     def react(self, message_id, *emoji, before=(), user=None):
         """Change a person's reactions to a message from those in `before` to `emoji`."""
         change = {"chat": self.json, "message_id": message_id, "date": int(time.time())}

@@ -26,6 +26,7 @@ METHODS = {
     "deleteMessage": "chat_id! message_id!",
     "sendChatAction": "business_connection_id chat_id! message_thread_id action!",
     "answerCallbackQuery": "callback_query_id! text show_alert url cache_time",
+    "answerInlineQuery": "inline_query_id! results! cache_time is_personal next_offset button",
     "setMyCommands": "commands! scope language_code",
     "getFile": "file_id!",
     "getChatMember": "chat_id! user_id!",

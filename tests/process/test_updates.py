@@ -140,7 +140,7 @@ def test_an_album_gets_one_sentence(api):
 
 
 def test_a_paste_that_was_cut_is_one_request(own):
-    own.process(constants={"bot.doors.telegram.pastes.WAIT_SECONDS": 3600}).start()
+    own.process(constants={"bot.doors.telegram.actions._PASTE_SECONDS": 3600}).start()
     chat, first = own.api.private(), "Question 1 " + "words " * 680 + "unbro"
     sent = chat.say(first)
     own.api.wait_until(lambda: own.api.calls_to("sendChatAction") and not own.api.unconfirmed)

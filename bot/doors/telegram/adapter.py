@@ -8,6 +8,7 @@ from telegram import (
     CallbackQuery,
     Chat,
     ChatMember,
+    InlineQuery,
     Message,
     MessageReactionUpdated,
     Update,
@@ -24,6 +25,7 @@ from bot.doors.telegram.client import optional
 from bot.doors.telegram.dispatcher import Dispatcher
 from bot.doors.telegram.downloads import Downloads
 from bot.doors.telegram.incoming import own_words, with_content
+from bot.doors.telegram.inline_mode import answer_inline
 from bot.doors.telegram.lane import messages_in
 from loop.values import BadInputError
 from storage import Database
@@ -38,7 +40,7 @@ class Adapter:
         self._database = database
         self._conversation = conversation
         self._dispatcher = dispatcher
-        self._downloads = Downloads()
+        self._downloads = Downloads(listens=conversation.services.transcriber is not None)
 
     async def handle(self, updates: Sequence[Update], comment: Sequence[Update] = ()) -> None:
         """Handle one action. A `comment` belongs to it, and was taken for a message of its own."""
@@ -57,6 +59,9 @@ class Adapter:
             if comment:
                 await self._conversation.take_back(update_fields.key_of(comment[0]), incoming)
             await self._conversation.receive(incoming)
+
+    async def answer_inline(self, query: InlineQuery) -> None:
+        await answer_inline(self._conversation.services, query)
 
     async def show_typing(self, message: Message) -> None:
         """Bridges the moments until a status can be shown: a download, or the rest of a paste."""
@@ -111,6 +116,7 @@ class Adapter:
         return Quoted(
             text=message.quote.text if message.quote else text,
             file=await self._downloads.file_of(target),
+            recording=await self._downloads.recording_of(target),
             card_key=slot.key if slot else None,
         )
 

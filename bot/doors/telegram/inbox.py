@@ -57,6 +57,10 @@ class Inbox:
     async def accept(self, updates: Sequence[Update]) -> None:
         """Once this returns the updates are safe. Raises `StorageError` where they are not."""
         wanted: list[Update] = []
+        # A query comes with every keystroke, and only each user's latest is still looked at.
+        queries = {q.from_user.id: q for update in updates if (q := update.inline_query)}
+        for query in queries.values():
+            self._start(self._adapter.answer_inline(query))
         for update in updates:
             try:
                 wanted += self._wanted_with(update, wanted)

@@ -39,20 +39,22 @@ async def with_content(
             if notice := update_fields.unreadable(first):
                 raise BadInputError(notice.code)
             file = await downloads.file_of(first, room)
+            recording = await downloads.recording_of(first, room)
         except BadInputError as error:
             unread.append(error.notice)
             continue
-        room -= len(file.content) if file else 0
-        if file or first.forward_origin:
+        room -= sum(len(each.content) for each in (file, recording) if each)
+        if file or recording or first.forward_origin:
             own = {"key": keys[first.id], "message_id": first.id, "text": _words(me, paste)}
-            origin = update_fields.origin_of(first)
-            parts.append(whole.model_copy(update=own | {"file": file, "origin": origin}))
+            held = {"file": file, "recording": recording, "origin": update_fields.origin_of(first)}
+            parts.append(whole.model_copy(update=own | held))
     if unread and not parts:
         return whole.model_copy(update={"unreadable": unread[0]})
     left_out = [*unread, *filter(None, map(update_fields.left_out, messages))]
     is_plain = len(parts) == 1 and not parts[0].origin
     content = {
         "file": next((part.file for part in parts if not part.origin), None),
+        "recording": parts[0].recording if is_plain else None,
         "parts": () if is_plain else tuple(parts),
         "left_out": tuple(left_out),
     }

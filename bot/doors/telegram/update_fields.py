@@ -2,7 +2,7 @@
 
 import re
 
-from telegram import Chat, Message, MessageEntity, Update, User
+from telegram import Audio, Chat, Message, MessageEntity, Update, User, VideoNote, Voice
 from telegram.ext import filters
 
 from bot.core.ports import Address
@@ -15,7 +15,6 @@ _COMMAND = re.compile(r"/(?P<name>\w+)(?:@(?P<bot>\w+))?(?![\w/@])", re.ASCII)
 _ORIGINS = ("sender_user", "sender_user_name", "sender_chat", "chat")
 _UNREADABLE = {
     "telegram_sticker": ("sticker", "dice"),
-    "telegram_voice": ("voice", "video_note", "audio"),
     "telegram_video": ("video", "animation", "story", "paid_media"),
 }
 
@@ -66,7 +65,11 @@ def command_in(message: Message) -> str:
 
 
 def has_file(message: Message) -> bool:
-    return bool(message.document or message.photo)
+    return bool(message.document or message.photo or recording_in(message))
+
+
+def recording_in(message: Message) -> Voice | Audio | VideoNote | None:
+    return message.voice or message.audio or message.video_note
 
 
 def unreadable(message: Message) -> Notice | None:
