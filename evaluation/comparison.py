@@ -1,16 +1,22 @@
-"""Two runs on the same data, paired row by row."""
+"""Two runs on the same data, paired row by row. The repeats of a row are averaged first."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
+from typing import Literal
 
 from evaluation.folder import Report
 from evaluation.manifest import Setting
 from evaluation.results import Mark, Result
-from evaluation.statistics import Rate, mean, rate, sign_test
+from evaluation.statistics import Coefficient, Rate, mean, paired_difference, rate_of, sign_test
 from loop.values import BadInputError, Frozen
 
 SIGNIFICANT = 0.05
+_YARDSTICK = {"rubric", "rubrics", "prompts/judge.md", "prompts/judge_case.md"}
 
-Pairs = Sequence[tuple[Result, Result]]
+Tries = Sequence[Result]
+Pairs = Sequence[tuple[Tries, Tries]]
+Finding = Literal["better", "worse", "noise"]
 
 
 class Moved(Frozen):
@@ -20,22 +26,33 @@ class Moved(Frozen):
     after: Mark
 
 
-class Paired(Frozen):
+class Tested(Frozen):
+    difference: Coefficient
+    """After less before, in points of 100."""
+    p_value: float
+
+    def finding(self, comparisons: int = 1) -> Finding:
+        """Among several comparisons one stands out by chance more often, so each needs more."""
+        low, high = self.difference.low, self.difference.high
+        if self.p_value >= SIGNIFICANT / comparisons or low is None or high is None:
+            return "noise"
+        return "better" if low > 0 else "worse" if high < 0 else "noise"
+
+
+class Paired(Tested):
     """One measure, on the rows where both runs have it."""
 
     before: Rate
     after: Rate
     fixed: tuple[Moved, ...]
     broke: tuple[Moved, ...]
-    p_value: float
 
 
-class Scores(Frozen):
+class Scores(Tested):
     before: float | None
     after: float | None
     rose: int
     fell: int
-    p_value: float
 
 
 class Comparison(Frozen):
@@ -49,72 +66,124 @@ class Comparison(Frozen):
     measures: dict[str, Paired]
     """The headline first."""
     scores: Scores | None
+    closeness: Scores | None = None
+    """For a judge's scores: 100 less their distance from the true ones."""
     errors: dict[Mark, tuple[int, int]]
     """FP and FN, before and after."""
+
+    @property
+    def headline(self) -> Tested | None:
+        return next(iter(self.measures.values()), self.closeness)
 
 
 def compare(before: Report, after: Report) -> Comparison:
     if (before.run.kind, before.run.rows_hash) != (after.run.kind, after.run.rows_hash):
         first, second = (each.run.sources["data"].name for each in (before, after))
         raise BadInputError("eval_other_data", first=first, second=second)
-    later = {each.id: each for each in after.details if each.status is not Mark.EVAL_FAILED}
-    pairs = [
-        (each, later[each.id])
-        for each in before.details
-        if each.id in later and each.status is not Mark.EVAL_FAILED
-    ]
+    earlier, later = (
+        by_row(each for each in report.details if each.status is not Mark.EVAL_FAILED)
+        for report in (before, after)
+    )
+    pairs = [(tries, later[row]) for row, tries in earlier.items() if row in later]
     if not pairs:
         raise BadInputError("eval_nothing_paired")
     changed = before.run.differences(after.run)
     changed.pop("data", None)  # The same rows, saved another way.
-    measures = {name: _paired(pairs, name) for name in pairs[0][0].measures}
     # Under another positive label, an FP is not the same mistake.
     has_errors = before.run.kind in {"labelled", "verdicts"} and "positive" not in changed
+    rows = max(each.run.rows // each.run.repeats for each in (before, after))
     return Comparison(
         changed=changed,
         other_yardstick=before.run.kind == "generation"
-        and (_rater(before) != _rater(after) or bool(changed.keys() & {"rubric", "rubrics"})),
-        left_out=before.run.rows - len(pairs),
-        without_result=(_without_result(before), _without_result(after)),
-        measures={name: paired for name, paired in measures.items() if paired.before.of},
-        scores=_scores(pairs),
+        and (_rater(before) != _rater(after) or bool(changed.keys() & _YARDSTICK)),
+        left_out=rows - len(pairs),
+        without_result=(rows - len(earlier), rows - len(later)),
+        measures=_measures(pairs),
+        scores=_scores(pairs, lambda each: each.score),
+        closeness=_scores(pairs, lambda each: getattr(each, "closeness", None)),
         errors={
-            mark: (sum(a.status is mark for a, _ in pairs), sum(b.status is mark for _, b in pairs))
+            mark: (_count(mark, (a for a, _ in pairs)), _count(mark, (b for _, b in pairs)))
             for mark in (Mark.FP, Mark.FN)
             if has_errors and (before.run.kind == "verdicts" or before.run.settings.get("positive"))
         },
     )
 
 
-def _without_result(report: Report) -> int:
-    return report.run.rows - report.summary.total + report.summary.eval_failed
+def merit_gained(before: Iterable[Result], after: Iterable[Result]) -> Scores | None:
+    """Unlike `compare`, it counts a row that a model left unanswered, as a miss."""
+    earlier, later = by_row(before), by_row(after)
+    pairs = [(tries, later[row]) for row, tries in earlier.items() if not tries[0].problem]
+    return _scores(pairs, lambda each: each.merit)
+
+
+def by_row(results: Iterable[Result]) -> dict[str, list[Result]]:
+    rows = defaultdict(list)
+    for each in results:
+        rows[each.row].append(each)
+    return dict(rows)
+
+
+def _count(mark: Mark, rows: Iterable[Tries]) -> int:
+    return round(sum(fmean(each.status is mark for each in tries) for tries in rows))
 
 
 def _rater(report: Report) -> str:
     return report.run.models.get("final_judge") or report.run.models["judge"]
 
 
-def _paired(pairs: Pairs, name: str) -> Paired:
-    known = [(a, b) for a, b in pairs if None not in (a.measures.get(name), b.measures.get(name))]
-    fixed, broke = (
-        tuple(
-            Moved(id=a.id, input=a.input, before=a.status, after=b.status)
-            for a, b in known
-            if a.measures[name] != b.measures[name] == now
-        )
-        for now in (True, False)
-    )
+def _measures(pairs: Pairs) -> dict[str, Paired]:
+    found = {name: each for name in pairs[0][0][0].measures if (each := _paired(pairs, name))}
+    strict, plain = found.get("strict_accuracy"), found.get("accuracy")
+    # The rows that both evaluators rated can be the easy ones, and then tell nothing of the rest.
+    if (
+        strict
+        and plain
+        and (_above(strict.before, plain.before) or _above(strict.after, plain.after))
+    ):
+        del found["strict_accuracy"]
+    return found
+
+
+def _above(one: Rate, other: Rate) -> bool:
+    return one.count * other.of > other.count * one.of
+
+
+def _paired(pairs: Pairs, name: str) -> Paired | None:
+    def rated(tries: Tries) -> list[Result]:
+        """The failed ones first."""
+        known = (each for each in tries if each.measures.get(name) is not None)
+        return sorted(known, key=lambda each: bool(each.measures[name]))
+
+    def passes(tries: Tries) -> int:
+        return sum(bool(each.measures[name]) for each in tries)
+
+    def pooled(rows: Sequence[Tries]) -> Rate:
+        return rate_of(sum(map(passes, rows)), sum(map(len, rows)), max(map(len, rows)))
+
+    known = [(a, b) for a, b in ((rated(a), rated(b)) for a, b in pairs) if a and b]
+    if not known:
+        return None
+    changes = [100 * (passes(b) / len(b) - passes(a) / len(a)) for a, b in known]
+    moves = list(zip(known, changes, strict=True))
+    fixed = tuple(_moved(a[0], b[-1]) for (a, b), change in moves if change > 0)
+    broke = tuple(_moved(a[-1], b[0]) for (a, b), change in moves if change < 0)
     return Paired(
-        before=rate(a.measures[name] for a, _ in known),
-        after=rate(b.measures[name] for _, b in known),
+        before=pooled([a for a, _ in known]),
+        after=pooled([b for _, b in known]),
         fixed=fixed,
         broke=broke,
+        difference=_difference(changes),
         p_value=sign_test(len(fixed), len(broke)),
     )
 
 
-def _scores(pairs: Pairs) -> Scores | None:
-    scores = [(a.score, b.score) for a, b in pairs if a.score is not None and b.score is not None]
+def _moved(before: Result, after: Result) -> Moved:
+    return Moved(id=before.row, input=before.input, before=before.status, after=after.status)
+
+
+def _scores(pairs: Pairs, figure: Callable[[Result], float | None]) -> Scores | None:
+    means = [(mean(map(figure, a)), mean(map(figure, b))) for a, b in pairs]
+    scores = [(a, b) for a, b in means if a is not None and b is not None]
     if not scores:
         return None
     rose, fell = sum(b > a for a, b in scores), sum(b < a for a, b in scores)
@@ -123,5 +192,10 @@ def _scores(pairs: Pairs) -> Scores | None:
         after=mean(b for _, b in scores),
         rose=rose,
         fell=fell,
+        difference=_difference([b - a for a, b in scores]),
         p_value=sign_test(rose, fell),
     )
+
+
+def _difference(changes: Sequence[float]) -> Coefficient:
+    return paired_difference(changes, binary=set(changes) <= {-100, 0, 100})

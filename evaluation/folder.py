@@ -6,17 +6,25 @@ from pathlib import Path
 from typing import Self
 
 from pydantic import SerializeAsAny, ValidationError
+from pydantic_core import from_json
 
+from evaluation.generation import GenerationResult
+from evaluation.judging import JudgingResult
+from evaluation.labelled import LabelledResult
 from evaluation.manifest import Manifest, digest
 from evaluation.results import R, Result, Totals, Trouble
 from loop import Loop
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError, Frozen
+from loop.values import BadInputError, Frozen, Notice
 
 REPORT = "evaluation_report"
 _MANIFEST = "run.json"
 _ROWS = "rows.jsonl"
+_RESULT_TYPES: dict[str, type[Result]] = {
+    "labelled": LabelledResult,
+    "generation": GenerationResult,
+}
 
 
 class Report(Frozen):
@@ -27,11 +35,13 @@ class Report(Frozen):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """From a folder or its JSON file, with only what all kinds of run share."""
+        """From a folder or its JSON file. Of the summary, only the totals are read."""
         try:
-            return cls.model_validate_json(
-                (path / f"{REPORT}.json" if path.is_dir() else path).read_bytes()
-            )
+            content = (path / f"{REPORT}.json" if path.is_dir() else path).read_bytes()
+            report = cls.model_validate_json(content)
+            typed = _RESULT_TYPES.get(report.run.kind, JudgingResult)
+            details = tuple(map(typed.model_validate, from_json(content)["details"]))
+            return report.model_copy(update={"details": details})
         except (OSError, ValidationError):
             raise BadInputError("eval_not_a_run", path=str(path)) from None
 
@@ -53,9 +63,12 @@ class Folder:
         except (OSError, ValidationError):
             raise BadInputError("eval_folder_taken", path=str(path)) from None
         if changed := self.manifest.differences(manifest):
-            if self._has_results():
+            if not self._has_results():
+                self._begin(manifest)
+            elif self.manifest.is_upgraded_by(manifest):
+                self._note_the_upgrade()
+            else:
                 raise BadInputError("eval_other_run", path=str(path), changed=", ".join(changed))
-            self._begin(manifest)
 
     def results(self, result_type: type[R]) -> dict[str, R]:
         """The latest result of each row. A line that a crash cut short is as if never written."""
@@ -88,6 +101,7 @@ class Folder:
         """Whole or not at all."""
         with self._writing():
             partial = self.path / f"{name}.partial"
+            partial.parent.mkdir(parents=True, exist_ok=True)
             partial.write_bytes(content)
             partial.replace(self.path / name)
 
@@ -96,6 +110,13 @@ class Folder:
             (self.path / _ROWS).unlink(missing_ok=True)
         self.write(_MANIFEST, manifest.model_dump_json(indent=2).encode())
         self.manifest = manifest
+
+    def _note_the_upgrade(self) -> None:
+        done = sum(not each.worth_retrying for each in self.results(Result).values())
+        if done < self.manifest.rows and not self.manifest.notes:
+            note = Notice(code="eval_upgraded", values={"rows": done})
+            self.manifest = self.manifest.model_copy(update={"notes": (note,)})
+            self.write(_MANIFEST, self.manifest.model_dump_json(indent=2).encode())
 
     def _has_results(self) -> bool:
         found = list(self.results(Result).values())

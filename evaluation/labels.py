@@ -27,6 +27,11 @@ def is_number(label: str) -> bool:
     return bool(_NUMBER.fullmatch(label))
 
 
+def is_named_in(task: str, label: str) -> bool:
+    words = r"[\s_-]*".join(map(re.escape, re.split(r"[\s_-]+", label)))
+    return bool(re.search(rf"(?<![a-z0-9]){words}(?![a-z0-9])", task.casefold()))
+
+
 def is_misspelt(label: str, counts: Counter[str]) -> bool:
     """Whether it is used just once, and nearly spells a label that is used more."""
     # `tier-2` is no slip for `tier-1`, nor `irrelevant` for `relevant`.

@@ -5,12 +5,14 @@ import json
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from loop.values import Frozen
+from loop.values import Frozen, Notice
 
 Kind = Literal["labelled", "generation", "verdicts", "pairs", "scores"]
 Setting = bool | int | float | str | None
+
+_FIRST_RELEASES_PROMPTS = "f5015cc44a6d8d18"
 
 
 class Source(Frozen):
@@ -21,9 +23,21 @@ class Source(Frozen):
     """Whether it differs from that commit."""
 
 
+class Prompt(Frozen):
+    text: str
+    hash: str
+    own: bool = False
+    """Whether it is the operator's, and not the packaged one."""
+
+    @classmethod
+    def of(cls, text: str, *, own: bool) -> Self:
+        return cls(text=text, hash=digest(text), own=own)
+
+
 class Manifest(Frozen):
     kind: Kind
     rows: int
+    """Each repeat counts as one."""
     rows_hash: str
     """Of what the rows hold, whatever their order and however the file was saved."""
     sources: dict[str, Source]
@@ -32,15 +46,48 @@ class Manifest(Frozen):
     settings: dict[str, Setting]
     version: str
     started: str
+    prompts: dict[str, Prompt] = {}
+    """`task`, `rubric`, and each file as `prompts/NAME`. The first release kept none."""
+    notes: tuple[Notice, ...] = ()
+    """What was assumed about the data, and what of it was not used."""
+
+    @property
+    def repeats(self) -> int:
+        return int(self.settings.get("repeats") or 1)
 
     def differences(self, other: "Manifest") -> dict[str, tuple[Setting, Setting]]:
         """Whatever could change a result, with its value here and there."""
         here, there = self._conditions(), other._conditions()
+        if self.prompts and other.prompts:
+            for found, run in ((here, self), (there, other)):
+                found |= {
+                    name: prompt.hash[:12]
+                    for name, prompt in run.prompts.items()
+                    if name.startswith("prompts/")
+                }
+        elif self._has_task_of(other) or other._has_task_of(self):
+            here["task"] = there["task"]
         return {
             name: (here.get(name), there.get(name))
             for name in here | there
             if here.get(name) != there.get(name)
         }
+
+    def is_upgraded_by(self, other: "Manifest") -> bool:
+        """Whether the first release began this run, and only an upgrade has changed since."""
+        packaged = not any(each.own for name, each in other.prompts.items() if name != "task")
+        return (
+            packaged
+            and self.differences(other).keys() <= {"prompts", "effort"}
+            and self.sources["prompts"].hash == _FIRST_RELEASES_PROMPTS
+        )
+
+    def _has_task_of(self, other: "Manifest") -> bool:
+        """The first release hashed a task with the line ends that follow it."""
+        ours, theirs = self.sources.get("task"), other.prompts.get("task")
+        return bool(
+            ours and theirs and any(ours.hash == digest(theirs.text + "\n" * n) for n in range(4))
+        )
 
     def _conditions(self) -> dict[str, Setting]:
         hashes = {name: source.hash[:12] for name, source in self.sources.items()}

@@ -33,6 +33,7 @@ class Mark(StrEnum):
     PASS = "PASS"
     FAIL = "FAIL"
     WRONG = "WRONG"
+    """The worse text of a pair, or a mix-up of two labels of which neither is the positive one."""
     TIE = "TIE"
     RATED = "RATED"
     EVAL_FAILED = "EVAL_FAILED"
@@ -43,6 +44,8 @@ class Result(Frozen):
     id: str
     input: str
     status: Mark
+    repeat_of: str = ""
+    """The row's id, where this is a further try of it."""
     measures: dict[str, bool | None] = {}
     """What two runs are paired on, the headline first; None where it is not known."""
     score: float | None = None
@@ -54,6 +57,15 @@ class Result(Frozen):
     """What the answer cost."""
     rating_usage: Usage = Usage()
     """What it cost to rate the answer afterwards."""
+
+    @property
+    def row(self) -> str:
+        return self.repeat_of or self.id
+
+    @property
+    def merit(self) -> float:
+        """What a search for a better prompt raises, from 0 to 100. No answer earns nothing."""
+        return 100.0 * (next(iter(self.measures.values()), None) is True)
 
     @property
     def worth_retrying(self) -> bool:
@@ -93,6 +105,8 @@ class Totals(Frozen):
     eval_failed: int
     usage: Usage
     rating_usage: Usage
+    unsteady: int | None = None
+    """Rows whose repeats did not all get the same mark."""
 
 
 class Trial(Protocol[R]):
@@ -126,7 +140,7 @@ def totals(results: Sequence[Result]) -> dict[str, object]:
 
 def fix_first(trial: Trial[R], results: Sequence[R]) -> tuple[Trouble, ...]:
     """The commonest kinds of error, the commonest first."""
-    found: dict[Trouble, list[Example]] = defaultdict(list)
+    found: dict[Trouble, dict[str, Example]] = defaultdict(dict)
     for result in results:
         troubles = dict(reversed([*trial.troubles(result)]))  # A kind's first comment stands.
         if result.problem:
@@ -134,9 +148,12 @@ def fix_first(trial: Trial[R], results: Sequence[R]) -> tuple[Trouble, ...]:
         elif result.worth_retrying:
             troubles[Trouble(kind="service")] = ""
         for trouble, comment in reversed(troubles.items()):
-            found[trouble].append(Example(id=result.id, input=result.input, comment=comment))
+            example = Example(id=result.id, input=result.input, comment=comment)
+            found[trouble].setdefault(result.row, example)
     commonest = sorted(found.items(), key=lambda pair: -len(pair[1]))[:_KINDS_SHOWN]
     return tuple(
-        trouble.model_copy(update={"count": len(rows), "examples": tuple(rows[:_EXAMPLES])})
+        trouble.model_copy(
+            update={"count": len(rows), "examples": tuple(rows.values())[:_EXAMPLES]}
+        )
         for trouble, rows in commonest
     )

@@ -2,17 +2,28 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
 
 from evaluation.folder import Folder, Report
 from evaluation.results import R, Trial, fix_first
 from loop import Loop
-from loop.model import Completion, Failure, FailureKind, Model, ModelError, Request
+from loop.model import (
+    Abilities,
+    Completion,
+    Failure,
+    FailureKind,
+    Model,
+    ModelError,
+    Request,
+    abilities_of,
+)
 
 _HOPELESS = {FailureKind.KEY, FailureKind.QUOTA, FailureKind.REGION, FailureKind.NO_SUCH_MODEL}
 _MOST_FAILURES_IN_A_ROW = 8
 _CALLS_A_ROUND = 9
+
+Gate = Callable[[], Awaitable[Failure | None]]
 
 
 def still_to_do(trial: Trial[R], done: Mapping[str, R]) -> list[str]:
@@ -71,12 +82,7 @@ class Pace:
     def applied(self, loop: Loop, concurrency: int) -> Loop:
         # Waiting for a turn to call must not use up the time that a row is allowed.
         waits = 60 / self.per_minute * concurrency * _CALLS_A_ROUND * loop.rounds
-        return replace(
-            loop,
-            writer=_PacedModel(loop.writer, self),
-            judge=_PacedModel(loop.judge or loop.writer, self),
-            seconds=loop.seconds + waits,
-        )
+        return replace(gated(loop, self._wait), seconds=loop.seconds + waits)
 
     def take_turn(self, now: float) -> float:
         """The seconds to wait before calling."""
@@ -84,16 +90,29 @@ class Pace:
         self._next = start + 60 / self.per_minute
         return start - now
 
+    async def _wait(self) -> None:
+        await asyncio.sleep(self.take_turn(time.monotonic()))
+
+
+def gated(loop: Loop, gate: Gate) -> Loop:
+    """The loop, with each call to its models held up, or refused, by the gate."""
+    return replace(
+        loop, writer=_GatedModel(loop.writer, gate), judge=_GatedModel(loop.judge_model, gate)
+    )
+
 
 @dataclass(frozen=True)
-class _PacedModel:
+class _GatedModel:
     model: Model
-    pace: Pace
+    gate: Gate
 
     @property
     def name(self) -> str:
         return self.model.name
 
+    @property
+    def abilities(self) -> Abilities:
+        return abilities_of(self.model)
+
     async def complete(self, request: Request) -> Completion | Failure:
-        await asyncio.sleep(self.pace.take_turn(time.monotonic()))
-        return await self.model.complete(request)
+        return await self.gate() or await self.model.complete(request)

@@ -5,13 +5,14 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from loop.values import BadInputError, Notice
+from loop.values import BadInputError, Notice, Values
 from redraft.documents import Table, read_table
 
 _NAMES = {
-    "id": "id comment_id row_id case_id sample_id review_id key uid index idx 编号 序号 评论id",
+    "id": "id comment_id row_id case_id sample_id review_id prompt_id key uid index idx "
+    "编号 序号 评论id",
     "request": "request prompt input question instruction query 请求 问题 题目 提示词",
     "text": "comment_text text comment review review_text reviewbody content body sentence "
     "message 评论 评论内容 文本 内容 input question prompt request",
@@ -21,12 +22,16 @@ _NAMES = {
     "回答 回复 作文",
     "first": "output_1 response_1 answer_1 output_a response_a answer_a chosen",
     "second": "output_2 response_2 answer_2 output_b response_b answer_b rejected",
-    "rubric": "rubric 评分标准",
+    "rubric": "rubric rubrics 评分标准",
+    "reference": "reference reference_answer expected_answer expected_output expected_response "
+    "ideal gold_answer correct_answer answer 参考答案 标准答案 答案",
     "checks": "checks",
     "history": "history",
     # Beside a column that can only hold requests, these are notes on them and not labels.
     "plain_request": "request prompt instruction 请求 提示词",
-    "note": "category class 类别 expected target",
+    "note": "category class 类别",
+    # These can hold either labels or reference answers.
+    "either": "expected target ground_truth gold gt truth",
 }
 _NAMES["truth"] = (
     f"{_NAMES['label']} pass passed strict_all verdict winner better preferred "
@@ -46,9 +51,13 @@ class RowError(BadInputError):
 class Record:
     number: int
     cells: Mapping[str, str]
+    read: set[str] = field(default_factory=set)
+    """The columns that have been looked at, in any record of its sheet."""
 
     def __getitem__(self, column: str | None) -> str:
         """A cell, blank if there is no such column. `meta.label` looks inside a JSON cell."""
+        if column:
+            self.read.add(column if column in self.cells else column.partition(".")[0])
         if column is None or column in self.cells:
             return self.cells.get(column or "", "").strip()
         outer, *path = column.split(".")
@@ -72,7 +81,9 @@ class Sheet:
         if not table.rows:
             raise BadInputError("eval_no_rows", name=name)
         self.header = table.header
-        self.records = [Record(row.number, table.record(row)) for row in table.rows]
+        # `sent` is what `eval export` adds for whoever reads the file.
+        self._read = {"sent"}
+        self.records = [Record(row.number, table.record(row), self._read) for row in table.rows]
         for row, record in zip(table.rows, self.records, strict=True):
             if table.is_ragged(row):
                 with self.reading(record):
@@ -87,7 +98,7 @@ class Sheet:
                 return found
             if dot and (found := self.named(outer)):
                 return f"{found}.{path}"
-            raise BadInputError("eval_no_such_column", column=chosen, **self._listing())
+            raise BadInputError("eval_no_such_column", column=chosen, **self.listing())
         taken = {_folded(column) for column in self._chosen.values()}
         usual = (name for name in _NAMES[part].split() if _folded(name) not in taken)
         return next(filter(None, map(self.named, usual)), None)
@@ -95,20 +106,32 @@ class Sheet:
     def needed(self, part: str, flag: str) -> str:
         if column := self.column(part):
             return column
-        raise BadInputError("eval_column_needed", part=part, flag=flag, **self._listing())
+        raise BadInputError("eval_column_needed", part=part, flag=flag, **self.listing())
 
-    def has_labels(self, *, with_task: bool) -> bool:
-        """Whether it is a labelled set, as opposed to a set of requests."""
-        label = self.column("label")
-        if not label and not self.column("request"):
-            raise BadInputError("eval_kind_unknown", **self._listing())
-        has_requests = any(map(self.named, _NAMES["plain_request"].split()))
-        is_a_note = has_requests and not with_task and label == self.column("note")
-        return bool(label) and not is_a_note
+    def has_usual(self, part: str) -> bool:
+        return any(map(self.named, _NAMES[part].split()))
+
+    def is_chosen(self, part: str) -> bool:
+        return part in self._chosen
+
+    def unused(self) -> list[Notice]:
+        """A warning of the columns that hold something, and that nothing has read."""
+        names = [
+            name or "?"
+            for name in self.records[0].cells
+            if name not in self._read and any(each.cells[name].strip() for each in self.records)
+        ]
+        values: Values = {"columns": ", ".join(names)[:400], "count": len(names)}
+        return [Notice(code="eval_unused_columns", values=values)] if names else []
 
     def named(self, name: str) -> str | None:
         """The column, however its name is spaced or cased."""
-        alike = [each for each in self.header if each and _folded(each) == _folded(name)]
+        # promptfoo's `__expected` holds assertions, and is not `expected`.
+        alike = [
+            each
+            for each in self.header
+            if each and _folded(each) == _folded(name) and (each == name or each[:2] != "__")
+        ]
         if name in alike and alike.count(name) == 1:
             return name
         if len(alike) > 1:
@@ -135,7 +158,7 @@ class Sheet:
         except BadInputError as error:
             raise RowError(self.name, record.number, error.notice) from None
 
-    def _listing(self) -> dict[str, str]:
+    def listing(self) -> dict[str, str]:
         return {"name": self.name, "columns": ", ".join(filter(None, self.header))[:400]}
 
 
@@ -158,7 +181,7 @@ def listed(text: str) -> Sequence[str]:
 
 def _table(name: str, content: bytes, chosen: Sequence[str]) -> Table:
     flagged = _spellings([*chosen, *(each.partition(".")[0] for each in chosen)])
-    known = flagged | _spellings(" ".join(_NAMES.values()).split())
+    known = flagged | _spellings(" ".join(_NAMES.values()).split()) | {"__expected", "__expected1"}
     table = read_table(name, content, columns=known)
     # Under a header of unusual names, a label such as `question` looks like a column's name.
     is_doubtful = sum(each.casefold() in known for each in table.header) < 2

@@ -32,10 +32,14 @@ class Coefficient(Frozen):
 def rate(outcomes: Iterable[bool | None]) -> Rate:
     """The share that is true. None is unknown, and counts neither way."""
     known = [each for each in outcomes if each is not None]
-    count, of = sum(known), len(known)
+    return rate_of(sum(known), len(known))
+
+
+def rate_of(count: int, of: int, repeats: int = 1) -> Rate:
+    """Repeats of a row are no new evidence about other rows, so they do not narrow the interval."""
     if not of:
         return Rate(count=0, of=0)
-    low, high = (_one_place(Decimal(100 * end)) for end in wilson(count, of))
+    low, high = (_one_place(Decimal(100 * end)) for end in wilson(count / repeats, of / repeats))
     percent = _one_place(Decimal(100 * count) / of)
     return Rate(count=count, of=of, percent=percent, low=low, high=high)
 
@@ -50,7 +54,7 @@ def mean(values: Iterable[float | None]) -> float | None:
     return round(statistics.fmean(known), 2) if known else None
 
 
-def wilson(count: int, of: int) -> tuple[float, float]:
+def wilson(count: float, of: float) -> tuple[float, float]:
     """The score interval, which stays sound for few rows and for rates near 0 or 1."""
     centre = count + _Z**2 / 2
     spread = _Z * math.sqrt(count * (of - count) / of + _Z**2 / 4)
@@ -65,6 +69,52 @@ def sign_test(better: int, worse: int) -> float:
         ways = ways * (changed - taken) // (taken + 1)
         tail += ways
     return min(1.0, 2 * tail / (1 << changed))
+
+
+def paired_difference(changes: Sequence[float], *, binary: bool) -> Coefficient:
+    """The mean change of the same rows, in points of 100.
+
+    Passes and fails get Agresti and Min's interval, which stays sound where few rows changed.
+    Other figures get Student's.
+    """
+    if not binary:
+        return mean_with_interval(changes)
+    rose, fell = sum(each > 0 for each in changes), sum(each < 0 for each in changes)
+    rows = len(changes) + 2
+    centre = (rose - fell) / rows
+    spread = _Z * math.sqrt(rose + fell + 1 - (rose - fell) ** 2 / rows) / rows
+    low, high = 100 * max(centre - spread, -1), 100 * min(centre + spread, 1)
+    return Coefficient(value=statistics.fmean(changes), low=low, high=high)
+
+
+def mean_with_interval(values: Sequence[float]) -> Coefficient:
+    centre = statistics.fmean(values)
+    if len(values) < 4:
+        return Coefficient(value=centre)
+    spread = _student(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
+    return Coefficient(value=centre, low=centre - spread, high=centre + spread)
+
+
+def _student(freedom: int) -> float:
+    """The 97.5% point of t, by the Cornish-Fisher series: within 0.005 from 3 degrees up."""
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
+    )
+    return sum(term / math.pow(freedom, power) for power, term in enumerate(terms))
+
+
+def weighted_kappa(xs: Sequence[float], ys: Sequence[float]) -> Coefficient | None:
+    """Cohen's kappa with quadratic weights, in the form that needs no table of whole marks."""
+    if len({*xs, *ys}) < 2:
+        return None
+    apart = statistics.fmean(xs) - statistics.fmean(ys)
+    by_chance = statistics.pvariance(xs) + statistics.pvariance(ys) + apart**2
+    found = statistics.fmean((x - y) ** 2 for x, y in zip(xs, ys, strict=True))
+    return Coefficient(value=1 - found / by_chance)
 
 
 def kappa(pairs: Sequence[tuple[str, str]]) -> Coefficient | None:

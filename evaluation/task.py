@@ -11,6 +11,10 @@ _PLACEHOLDER = re.compile(r"\{\{\s*([\w -]+?)\s*\}\}|\{([\w -]+)\}")
 _THE_INPUT = {"text", "input", "request"}
 
 
+def placeholders(text: str) -> list[str]:
+    return sorted({match[1] or match[2] for match in _PLACEHOLDER.finditer(text)})
+
+
 @dataclass(frozen=True)
 class Task:
     """`{column}` or `{{column}}` stands for that cell; without one, the row's input follows it."""
@@ -25,13 +29,15 @@ class Task:
         secret: str | None = None,
         *,
         fenced: bool = False,
+        text: str | None = None,
     ) -> str:
-        """The `secret` column may never be shown."""
+        """The `secret` column may never be shown. `text` stands in for the source's cell."""
         used = set()
 
         def shown(column: str) -> str:
             used.add(column)
-            return fence(record[column], "text") if fenced else record[column]
+            cell = text if column == source and text is not None else record[column]
+            return fence(cell, "text") if fenced else cell
 
         def fill(match: re.Match[str]) -> str:
             name = match[1] or match[2]

@@ -1,20 +1,22 @@
-"""Reads rows of `{id, request, rubric?, checks?, history?}`."""
+"""Reads rows of `{id, request, rubric?, checks?, history?, reference?}` and their `__expected`."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import prosody
+from evaluation.generation.assertions import Expected
 from evaluation.manifest import rows_digest
 from evaluation.rubrics import rubric_in
-from evaluation.sheet import Sheet, parsed
+from evaluation.sheet import Sheet, holds, parsed
 from evaluation.task import Task
 from loop import Prompts
 from loop.checks import Check, Form, language_of, parse_checks
 from loop.model import Message
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError
+from loop.values import BadInputError, Notice
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,24 @@ class RequestRow:
     rubric: Rubric | Unsure | None
     checks: tuple[Check, ...]
     history: tuple[Message, ...]
+    expected: Expected
 
 
 @dataclass(frozen=True)
 class RequestSet:
     rows: Mapping[str, RequestRow]
     digest: str
+
+    @property
+    def notes(self) -> list[Notice]:
+        """The assertions that are not run, by type."""
+        types = Counter(
+            kind for row in self.rows.values() for kind in set(row.expected.unsupported)
+        )
+        return [
+            Notice(code="eval_unsupported", values={"kind": kind, "count": count})
+            for kind, count in types.items()
+        ]
 
 
 def read_requests(
@@ -39,23 +53,52 @@ def read_requests(
     folder: Path,
     default: Callable[[str], Rubric | Unsure | None],
     prompts: Prompts | None = None,
+    reference: str | None = None,
 ) -> RequestSet:
     """`default` gives, in a language, the rubric of rows that have none."""
-    source = sheet.needed("request", "--text-column")
+    source = sheet.column("request") or (reference and sheet.column("text"))
+    source = source or sheet.needed("request", "--text-column")
+    if holds(source, reference):
+        raise BadInputError("eval_same_column", column=source)
     rubric, checks, history = map(sheet.column, ("rubric", "checks", "history"))
+    assertions = [name for name in sheet.records[0].cells if name.lower().startswith("__expected")]
     rows, held = {}, []
     for row_id, record in sheet.identified():
-        language = language_of(record[source]) or "en"
         with sheet.reading(record):
+            text, opening = _conversation(record[source])
+            language = language_of(text) or "en"
             own = rubric_in(record[rubric], folder, language, prompts) if record[rubric] else None
-            limits, earlier = _checks(record[checks]), _history(record[history])
-        request = task.for_row(sheet, record, source)
+            limits, earlier = _checks(record[checks]), _history(record[history]) + opening
+        expected = Expected(references=_references(record[reference]))
+        for assertion in filter(None, (record[name] for name in assertions)):
+            expected.add(assertion)
+        request = task.for_row(sheet, record, source, reference, text=text)
         rows[row_id] = RequestRow(
-            record[source], request, own or default(language), limits, earlier
+            text, request, own or default(language), limits, earlier, expected
         )
         values = [each.model_dump(exclude_defaults=True) for each in (*limits, *earlier)]
-        held.append((row_id, record[source], record[rubric], values))
+        key = filter(None, (record[name] for name in (reference, *assertions)))
+        held.append((row_id, record[source], record[rubric], values, *key))
     return RequestSet(rows, rows_digest(held))
+
+
+def _references(cell: str) -> list[str]:
+    """A list holds answers of which any one is right."""
+    given = parsed(cell)
+    if isinstance(given, list) and given and all(isinstance(each, str) for each in given):
+        return given
+    return [cell] if cell else []
+
+
+def _conversation(cell: str) -> tuple[str, tuple[Message, ...]]:
+    """A request can be a list of messages, of which the last is to be answered."""
+    given = parsed(cell)
+    if not (isinstance(given, list) and given and all(map(_is_message, given))):
+        return cell, ()
+    *earlier, last = _history(cell)
+    if last.role != "user":
+        raise BadInputError("eval_last_not_user")
+    return last.content.strip(), tuple(earlier)
 
 
 def _checks(cell: str) -> tuple[Check, ...]:

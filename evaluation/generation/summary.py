@@ -10,6 +10,9 @@ from loop.rubric import ASKED, Rubric, form_of, limits_of
 from loop.values import Fault, Frozen
 from loop.verdict import Status, Verdict
 
+REFERENCE = "reference_answer"
+"""The id and the name of the criterion "agrees with the reference answer"."""
+
 RatedBy = Literal["code", "steering_judge", "independent_judge", "judge", "both"]
 
 
@@ -38,7 +41,7 @@ class Assessment(Frozen):
     def of(cls, text: str, rubric: Rubric, verdict: Verdict) -> Self:
         items = {
             each.id: Item(
-                name=ASKED if each.id == ASKED else each.name,
+                name=each.id if each.id in {ASKED, REFERENCE} else each.name,
                 met=each.met,
                 by_code=each.by_code,
                 gap=each.gap or ("" if each.met else each.reasoning),
@@ -48,7 +51,7 @@ class Assessment(Frozen):
         groups = [
             (dimension.name, [items[each.id] for each in dimension.criteria])
             for dimension in rubric.dimensions
-            if items and dimension.criteria[0].id != ASKED
+            if items and dimension.criteria[0].id not in {ASKED, REFERENCE}
         ]
         checked = verdict.faults or form_of(rubric) or limits_of(rubric)
         sound = not any(fault.bars_passing for fault in verdict.faults)
@@ -77,6 +80,15 @@ class GenerationResult(Result):
     final: Assessment | None = None
     rounds: int = 0
     loop_status: Status | None = None
+    references: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    """The types of the row's assertions that could not be run."""
+
+    @property
+    def merit(self) -> float:
+        """Half for passing and half for the score, which can still rise once every row passes."""
+        passed = super().merit
+        return passed if self.score is None else (passed + self.score) / 2
 
 
 class Change(Frozen):

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from evaluation.generation.assertions import Expected
 from evaluation.generation.requests import RequestRow, RequestSet
 from evaluation.generation.summary import (
+    REFERENCE,
     Assessment,
     GenerationResult,
     GenerationSummary,
@@ -18,6 +20,7 @@ from loop.checks import Form
 from loop.direct import ask_bare, rate_text, turn_of
 from loop.limits import check_request
 from loop.model import ModelError
+from loop.options import freeze
 from loop.outcome import Grade, Outcome, Round
 from loop.rubric import ASKED, Criterion, Rubric, with_checks
 from loop.rubric.parse import Unsure
@@ -43,6 +46,8 @@ class GenerationTrial:
     """Its judge rates both texts afresh, in place of the one that steered the loop."""
     bare: bool = False
     task_file: str = ""
+    yardstick: "GenerationTrial | None" = None
+    """Its requests and prompts say what a reply is held to, so that no rewording lowers the bar."""
     result_type = GenerationResult
 
     @property
@@ -51,10 +56,19 @@ class GenerationTrial:
 
     async def run(self, row_id: str, earlier: GenerationResult | None) -> GenerationResult:
         row = self.data.rows[row_id]
-        blank = GenerationResult(id=row_id, input=row.text, status=Mark.EVAL_FAILED)
+        expected = row.expected
+        blank = GenerationResult(
+            id=row_id,
+            input=row.text,
+            status=Mark.EVAL_FAILED,
+            references=tuple(expected.references),
+            unchecked=tuple(expected.unsupported),
+        )
         try:
             if not row.text:
                 raise BadInputError("eval_empty_input")
+            if expected.unsupported and not (expected or row.checks or row.rubric):
+                raise BadInputError("eval_nothing_to_check", kinds=", ".join(expected.unsupported))
             outcome = await self._answer(row)
         except BadInputError as error:
             if error.notice.code == "bad_prompt":  # Not this row's fault: every row would fail.
@@ -62,6 +76,8 @@ class GenerationTrial:
             return blank.model_copy(update={"problem": error.notice})
         except ModelError as error:
             return blank.model_copy(update={"failure": error.failure, "usage": error.failure.usage})
+        if self.yardstick:
+            return blank.model_copy(update=await self.yardstick._measure(row_id, outcome))
         return blank.model_copy(update=await self._assess(row, outcome))
 
     def summarise(self, results: Sequence[GenerationResult]) -> GenerationSummary:
@@ -75,7 +91,7 @@ class GenerationTrial:
             yield unrated if final else Trouble(kind="no_reply"), ""
         if final is None or final.passed:
             return
-        if result.loop_status is Status.SATISFIED and final.passed is False:
+        if self.independent and result.loop_status is Status.SATISFIED and final.passed is False:
             yield Trouble(kind="judges_disagree", file="prompts/judge.md"), ""
         if final.impossible:
             yield Trouble(kind="impossible"), final.impossible
@@ -93,7 +109,7 @@ class GenerationTrial:
             yield _FAULT_TROUBLES.get(fault.kind, limit), fault
         short = [each for each in final.criteria if not each.met and not each.by_code]
         for each in short:
-            kind = "off_request" if each.name == ASKED else "criterion"
+            kind = {ASKED: "off_request", REFERENCE: "off_reference"}.get(each.name, "criterion")
             file = self.task_file or ("prompts/feedback.md" if rounds > 1 else writer)
             yield Trouble(kind=kind, subject=each.name, file=file), each.gap
         if final.passed is False and not (short or final.faults or final.impossible):
@@ -102,6 +118,13 @@ class GenerationTrial:
 
     async def _answer(self, row: RequestRow) -> Outcome:
         check_request(row.request)
+        loop, rubric = self._terms(row)
+        if self.bare:
+            return await ask_bare(loop, row.request, row.history, rubric)
+        return await loop.run(row.request, history=row.history, rubric=rubric)
+
+    def _terms(self, row: RequestRow) -> tuple[Loop, Rubric | None]:
+        """The loop with the row's checks, and the row's rubric."""
         rubric = self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric
         if forms := [check for check in row.checks if isinstance(check, Form)]:
             rubric = with_checks(rubric or route(row.request, self.loop.prompts).rubric, forms)
@@ -111,10 +134,16 @@ class GenerationTrial:
             for number, check in enumerate(row.checks, 1)
             if check not in forms
         ]
-        loop = replace(self.loop, criteria=checks)
-        if self.bare:
-            return await ask_bare(loop, row.request, row.history, rubric)
-        return await loop.run(row.request, history=row.history, rubric=rubric)
+        return replace(self.loop, criteria=checks), rubric
+
+    async def _measure(self, row_id: str, outcome: Outcome) -> dict[str, object]:
+        """Rate another trial's reply, under the rubric that this one's request has by its words."""
+        row, best = self.data.rows[row_id], outcome.best
+        assert best
+        loop, given = self._terms(row)
+        rubric = freeze(route(row.request, loop.prompts, rubric=given).rubric, loop)
+        final = await self._rate(row, rubric, best, best.draft)
+        return self._fields(outcome, final) | {"rating_usage": final.usage}
 
     async def _assess(self, row: RequestRow, outcome: Outcome) -> dict[str, object]:
         opening, best = outcome.rounds[0], outcome.best
@@ -123,27 +152,55 @@ class GenerationTrial:
         final = await self._grade(row, outcome.rubric, best, best.draft)
         same = written == best.draft
         first = final if same else await self._grade(row, outcome.rubric, opening, written)
-        reply = Assessment.of(best.draft, outcome.rubric, final.verdict)
+        return self._fields(outcome, final) | {
+            "first": Assessment.of(written, first.rubric, first.verdict),
+            "failure": final.verdict.failure or first.verdict.failure or outcome.failure,
+            "rating_usage": final.usage if same else final.usage + first.usage,
+        }
+
+    def _fields(self, outcome: Outcome, final: Grade) -> dict[str, object]:
+        reply = Assessment.of(outcome.reply, final.rubric, final.verdict)
         marks = {True: Mark.PASS, False: Mark.FAIL, None: Mark.EVAL_FAILED}
         return {
             "status": marks[reply.passed],
             "measures": {"pass_rate": reply.passed, "checks_passed": reply.checks_passed},
             "score": reply.score,
-            "first": Assessment.of(written, outcome.rubric, first.verdict),
+            "first": reply,
             "final": reply,
             "rounds": 0 if self.bare else len(outcome.rounds),
             "loop_status": None if self.bare else outcome.status,
-            "failure": final.verdict.failure or first.verdict.failure or outcome.failure,
+            "failure": final.verdict.failure or outcome.failure,
             "usage": outcome.usage,
-            "rating_usage": final.usage if same else final.usage + first.usage,
         }
 
     async def _grade(self, row: RequestRow, rubric: Rubric, made: Round, text: str) -> Grade:
         """The loop's own verdict serves where its judge was asked about this very text."""
         verdict = made.verdict
-        if not self.independent and text == made.draft and (verdict.judged or verdict.failure):
+        serves = not (self.independent or row.expected) and text == made.draft
+        if serves and (verdict.judged or verdict.failure):
             return Grade(rubric=rubric, verdict=verdict)
+        return await self._rate(row, rubric, made, text)
+
+    async def _rate(self, row: RequestRow, rubric: Rubric, made: Round, text: str) -> Grade:
         task = without_rubric(row.request, rubric)
-        turn = turn_of(self.independent or self.loop, task, rubric, row.history)
-        cut_off = any(fault.kind == "cut_off" for fault in verdict.faults)
+        rater = replace(self.independent or self.loop, criteria=self._held_back(row.expected))
+        turn = turn_of(rater, task, freeze(rubric, rater), row.history)
+        cut_off = any(fault.kind == "cut_off" for fault in made.verdict.faults)
         return await rate_text(turn, text, cut_off=cut_off)
+
+    def _held_back(self, expected: Expected) -> list[Criterion]:
+        """Not for the loop's own judge, whose gaps would pass the answer on to the writer."""
+        prompts = self.loop.prompts
+        criteria = [
+            Criterion(id=f"expected{number}", name=prompts.check(check), check=check)
+            for number, check in enumerate(expected.checks, 1)
+        ]
+        criteria += [
+            Criterion(id=f"demand{number}", name=demand)
+            for number, demand in enumerate(expected.demands, 1)
+        ]
+        if expected.references:
+            asked = prompts.render("evaluation/reference.md", references=expected.references)
+            name, _, description = asked.partition("\n")
+            criteria.append(Criterion(id=REFERENCE, name=name, description=description))
+        return criteria

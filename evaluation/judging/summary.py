@@ -2,11 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 
 from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE
 from evaluation.manifest import Kind
 from evaluation.results import Mark, Result, Totals, totals
-from evaluation.statistics import Coefficient, Rate, kappa, pearson, rate, spearman
+from evaluation.statistics import (
+    Coefficient,
+    Rate,
+    kappa,
+    mean_with_interval,
+    pearson,
+    rate,
+    spearman,
+    weighted_kappa,
+)
 
 
 class JudgingResult(Result):
@@ -17,6 +27,19 @@ class JudgingResult(Result):
     reasoning: tuple[str, ...] = ()
     quotes: int = 0
     invented_quotes: int = 0
+    out_of: float | None = None
+    """The top of the true score's scale, where it is known. `predicted` is then on that scale."""
+
+    @property
+    def closeness(self) -> float | None:
+        """100, less the distance between the two scores in percent of the scale."""
+        if self.out_of is None or self.score is None:
+            return None
+        return max(100 - abs(self.score - 100 * float(self.expected) / self.out_of), 0)
+
+    @property
+    def merit(self) -> float:
+        return super().merit if self.closeness is None else self.closeness
 
 
 class JudgingSummary(Totals):
@@ -26,6 +49,8 @@ class JudgingSummary(Totals):
     coefficients: dict[str, Coefficient | None]
     """None where it is not defined, as for a judge who gives every text the same score."""
     confusion: dict[str, dict[str, int]] = {}
+    out_of: float | None = None
+    """The scale of the mean error and the harshness: 100 where the rows' scales differ."""
 
 
 def summarise(results: Sequence[JudgingResult], kind: Kind) -> JudgingSummary:
@@ -35,8 +60,13 @@ def summarise(results: Sequence[JudgingResult], kind: Kind) -> JudgingSummary:
     invented = {"invented_quotes": rate(quotes)}
     if kind == "scores":
         figures = {"accuracy": None, "rates": invented, "baselines": {}}
+        scales = {each.out_of for each in judged}
+        out_of = (
+            None if None in scales or not scales else 100.0 if len(scales) > 1 else scales.pop()
+        )
+        found = (_distances(judged, out_of) if out_of else {}) | _correlations(judged)
         return JudgingSummary.model_validate(
-            totals(results) | figures | {"coefficients": _correlations(judged)}
+            totals(results) | figures | {"coefficients": found, "out_of": out_of}
         )
     accuracy, counts = rate(true == given for true, given in pairs), Counter(pairs)
     rates, baselines = _of_pairs(judged) if kind == "pairs" else _of_verdicts(judged)
@@ -84,4 +114,16 @@ def _correlations(judged: Sequence[JudgingResult]) -> dict[str, Coefficient | No
         "spearman": spearman(true, given),
         "pearson": pearson(true, given),
         "length_spearman": spearman(true, [len(each.texts[0]) for each in judged]),
+    }
+
+
+def _distances(judged: Sequence[JudgingResult], out_of: float) -> dict[str, Coefficient | None]:
+    """A correlation is perfect for a judge who is always ten marks low. These are not."""
+    true = [float(each.expected) * out_of / (each.out_of or out_of) for each in judged]
+    given = [float(each.predicted or 0) * out_of / (each.out_of or out_of) for each in judged]
+    under = [mark - judges for mark, judges in zip(true, given, strict=True)]
+    return {
+        "weighted_kappa": weighted_kappa(true, given),
+        "mean_error": Coefficient(value=fmean(map(abs, under))),
+        "harshness": mean_with_interval(under),
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from evaluation.judging.summary import JudgingResult, JudgingSummary, summarise
 from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow, JudgingSet
@@ -18,6 +19,8 @@ from loop.rubric.parse import Unsure
 from loop.values import BadInputError
 from loop.verdict import Status, Verdict
 
+_OF_A_SMALLER_SCALE = 0.2
+"""Scores that stay under this share of the total, as 1 to 10 do of 100, are not its points."""
 _TROUBLES = {
     Mark.FP: "false_pass",
     Mark.FN: "false_fail",
@@ -33,7 +36,23 @@ class JudgingTrial:
     rubrics: Mapping[Unsure, Rubric]
     with_checks: bool = False
     """Also check in code the limits that the request states, as the loop does."""
+    out_of: float | None = None
     result_type = JudgingResult
+
+    @cached_property
+    def scales(self) -> dict[str, float]:
+        """The top of each true score's scale: as stated, or the rubric's total if the scores fit.
+
+        Empty where it is not known.
+        """
+        rows = self.data.rows
+        if self.data.kind != "scores" or self.out_of:
+            return dict.fromkeys(rows, self.out_of) if self.out_of else {}
+        totals = {name: float(self._given(row).total or 0) for name, row in rows.items()}
+        if not all(totals.values()):
+            return {}
+        shares = [float(rows[name].truth) / total for name, total in totals.items()]
+        return totals if min(shares) >= 0 and _OF_A_SMALLER_SCALE < max(shares) <= 1 else {}
 
     @property
     def ids(self) -> list[str]:
@@ -42,8 +61,14 @@ class JudgingTrial:
     async def run(self, row_id: str, earlier: JudgingResult | None) -> JudgingResult:
         row = self.data.rows[row_id]
         shown = row.request or row.texts[0]
+        out_of = self.scales.get(row_id)
         blank = JudgingResult(
-            id=row_id, input=shown, texts=row.texts, expected=row.truth, status=Mark.EVAL_FAILED
+            id=row_id,
+            input=shown,
+            texts=row.texts,
+            expected=row.truth,
+            status=Mark.EVAL_FAILED,
+            out_of=out_of,
         )
         try:
             _check(row)
@@ -60,7 +85,7 @@ class JudgingTrial:
             "scores": tuple(map(percent_of, verdicts)),
             "reasoning": tuple(map(_reasoning, verdicts)),
         }
-        decided = {} if heard["failure"] else self._decide(row.truth, verdicts)
+        decided = {} if heard["failure"] else self._decide(row.truth, verdicts, out_of)
         return blank.model_copy(update=heard | decided)
 
     def summarise(self, results: Sequence[JudgingResult]) -> JudgingSummary:
@@ -74,16 +99,22 @@ class JudgingTrial:
         elif result.failure and not result.worth_retrying:
             yield Trouble(kind="no_verdict", file="prompts/judge.md"), ""
 
+    def _given(self, row: JudgingRow) -> Rubric:
+        return self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric or PLAIN
+
     def _rubric(self, row: JudgingRow) -> Rubric:
-        given = self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric
-        rubric = for_request(given or PLAIN, row.request if self.with_checks else "")
+        rubric = for_request(self._given(row), row.request if self.with_checks else "")
         # With no request, there is nothing for "does what was asked" to go by.
         frozen = freeze(rubric, self.loop)
         return frozen if row.request else rubric.model_copy(update={"pass_mark": frozen.pass_mark})
 
-    def _decide(self, truth: str, verdicts: Sequence[Verdict]) -> dict[str, object]:
+    def _decide(
+        self, truth: str, verdicts: Sequence[Verdict], out_of: float | None
+    ) -> dict[str, object]:
         if self.data.kind == "scores":
-            return {"status": Mark.RATED, "score": percent_of(verdicts[0])}
+            percent = percent_of(verdicts[0]) or 0
+            mark = out_of and f"{round(percent * out_of / 100, 2):g}"
+            return {"status": Mark.RATED, "score": percent, "predicted": mark}
         if self.data.kind == "pairs":
             first, second = map(_standing, verdicts)
             given = TIE if first == second else FIRST if first > second else SECOND

@@ -1,18 +1,17 @@
 """Reads a labelled set, and works out its labels."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from evaluation.labels import OPPOSITES, folded, is_misspelt, is_number
+from evaluation.answer_key import MAX_LABELS
+from evaluation.labels import OPPOSITES, folded, is_misspelt, is_named_in, is_number
 from evaluation.manifest import rows_digest
 from evaluation.sheet import Sheet, holds
 from evaluation.task import Task
 from loop.values import BadInputError
 
-MAX_LABELS = 100
 _LEAST_REACH = 4
 """So that no rating from 1 to 5 is far from another."""
 
@@ -72,7 +71,7 @@ def _spellings(labels: Sequence[str]) -> dict[str, str]:
 def _likely_labels(written: Sequence[str], task: Task) -> list[str]:
     """The labels in the data, but for those that look like slips."""
     counts = Counter(map(folded, written))
-    named = {label for label in counts if _names(task.text.casefold(), label)}
+    named = {label for label in counts if is_named_in(task.text, label)}
     numbers = set(filter(is_number, counts))
     if 2 * len(numbers) > len(counts):  # "From 1 to 5" means 2, 3 and 4 too.
         kept = (numbers - _off_the_scale(counts, numbers, named)) | named
@@ -100,11 +99,6 @@ def _off_the_scale(counts: Counter[str], numbers: set[str], named: set[str]) -> 
         return set()
     reach = max(scale[-1] - scale[0], _LEAST_REACH)
     return {each for each in numbers if not scale[0] - reach <= float(each) <= scale[-1] + reach}
-
-
-def _names(task: str, label: str) -> bool:
-    words = r"[\s_-]*".join(map(re.escape, re.split(r"[\s_-]+", label)))
-    return bool(re.search(rf"(?<![a-z0-9]){words}(?![a-z0-9])", task))
 
 
 def _positive(labels: Mapping[str, str], given: str | None, written: Sequence[str]) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from evaluation.results import Mark, Result, Totals, totals
 from evaluation.statistics import Rate, rate
+from loop.values import Frozen
 
 
 class LabelledResult(Result):
@@ -21,17 +22,25 @@ class LabelledResult(Result):
     """A service failed inside the loop, so a resumed run asks for the answer again."""
 
 
+class ClassRates(Frozen):
+    precision: Rate
+    recall: Rate
+
+
 class LabelledSummary(Totals):
     correct: int
     accuracy: float | None
     strict_accuracy: float | None
     fp: int
     fn: int
+    wrong: int
+    """Wrong labels that are neither FP nor FN."""
     re: int
     reasons_unrated: int
-    """Answers that the evaluator did not rate, and that strict accuracy so leaves out."""
+    """Right labels that the evaluator did not rate, and that strict accuracy so leaves out."""
     positive: str | None
     rates: dict[str, Rate]
+    classes: dict[str, ClassRates]
     dimensions: dict[str, Rate]
     confusion: dict[str, dict[str, int]]
     """By true label, then by the label given."""
@@ -53,6 +62,8 @@ def summarise(
             "strict_accuracy": rates["strict_accuracy"].percent,
             "fp": marks[Mark.FP],
             "fn": marks[Mark.FN],
+            "wrong": marks[Mark.WRONG],
+            "classes": {label: _of_class(answered, label) for label in labels},
             "re": marks[Mark.RE],
             "reasons_unrated": len(answered) - rates["strict_accuracy"].of,
             "positive": positive,
@@ -66,20 +77,28 @@ def summarise(
 
 
 def _rates(answered: Sequence[LabelledResult], positive: str | None) -> dict[str, Rate]:
+    # Leaving out a wrong label that was not rated would lift the strict figure above the plain.
+    is_rated = any(each.measures["strict_accuracy"] is not None for each in answered)
     rates = {
-        name: rate(each.measures[name] for each in answered)
-        for name in ("accuracy", "strict_accuracy")
+        "accuracy": rate(each.measures["accuracy"] for each in answered),
+        "strict_accuracy": rate(
+            each.measures["accuracy"] and each.measures["strict_accuracy"]
+            for each in answered
+            if is_rated
+        ),
     }
     if any(each.first_predicted for each in answered):
         rates["first_accuracy"] = rate(
             each.first_predicted == each.expected for each in answered if each.first_predicted
         )
     if positive:
-        rates["precision"] = rate(
-            each.expected == positive for each in answered if each.predicted == positive
-        )
-        rates["recall"] = rate(
-            each.predicted == positive for each in answered if each.expected == positive
-        )
+        rates |= dict(_of_class(answered, positive))
     commonest = [label for label, _ in Counter(each.expected for each in answered).most_common(1)]
     return rates | {"commonest_label": rate(each.expected in commonest for each in answered)}
+
+
+def _of_class(answered: Sequence[LabelledResult], label: str) -> ClassRates:
+    return ClassRates(
+        precision=rate(each.expected == label for each in answered if each.predicted == label),
+        recall=rate(each.predicted == label for each in answered if each.expected == label),
+    )

@@ -29,6 +29,8 @@ class LabelledTrial:
     bare: bool = False
     rubric: Rubric | None = None
     task_file: str = ""
+    errors_only: bool = False
+    """The evaluator explains the wrong labels, and leaves the right ones unrated."""
     result_type = LabelledResult
 
     @property
@@ -42,6 +44,8 @@ class LabelledTrial:
         result = earlier if earlier and stands else await self._answer(row_id, row)
         if result.predicted is None or result.review_cut_short or self.evaluator is None:
             return result
+        if self.errors_only and result.predicted == row.label:
+            return result
         # Its analysis is for whoever wrote the task, and proposes a rule to add to it.
         language = language_of(self.data.task.text or row.text)
         return await _evaluate(replace(self.evaluator, language=language), row, result)
@@ -54,7 +58,7 @@ class LabelledTrial:
         cause = "" if task else "no_task"
         if result.status is Mark.RE:
             yield Trouble(kind="wrong_reason", file=task, cause=cause), comment
-        elif result.status in {Mark.FP, Mark.FN}:
+        elif result.status in {Mark.FP, Mark.FN, Mark.WRONG}:
             kind = result.status.lower() if len(self.data.labels) == 2 else "confused"
             subject = f"{result.expected} → {result.predicted}"
             yield Trouble(kind=kind, subject=subject, file=task, cause=cause), comment
@@ -80,12 +84,15 @@ class LabelledTrial:
             unreadable = Failure(kind=FailureKind.UNREADABLE, model=self.loop.writer.name)
             return blank.model_copy(update=known | {"failure": failure or unreadable})
         right = answer.label == row.label
-        wrong = Mark.FP if answer.label == self.data.positive else Mark.FN
+        errors = {answer.label: Mark.FP, row.label: Mark.FN}
+        wrong = errors.get(self.data.positive or "", Mark.WRONG)
+        # A wrong label is wrong whatever the evaluator then says, or fails to.
+        strict = False if self.evaluator and not right else None
         result = blank.model_copy(
             update=known
             | {
                 "status": Mark.OK if right else wrong,
-                "measures": {"accuracy": right, "strict_accuracy": None},
+                "measures": {"accuracy": right, "strict_accuracy": strict},
                 "predicted": answer.label,
                 "reason": answer.reason,
                 "details": answer.details,

@@ -71,6 +71,12 @@ async def test_more_than_two_labels_give_a_confusion_matrix(tmp_path):
     model = ScriptedModel(writer=by_text({"a": "red", "b": "red", "c": "green"}))
     trial = labelled(model, {"a": "red", "b": "green", "c": "blue"}, evaluator=False)
     report = await run(trial, tmp_path)
+    summary = report.summary
+    assert (list(statuses(report).values()), summary.fn) == (["OK", "WRONG", "WRONG"], 0)
+    assert {
+        label: (each.precision.percent, each.recall.percent)
+        for label, each in summary.classes.items()
+    } == {"blue": (None, 0), "green": (0, 0), "red": (50, 100)}
     assert report.summary.confusion == {
         "blue": {"blue": 0, "green": 1, "red": 0},
         "green": {"blue": 0, "green": 0, "red": 1},
@@ -104,3 +110,18 @@ async def test_the_evaluator_writes_in_the_language_of_the_task(tmp_path):
     model = ScriptedModel(writer={"label": "no", "reason": "So."}, verdict=verdict("D"))
     await run(labelled(model, {"鞋偏小半码。": "yes"}), tmp_path)
     assert "gaps in English" in model.asked("verdict")[0].text
+
+
+async def test_among_three_labels_fp_and_fn_are_about_the_positive_one(tmp_path):
+    model = ScriptedModel(writer=by_text({"a": "blue", "b": "red", "c": "green"}))
+    truths = {"a": "red", "b": "green", "c": "blue"}
+    report = await run(labelled(model, truths, evaluator=False, positive="red"), tmp_path)
+    assert list(statuses(report).values()) == ["FN", "FP", "WRONG"]
+
+
+async def test_a_wrong_label_that_the_evaluator_failed_on_still_lowers_strict_accuracy(tmp_path):
+    model = ScriptedModel(
+        writer=by_text({"a": "yes", "b": "yes"}), verdict=by_text({"a": verdict(), "b": Fail()})
+    )
+    summary = (await run(labelled(model, {"a": "yes", "b": "no"}), tmp_path)).summary
+    assert (summary.accuracy, summary.strict_accuracy) == (50, 50)

@@ -4,6 +4,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from evaluation.answer_key import answer_key
 from evaluation.generation import read_requests
 from evaluation.labelled import read_labelled
 from evaluation.sheet import RowError, Sheet
@@ -113,7 +114,7 @@ def test_a_label_that_is_also_a_columns_name_does_not_make_its_row_the_header(to
 
 def test_a_header_with_no_usual_name_is_listed_in_the_refusal():
     with pytest.raises(BadInputError, match=r"eval_kind_unknown.*Post, Sort"):
-        sheet("Post,Sort\nWhy?,question\nNice.,comment\n").has_labels(with_task=False)
+        answer_key(sheet("Post,Sort\nWhy?,question\nNice.,comment\n"), Task())
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_a_header_with_no_usual_name_is_listed_in_the_refusal():
     ],
 )
 def test_a_category_beside_requests_is_a_note_and_not_a_label(header, with_task, labelled):
-    assert sheet(f"{header}\na,b\n").has_labels(with_task=with_task) is labelled
+    assert answer_key(sheet(f"{header}\na,b\n"), Task("Sort." * with_task)).has_labels is labelled
 
 
 def test_a_text_that_holds_the_label_is_refused():

@@ -3,7 +3,17 @@ from statistics import NormalDist
 
 import pytest
 
-from evaluation.statistics import kappa, pearson, rate, reaches, sign_test, spearman, wilson
+from evaluation.statistics import (
+    kappa,
+    paired_difference,
+    pearson,
+    rate,
+    reaches,
+    sign_test,
+    spearman,
+    weighted_kappa,
+    wilson,
+)
 
 
 @pytest.mark.parametrize(
@@ -63,3 +73,23 @@ def test_a_gate_goes_by_the_reported_figure_but_one_miss_never_reaches_100():
     assert reaches(rate([True] * 13 + [False] * 3), 81.3)
     assert not reaches(rate([True] * 2999 + [False]), 100)
     assert reaches(rate([True]), 100)
+
+
+def test_the_paired_interval_of_passes_is_agresti_and_mins():
+    # 86 rose and 150 fell of 1,600: with half a row added to each cell, -64/1602 ± 1.96 × 0.00956.
+    found = paired_difference([100] * 86 + [-100] * 150 + [0] * 1364, binary=True)
+    assert (found.value, found.low, found.high) == pytest.approx((-4, -5.868, -2.122), abs=0.002)
+
+
+def test_the_paired_interval_of_scores_is_students():
+    # Student's sleep data.
+    found = paired_difference([1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4], binary=False)
+    assert (found.value, found.low, found.high) == pytest.approx((1.58, 0.7001, 2.4599), abs=1e-3)
+
+
+def test_weighted_kappa_is_the_one_that_a_table_of_marks_gives():
+    ours, theirs = [1, 2, 3, 4, 4, 2, 5], [2, 2, 4, 4, 3, 1, 3]
+    found = sum((a - b) ** 2 for a, b in zip(ours, theirs, strict=True))
+    by_chance = sum((a - b) ** 2 for a in ours for b in theirs) / len(ours)
+    assert weighted_kappa(ours, theirs).value == pytest.approx(1 - found / by_chance)
+    assert weighted_kappa([3, 3], [3, 3]) is None

@@ -5,7 +5,7 @@ import typer
 from bot.cli.evaluate import commands, export
 
 app = typer.Typer(
-    help="Run a data set, compare two runs, or test the judge.",
+    help="Run a data set, compare runs, test the judge, or improve a prompt.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -13,4 +13,5 @@ app = typer.Typer(
 app.command()(commands.run)
 app.command()(commands.compare)
 app.command()(commands.judge)
+app.command()(commands.optimise)
 app.command()(export.export)

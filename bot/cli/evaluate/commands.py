@@ -8,12 +8,38 @@ import typer
 from bot.cli.arguments import RUBRIC_HELP, AsJson
 
 Data = Annotated[str, typer.Argument(metavar="DATA", help="A CSV, TSV, JSON, JSONL or XLSX file.")]
+Out = Annotated[
+    Path, typer.Option(metavar="DIR", help="The run's folder; the same command resumes it.")
+]
 Rubric = Annotated[
     str | None, typer.Option(metavar="R", help=f"{RUBRIC_HELP} A row's own rubric wins.")
 ]
 TaskFile = Annotated[
     str | None,
     typer.Option(metavar="PROMPT_FILE", help="What to do with each row; {text} marks its place."),
+]
+Positive = Annotated[
+    str | None, typer.Option(metavar="LABEL", help="The label that FP and FN are about.")
+]
+Labels = Annotated[
+    str | None, typer.Option(metavar="A,B", help="Every label; by default, the data's.")
+]
+Rounds = Annotated[
+    int | None, typer.Option(metavar="N", help="The most drafts; 0 runs the bare model.")
+]
+Model = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The model to test, at the usual endpoint.")
+]
+FinalJudge = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="Another model at the judge's endpoint, to rate results."),
+]
+Evaluator = Annotated[bool, typer.Option(help="Have the reasons for labels rated.")]
+Limit = Annotated[int | None, typer.Option(metavar="N", min=1, help="Only the first N rows.")]
+Repeats = Annotated[int, typer.Option(metavar="N", min=1, max=100, help="Try each row N times.")]
+OutOf = Annotated[
+    float | None,
+    typer.Option(metavar="N", min=0.01, help="The top of the true scores' scale."),
 ]
 Concurrency = Annotated[
     int | None,
@@ -33,34 +59,28 @@ FailUnder = Annotated[
 Column = Annotated[
     str | None, typer.Option(metavar="NAME", help="Where the name is unusual; a.b looks inside a.")
 ]
+ReferenceColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Reference answers, which only the judge sees.")
+]
 
 
 def run(
     data: Data,
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="The run's folder; the same command resumes it.")
-    ],
+    out: Out,
     task: TaskFile = None,
     rubric: Rubric = None,
-    positive: Annotated[
-        str | None, typer.Option(metavar="LABEL", help="The label that FP and FN are about.")
-    ] = None,
-    labels: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Every label; by default, the data's.")
-    ] = None,
-    rounds: Annotated[
-        int | None, typer.Option(metavar="N", help="The most drafts; 0 runs the bare model.")
-    ] = None,
-    final_judge: Annotated[
-        str | None,
-        typer.Option(
-            metavar="MODEL", help="Another model at the judge's endpoint, to rate results."
-        ),
-    ] = None,
-    evaluator: Annotated[bool, typer.Option(help="Have the reasons for labels rated.")] = True,
+    positive: Positive = None,
+    labels: Labels = None,
+    rounds: Rounds = None,
+    model: Model = None,
+    final_judge: FinalJudge = None,
+    evaluator: Evaluator = True,
+    limit: Limit = None,
+    repeats: Repeats = 1,
     id_column: Column = None,
     text_column: Column = None,
     label_column: Column = None,
+    reference_column: ReferenceColumn = None,
     concurrency: Concurrency = None,
     rate: Rate = None,
     fail_under: FailUnder = None,
@@ -68,23 +88,22 @@ def run(
 ) -> None:
     """Run a data set, and write a report as JSON, HTML and CSV."""
     from bot.cli.evaluate.conduct import Conduct, conduct
-    from bot.cli.evaluate.plans import Sources, generation_plan, labelled_plan, naming_rows
-    from loop.limits import MAX_ROUNDS
-    from loop.values import BadInputError
+    from bot.cli.evaluate.plans import Sources, naming_rows, writing_plan
 
-    if rounds is not None and not 0 <= rounds <= MAX_ROUNDS:
-        raise BadInputError("eval_rounds", found=rounds, limit=MAX_ROUNDS)
-    columns = {"id": id_column, "text": text_column, "request": text_column, "label": label_column}
+    how = Conduct(
+        out, concurrency, rate, fail_under, as_json, rounds, final_judge, model, limit, repeats
+    )
+    columns = {
+        "id": id_column,
+        "text": text_column,
+        "request": text_column,
+        "label": label_column,
+        "reference": reference_column,
+    }
     with naming_rows():
         sources = Sources(data, columns, task, rubric)
-        plan = (
-            labelled_plan(sources, labels, positive, evaluator)
-            if positive or labels or sources.sheet.has_labels(with_task=bool(task))
-            else generation_plan(sources)
-        )
-    conduct(
-        plan, sources, Conduct(out, concurrency, rate, fail_under, as_json, rounds, final_judge)
-    )
+        plan = writing_plan(sources, labels, positive, evaluator)
+    conduct(plan, sources, how)
 
 
 def judge(
@@ -102,6 +121,10 @@ def judge(
         bool,
         typer.Option("--with-checks", help="Also check stated limits in code, as the loop does."),
     ] = False,
+    out_of: OutOf = None,
+    model: Model = None,
+    limit: Limit = None,
+    repeats: Repeats = 1,
     id_column: Column = None,
     request_column: Column = None,
     response_column: Column = None,
@@ -118,6 +141,9 @@ def judge(
     from bot.cli.evaluate.plans import Sources, judging_plan, naming_rows
     from loop.values import BadInputError
 
+    how = Conduct(
+        out, concurrency, rate, fail_under, as_json, model=model, limit=limit, repeats=repeats
+    )
     columns = {
         "id": id_column,
         "request": request_column,
@@ -128,25 +154,95 @@ def judge(
     }
     with naming_rows():
         sources = Sources(data, columns, task, rubric)
-        plan = judging_plan(sources, positive, with_checks)
+        plan = judging_plan(sources, positive, with_checks, out_of)
     if plan.kind == "scores" and fail_under is not None:
         raise BadInputError("eval_no_rate")
-    conduct(plan, sources, Conduct(out, concurrency, rate, fail_under, as_json))
+    conduct(plan, sources, how)
+
+
+def optimise(
+    data: Data,
+    out: Out,
+    task: Annotated[
+        str | None,
+        typer.Option(metavar="PROMPT_FILE", help="The task; it is improved, unless --prompt is."),
+    ] = None,
+    prompt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="One of Redraft's prompt files, such as writer.md or judge.md."
+        ),
+    ] = None,
+    budget: Annotated[
+        int, typer.Option(metavar="CALLS", min=1, help="The most model calls, the test included.")
+    ] = 500,
+    rubric: Rubric = None,
+    positive: Positive = None,
+    labels: Labels = None,
+    rounds: Rounds = None,
+    model: Model = None,
+    final_judge: FinalJudge = None,
+    evaluator: Annotated[bool, typer.Option(help="Have wrong labels explained.")] = True,
+    out_of: OutOf = None,
+    limit: Limit = None,
+    id_column: Column = None,
+    text_column: Column = None,
+    response_column: Column = None,
+    label_column: Column = None,
+    reference_column: ReferenceColumn = None,
+    concurrency: Concurrency = None,
+    rate: Rate = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search for a better prompt, and test it on rows that the search never saw.
+
+    With --prompt judge.md, DATA is a set for `eval judge`. Exits 1 if there is no gain.
+    """
+    from bot.cli.extras import require
+    from loop.values import BadInputError
+
+    require("optimise", "gepa")
+    if not (task or prompt):
+        raise BadInputError("eval_nothing_to_optimise")
+
+    from bot.cli.evaluate.conduct import Conduct
+    from bot.cli.evaluate.optimisation import Job, conduct_search
+    from bot.cli.evaluate.plans import Sources, judging_plan, naming_rows, writing_plan
+
+    how = Conduct(out, concurrency, rate, None, as_json, rounds, final_judge, model, limit)
+    name = prompt and prompt.removeprefix("prompts/")
+    columns = {
+        "id": id_column,
+        "text": text_column,
+        "request": text_column,
+        "response": response_column,
+        "label": label_column,
+        "truth": label_column,
+        "reference": reference_column,
+    }
+    with naming_rows():
+        sources = Sources(data, columns, task, rubric)
+        if name and name.startswith("judge"):
+            plan = judging_plan(sources, positive, with_checks=False, out_of=out_of)
+        else:
+            plan = writing_plan(sources, labels, positive, evaluator)
+    conduct_search(Job(plan, sources, how, out, name or None, budget))
 
 
 def compare(
     before: Annotated[Path, typer.Argument(metavar="A", help="The earlier run's folder.")],
-    after: Annotated[Path, typer.Argument(metavar="B", help="The later run's folder.")],
+    after: Annotated[
+        list[Path], typer.Argument(metavar="B...", help="Later runs, each compared with A.")
+    ],
+    page: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The page to write; by default, in the last run's folder."
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Pair two runs by row: what was fixed, what broke, and whether it is more than noise."""
-    from bot.cli.console import local_words, print_json
-    from bot.cli.evaluate.terminal import print_comparison
-    from evaluation import comparison
-    from evaluation.folder import Report
+    """Pair runs by row: what was fixed, what broke, and whether it is more than noise."""
+    from bot.cli.evaluate.conduct import compare_runs
 
-    compared = comparison.compare(Report.read(before), Report.read(after))
-    if as_json:
-        print_json(compared.model_dump(mode="json"))
-    else:
-        print_comparison(local_words(), compared)
+    compare_runs([before, *after], page, as_json=as_json)

@@ -1,5 +1,6 @@
 """The models of a run, from the same settings as the bot's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.cli.console import tell
@@ -27,8 +28,10 @@ class Models:
 
     def paced(self, per_minute: float, concurrency: int) -> "Models":
         pace = Pace(per_minute)
-        independent = self.independent and pace.applied(self.independent, concurrency)
-        return Models(pace.applied(self.loop, concurrency), independent, self.bare)
+        return self.changed(lambda loop: pace.applied(loop, concurrency))
+
+    def changed(self, change: Callable[[Loop], Loop]) -> "Models":
+        return Models(change(self.loop), self.independent and change(self.independent), self.bare)
 
 
 async def build_models(
@@ -45,6 +48,18 @@ async def build_models(
         other = await build_loop(_judge_only(settings, final_judge), tell)
         independent = replace(loop, judge=other.judge)
     return Models(loop, independent, bare=rounds == 0)
+
+
+def with_model(settings: Settings, name: str | None, *, as_writer: bool) -> Settings:
+    """Another model under test. A new writer keeps the old judge, so that runs can be compared."""
+    if not name:
+        return settings
+    if not (settings.writer if as_writer else settings.judge):
+        return settings.model_copy(update={"local_model": name})
+    if not as_writer:
+        return settings.model_copy(update={"judge_model": name})
+    judge = settings.judge_model or settings.writer_model
+    return settings.model_copy(update={"writer_model": name, "judge_model": judge})
 
 
 def _judge_only(settings: Settings, name: str | None = None) -> Settings:

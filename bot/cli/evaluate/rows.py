@@ -1,15 +1,20 @@
 """What is shown of each row, on the page and in the spreadsheet."""
 
 from bot.catalogue import Words
+from bot.cli.evaluate.summary import criterion_name
+from bot.core.cards import shortened
 from evaluation.folder import Report
 from evaluation.generation import Assessment, GenerationResult
 from evaluation.judging import JudgingResult
 from evaluation.labelled import LabelledResult
 from evaluation.results import Example, Result, Trouble
-from loop.rubric import ASKED
 from redraft.documents import write_csv
 
 Fields = dict[str, str | float | None]
+
+HEADING = 90
+"""The characters of its input that head a row on the page."""
+_GIVEN = ("input", "expected", "reference", "text")
 
 
 def fields(words: Words, result: Result) -> Fields:
@@ -23,7 +28,27 @@ def fields(words: Words, result: Result) -> Fields:
     elif isinstance(result, JudgingResult):
         shown |= _of_judging(result)
     failure = words.failure(result.failure) if result.failure else None
-    return shown | {"error": words.notice(result.problem) if result.problem else failure}
+    shown["error"] = words.notice(result.problem) if result.problem else failure
+    if isinstance(result, GenerationResult):
+        shown["reference"] = "\n".join(result.references)
+        shown["unchecked"] = ", ".join(result.unchecked)
+    return shown
+
+
+def output(words: Words, result: Result) -> Fields:
+    """What a run made of a row, without what every run of it shares."""
+    shared = (*_GIVEN, "first", "final_status")
+    found = fields(words, result).items()
+    return {
+        name: each for name, each in found if each not in (None, "") and not name.startswith(shared)
+    }
+
+
+def given(words: Words, result: Result) -> Fields:
+    """What every run of a row shares, but for an input that the row's heading shows whole."""
+    is_whole = shortened(result.input, HEADING) == result.input
+    found = (fields(words, result) | ({"input": ""} if is_whole else {})).items()
+    return {name: each for name, each in found if each and name.startswith(_GIVEN)}
 
 
 def spreadsheet(words: Words, report: Report) -> bytes:
@@ -66,9 +91,7 @@ def _of_text(words: Words, which: str, rated: Assessment | None) -> Fields:
     if rated is None:
         return dict.fromkeys([which, f"{which}_status", f"{which}_score", f"{which}_findings"])
     gaps = [
-        f"{words('standing.asked') if each.name == ASKED else each.name}: {each.gap}"
-        for each in rated.criteria
-        if each.gap
+        f"{criterion_name(words, each.name)}: {each.gap}" for each in rated.criteria if each.gap
     ]
     return {
         which: rated.text,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from bot.catalogue import Words
 from evaluation.folder import Report
-from evaluation.generation.summary import Change, GenerationSummary
+from evaluation.generation.summary import REFERENCE, Change, GenerationSummary
 from evaluation.judging import JudgingSummary
 from evaluation.labelled import LabelledSummary
-from evaluation.manifest import Setting, Source
+from evaluation.manifest import Prompt, Setting, Source
 from evaluation.results import Mark
 from evaluation.statistics import Coefficient, Rate
 from loop.rubric import ASKED
@@ -30,24 +30,37 @@ class Table:
 def headline(words: Words, report: Report) -> list[str]:
     """What was run, how it came out, and what it cost."""
     summary, run = report.summary, report.run
-    lines = [words(f"eval.kind.{run.kind}", name=run.sources["data"].name, rows=run.rows)]
+    lines = [
+        words(f"eval.kind.{run.kind}", name=run.sources["data"].name, rows=run.rows // run.repeats)
+    ]
     if summary.total < run.rows:
         lines.append(words("eval.unfinished", done=summary.total, rows=run.rows))
     if isinstance(summary, LabelledSummary):
-        counts = f"OK {summary.correct - summary.re}, FP {summary.fp}, FN {summary.fn}, "
-        lines.append(f"{counts}RE {summary.re}, EVAL_FAILED {summary.eval_failed}")
+        lines.append(_counts(summary))
         if summary.positive:
             lines.append(words("eval.positive", label=summary.positive))
         if summary.reasons_unrated and run.settings["evaluator"]:
             lines.append(words("eval.unrated", count=summary.reasons_unrated))
     elif summary.eval_failed:
         lines.append(words("eval.apart", count=summary.eval_failed))
+    if summary.unsteady is not None:
+        lines.append(words("eval.repeats", repeats=run.repeats, count=summary.unsteady))
     if isinstance(summary, GenerationSummary) and summary.mean_rounds:
         lines.append(words("eval.rounds", mean=summary.mean_rounds))
     lines.append(words("eval.usage", **dict(summary.usage)))
     if summary.rating_usage.calls:
         lines.append(words("eval.rating_usage", **dict(summary.rating_usage)))
-    return lines
+    return lines + [words.notice(each) for each in run.notes]
+
+
+def _counts(summary: LabelledSummary) -> str:
+    counts = {"OK": summary.correct - summary.re}
+    if summary.positive or summary.fn:
+        counts |= {"FP": summary.fp, "FN": summary.fn}
+    if len(summary.classes) > 2:
+        counts["WRONG"] = summary.wrong
+    counts |= {"RE": summary.re, "EVAL_FAILED": summary.eval_failed}
+    return ", ".join(f"{mark} {count}" for mark, count in counts.items())
 
 
 def tables(words: Words, report: Report) -> list[Table]:
@@ -58,6 +71,7 @@ def tables(words: Words, report: Report) -> list[Table]:
         found = [
             _rates(words, "results", _measures(words, summary.rates)),
             _matrix(words, summary.confusion),
+            _by_class(words, summary),
             _rates(words, "details", summary.dimensions),
         ]
     else:
@@ -67,11 +81,24 @@ def tables(words: Words, report: Report) -> list[Table]:
 
 
 def meaning(words: Words, report: Report, mark: Mark) -> str:
-    """With no positive label there are no negatives either, and FN is any wrong label."""
-    is_any = (
-        mark is Mark.FN and report.run.kind == "labelled" and not report.run.settings["positive"]
-    )
+    # The first release marked any wrong label FN where there was no positive one.
+    plain = {Mark.WRONG} if report.run.settings.get("positive") else {Mark.WRONG, Mark.FN}
+    is_any = report.run.kind == "labelled" and mark in plain
     return words("eval.mark.wrong_label" if is_any else f"eval.mark.{mark}")
+
+
+def shown_prompts(report: Report) -> dict[str, Prompt]:
+    """The operator's own, then the packaged one that matters most to this kind of run."""
+    run = report.run
+    main = {"labelled": "evaluation/answer.md", "generation": "writer.md"}.get(run.kind, "judge.md")
+    is_bare = run.kind == "generation" and not run.settings["rounds"]
+    wanted = {"rubric"} if is_bare else {"rubric", f"prompts/{main}"}
+    return {name: each for name, each in run.prompts.items() if each.own or name in wanted}
+
+
+def criterion_name(words: Words, name: str) -> str:
+    key = {ASKED: "standing.asked", REFERENCE: "eval.reference"}.get(name)
+    return words(key) if key else name
 
 
 def provenance(words: Words, report: Report) -> dict[str, str]:
@@ -106,6 +133,14 @@ def _rates(words: Words, title: str, rates: Mapping[str, Rate], note: str = "") 
     return Table(words(f"eval.title.{title}"), ("", words("eval.column.rate")), rows, note)
 
 
+def _by_class(words: Words, summary: LabelledSummary) -> Table:
+    header = ("", words("eval.measure.precision"), words("eval.measure.recall"))
+    rows: list[tuple[Cell, ...]] = [
+        (label, each.precision, each.recall) for label, each in summary.classes.items()
+    ]
+    return Table(words("eval.title.classes"), header, rows)
+
+
 def _matrix(words: Words, confusion: Mapping[str, Mapping[str, int]]) -> Table:
     rows: list[tuple[Cell, ...]] = [(true, *given.values()) for true, given in confusion.items()]
     header = (words("eval.column.true_given"), *confusion)
@@ -119,14 +154,18 @@ def _of_judging(words: Words, summary: JudgingSummary) -> Iterator[Table]:
     ordered = dict([*rates[:1], *summary.baselines.items(), *rates[1:]])
     yield _rates(words, "results", _measures(words, ordered), note)
     rows: list[tuple[Cell, ...]] = [
-        (words(f"eval.measure.{name}"), _coefficient(words, each))
+        (words(f"eval.measure.{name}"), coefficient(words, each))
         for name, each in summary.coefficients.items()
     ]
-    yield Table(words("eval.title.agreement"), (), rows, words("eval.note.agreement"))
+    note = words("eval.note.agreement")
+    if "pearson" in summary.coefficients:
+        scale = "scale" if summary.out_of else "no_scale"
+        note += " " + words(f"eval.note.{scale}", out_of=summary.out_of)
+    yield Table(words("eval.title.agreement"), (), rows, note)
     yield _matrix(words, summary.confusion)
 
 
-def _coefficient(words: Words, each: Coefficient | None) -> str:
+def coefficient(words: Words, each: Coefficient | None) -> str:
     if each is None:
         return words("eval.undefined")
     interval = "" if each.low is None else f" [{each.low:z.2f}, {each.high:z.2f}]"
@@ -149,10 +188,7 @@ def _of_generation(words: Words, summary: GenerationSummary) -> Iterator[Table]:
         scores = (f"{each:g}" for each in summary.mean_score.values())
         rows.append((words("eval.measure.mean_score"), *scores, judge))
     yield Table(words("eval.title.results"), header, rows, words(f"eval.note.{summary.rated_by}"))
-    criteria = {
-        words("standing.asked") if name == ASKED else name: each
-        for name, each in summary.criteria.items()
-    }
+    criteria = {criterion_name(words, name): each for name, each in summary.criteria.items()}
     yield Table(words("eval.title.criteria"), header, compared(criteria))
     # In a flat rubric, each dimension is its one criterion over again.
     groups = {name: each for name, each in summary.dimensions.items() if criteria.get(name) != each}

@@ -9,6 +9,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from bot.catalogue import Words
+from bot.cli.evaluate.comparison import Compared
 from bot.cli.evaluate.rows import comment_on, trouble_advice, trouble_name
 from bot.cli.evaluate.summary import (
     Cell,
@@ -16,16 +17,16 @@ from bot.cli.evaluate.summary import (
     figure,
     headline,
     margins,
-    p_value,
-    setting,
     tables,
 )
 from bot.core.cards import shortened
 from bot.doors.terminal.screen import printable
-from evaluation.comparison import SIGNIFICANT, Comparison, Moved
+from evaluation.comparison import Moved
 from evaluation.folder import Report
+from evaluation.optimising import Budget, Split
 from evaluation.results import Mark, Result
 from evaluation.statistics import Rate
+from loop.values import Notice
 
 _GOOD, _DOUBTFUL, _BAD = ("✓", "green"), ("~", "yellow"), ("✗", "red")
 _SIGNS = {
@@ -62,6 +63,30 @@ def progress(words: Words, done: int, rows: int) -> Iterator[Callable[[Result], 
         yield show
 
 
+@contextmanager
+def search_progress(
+    words: Words, budget: Budget, split: Split
+) -> Iterator[tuple[Callable[[Result], None], Callable[[Notice], None]]]:
+    """A line for each step of a search, above a bar of its budget if this is a terminal."""
+    console = Console(stderr=True, highlight=False, soft_wrap=True)
+    console.print(Text(words("eval.search.split", **{name: len(rows) for name, rows in split})))
+    if budget.spent:
+        console.print(Text(words("eval.search.resuming", calls=budget.spent)))
+    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn())
+    with bars.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=budget.calls, completed=budget.spent)
+
+        def show(result: Result) -> None:
+            bar.update(task, completed=budget.spent)
+
+        def tell(notice: Notice) -> None:
+            console.print(Text(f"[{budget.spent}/{budget.calls}] {words.notice(notice)}"))
+
+        yield show, tell
+
+
 def print_report(words: Words, report: Report) -> None:
     _say(*headline(words, report))
     for table in tables(words, report):
@@ -77,46 +102,18 @@ def print_report(words: Words, report: Report) -> None:
         _say(f"   {trouble_advice(words, trouble)}")
 
 
-def print_comparison(words: Words, compared: Comparison) -> None:
-    for name, (before, after) in compared.changed.items():
-        _say(words("eval.compare.changed", name=name, a=setting(before), b=setting(after)))
-    if not compared.changed:
-        _say(words("eval.compare.unchanged"))
-    if compared.other_yardstick:
-        _say(words("eval.compare.other_yardstick"))
-    if compared.left_out:
-        a, b = compared.without_result
-        _say(words("eval.compare.left_out", count=compared.left_out, a=a, b=b))
-    header = ("", "A", "B", words("eval.compare.fixed"), words("eval.compare.broke"), "")
-    _draw(Table("", header, list(_compared_rows(words, compared))))
-    if not compared.measures:
-        return
-    main = next(iter(compared.measures.values()))
-    _list(words, "fixed", main.fixed)
-    _list(words, "broke", main.broke)
-    _say("", *_trade(words, compared))
-    direction = "better" if len(main.fixed) > len(main.broke) else "worse"
-    finding = direction if main.p_value < SIGNIFICANT else "noise"
-    _say(words(f"eval.compare.{finding}", p=p_value(main.p_value)))
-
-
-def _compared_rows(words: Words, compared: Comparison) -> Iterator[tuple[Cell, ...]]:
-    for name, each in compared.measures.items():
-        moved = (len(each.fixed), len(each.broke), p_value(each.p_value))
-        yield words(f"eval.measure.{name}"), each.before, each.after, *moved
-    if scores := compared.scores:
-        moved = (scores.rose, scores.fell, p_value(scores.p_value))
-        yield words("eval.measure.mean_score"), f"{scores.before:g}", f"{scores.after:g}", *moved
-
-
-def _trade(words: Words, compared: Comparison) -> Iterator[str]:
-    if not compared.errors:
-        return
-    yield ", ".join(f"{mark} {a} → {b}" for mark, (a, b) in compared.errors.items())
-    (least, fewer), (most, more) = sorted((b - a, mark) for mark, (a, b) in compared.errors.items())
-    if least < 0:
-        key = "eval.compare.trade" if most > 0 else "eval.compare.no_trade"
-        yield words(key, fewer=fewer, saved=-least, more=more, cost=most)
+def print_comparison(all_runs: Compared) -> None:
+    words, several = all_runs.words, len(all_runs.later) > 1
+    for run, compared in all_runs.later:
+        if several:
+            gap = [] if run is all_runs.runs[1] else [""]
+            _say(*gap, f"A {all_runs.runs[0].name} → {run.letter} {run.name}")
+        _say(*all_runs.changes(compared), *all_runs.left_out(run, compared))
+        _draw(all_runs.table(run, compared))
+        if main := next(iter(compared.measures.values()), None):
+            _list(words, "fixed", main.fixed)
+            _list(words, "broke", main.broke)
+        _say("", *all_runs.trade(compared), *all_runs.conclusion(run, compared))
 
 
 def _list(words: Words, title: str, rows: Sequence[Moved]) -> None:

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import pytest
 from bot.catalogue.words import entries
 from tests.evaluation.sets import by_text
 from tests.fakes.forked import Forked
-from tests.fakes.scripted import Gate
+from tests.fakes.scripted import Gate, verdict
 
 ROOT = Path(__file__).parents[3]
 HOSTILE = '=1+1</script><img src=x onerror="alert(1)">[/bold]'
@@ -119,3 +120,72 @@ def test_every_refusal_and_every_kind_of_error_is_worded_in_both_languages():
         keys |= {f"eval.trouble.{kind}", f"eval.cause.{kind}"}
     assert len(keys) > 40
     assert keys <= entries("en").keys() & entries("zh").keys()
+
+
+def test_a_run_keeps_its_prompts_and_several_runs_share_a_page(redraft, model):
+    write_set({HOSTILE: "no"} | dict.fromkeys("bcdefg", "yes"))
+    Path("own/evaluation").mkdir(parents=True)
+    Path("own/evaluation/answer.md").write_text("{{ question }} <b>Agree.")
+    model.script(writer=lambda asked: {"label": "yes" if "Agree." in asked.text else "no"})
+    for name in "ab":
+        Path("task.md").write_text(f"Rule {name}.")
+        redraft(*RUN, "--task", "task.md", "--out", name)
+    redraft(*RUN, "--task", "task.md", "--out", "c", REDRAFT_PROMPTS_DIR="own")
+    assert report_in("a")["run"]["prompts"]["task"]["text"] == "Rule a."
+    assert "Rule a." in Path("a/evaluation_report.html").read_text("utf-8")
+    lines = redraft("eval", "compare", "a", "b", "c", "--json").stdout.splitlines()
+    assert [set(json.loads(each)["changed"]) for each in lines] == [
+        {"task"},
+        {"task", "prompts", "prompts/evaluation/answer.md"},
+    ]
+    page = Path("c/comparison.html").read_text("utf-8")
+    assert "<del>-Rule a.</del><ins>+Rule b.</ins>" in page
+    assert ("<img" in page, "&lt;b&gt;Agree." in page, "C · FP" in page) == (False, True, True)
+
+
+def test_repeats_show_what_varies_and_are_not_taken_for_more_rows(redraft, model):
+    write_set(dict.fromkeys("abcd", "yes") | {"e": "no"})
+    few = (*RUN, "--limit", "3", "--concurrency", "1")
+    model.script(writer=[{"label": "yes"}, {"label": "no"}])
+    redraft(*few, "--repeats", "4", "--out", "a")
+    model.script(writer={"label": "yes"})
+    redraft(*few, "--repeats", "4", "--out", "b", "--model", "other")
+    redraft(*few, "--out", "once")
+    a, b, once = (report_in(each)["summary"] for each in ("a", "b", "once"))
+    assert (a["total"], a["correct"], a["unsteady"]) == (12, 1, 1)
+    assert b["rates"]["accuracy"]["low"] == once["rates"]["accuracy"]["low"]
+    assert report_in("b")["run"]["models"] == {"writer": "other", "judge": "scripted"}
+    compared = json.loads(redraft("eval", "compare", "a", "b", "--json").stdout)
+    assert (compared["measures"]["accuracy"]["p_value"], compared["finding"]) == (0.25, "noise")
+
+
+@pytest.mark.parametrize(
+    ("marks", "flags", "error"),
+    [((8, 6), (), 2), ((4, 3), ("--out-of", "4"), 1), ((80, 60), (), None)],
+)
+def test_a_judge_who_ranks_rightly_and_marks_low_is_called_harsh(
+    redraft, model, marks, flags, error
+):
+    Path("rubric.md").write_text("- Ideas (4 points)\n- Style (4 points)")
+    Path("set.csv").write_text("response,score\nFine.,{}\nPoor.,{}\n".format(*marks))
+    model.script(verdict=lambda asked: verdict("B" if "Fine." in asked.text else "C"))
+    done = redraft("eval", "judge", "set.csv", "--rubric", "rubric.md", "--out", "out", *flags)
+    found = {
+        k: each["value"] for k, each in report_in("out")["summary"]["coefficients"].items() if each
+    }
+    assert (found["pearson"], found.get("mean_error"), found.get("harshness")) == (1, error, error)
+    assert found.get("weighted_kappa") == (error and pytest.approx(1 / 3))
+    assert "--out-of" in done.stdout
+
+
+def test_run_folders_of_the_first_release_compare_and_resume(redraft, model):
+    shutil.copytree(ROOT / "tests/evaluation/released", ".", dirs_exist_ok=True)
+    model.script(writer={"label": "red", "reason": "So."})
+    again = ("eval", "run", "colours.csv", "--task", "task.md", "--rounds", "0", "--out")
+    resumed = redraft(*again, "labelled")
+    assert "An earlier version of Redraft ran 2 of these rows" in resumed.stdout
+    assert len(model.asked("writer")) == 1
+    redraft(*again, "new")
+    for pair in (("labelled", "new"), ("requests", "requests"), ("scores", "scores")):
+        assert redraft("eval", "compare", *pair, "--page", "page.html").returncode == 0
+        assert "did not keep its prompts" in Path("page.html").read_text("utf-8")

@@ -5,7 +5,7 @@ function apply() {
   const { mark, words, shown } = filter.elements;
   const wanted = words.value.trim().toLowerCase();
   for (const result of results) {
-    const hasMark = !mark.value || result.dataset.mark === mark.value;
+    const hasMark = !mark.value || result.dataset.mark.split(" ").includes(mark.value);
     result.hidden = !(hasMark && result.textContent.toLowerCase().includes(wanted));
   }
   shown.value = `${results.filter((result) => !result.hidden).length}/${results.length}`;

@@ -1,0 +1,220 @@
+"""`redraft eval optimise` from start to exit code: the prompt, the search and what it writes."""
+
+import json
+import signal
+from asyncio import Runner
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+import typer
+
+from bot.catalogue import Words
+from bot.cli.console import Exit, complain, local_words, print_json
+from bot.cli.evaluate.comparison import Compared, change
+from bot.cli.evaluate.conduct import (
+    INTERRUPTED,
+    Conduct,
+    Setup,
+    manifest_of,
+    set_up,
+    understood,
+    write_reports,
+)
+from bot.cli.evaluate.page import COMPARISON, comparison_page
+from bot.cli.evaluate.plans import Plan, Sources
+from bot.cli.evaluate.terminal import search_progress
+from bot.doors.terminal.screen import printable
+from evaluation.folder import Folder
+from evaluation.judging import JudgingTrial
+from evaluation.manifest import Manifest
+from evaluation.optimising import Budget, BudgetSpentError, Split, split_rows
+from evaluation.optimising.bench import Bench, Entrant, short_hash
+from evaluation.optimising.optimise import Optimised, least_calls, optimise
+from evaluation.prompt_files import prompt_diff
+from evaluation.running import gated
+from loop import Prompts
+from loop.rubric import Rubric
+from loop.rubric.parse import Unsure
+from loop.values import BadInputError
+
+_SUMMARY = "optimisation.json"
+_ANSWER = "evaluation/answer.md"
+
+
+@dataclass(frozen=True)
+class Job:
+    plan: Plan
+    sources: Sources
+    how: Conduct
+    out: Path
+    prompt_file: str | None
+    """None for the task."""
+    budget: int
+
+    @property
+    def name(self) -> str:
+        return self.prompt_file or self.sources.task_file
+
+
+def conduct_search(job: Job) -> NoReturn:
+    words = local_words()
+    split = split_rows(dict(list(job.plan.rows.items())[: job.how.limit]))
+    least = least_calls(split, job.plan.kind, job.plan.settings, _least_calls_a_row(job))
+    if least > job.budget:
+        raise BadInputError("eval_budget_too_small", budget=job.budget, least=least)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with Runner() as runner:
+            bench, found = _search(runner, job, split)
+    except KeyboardInterrupt:
+        complain(words("eval.stopped", path=job.out))
+        raise typer.Exit(INTERRUPTED) from None
+    except BudgetSpentError:
+        raise BadInputError("eval_budget_spent", budget=job.budget) from None
+    conclusion = list(_conclusion(words, job, found, len(split.held_out)))
+    files = _write_prompt(job, bench, found) | _write_runs(found, conclusion)
+    summary = _summary(split, bench, found, files)
+    bench.folder.write(_SUMMARY, json.dumps(summary, indent=2, ensure_ascii=False).encode())
+    if job.how.as_json:
+        print_json(summary)
+    else:
+        diff = prompt_diff(job.name, bench.original, found.prompt)
+        spent = words("eval.search.spent", calls=bench.budget.spent, budget=job.budget)
+        written = [words(f"eval.search.file.{kind}", path=path) for kind, path in files.items()]
+        if found.is_better and job.prompt_file:
+            written.append(words("eval.search.adopt", name=job.prompt_file))
+        print(printable("\n".join([diff, *conclusion, spent, *written]).lstrip()))
+    raise typer.Exit(Exit.PASSED if found.is_better else Exit.NOT_PASSED)
+
+
+def _least_calls_a_row(job: Job) -> int:
+    reviewed = job.plan.needs_writer and job.how.rounds != 0
+    return 1 + reviewed + (job.plan.kind in {"generation", "pairs"})
+
+
+def _search(runner: Runner, job: Job, split: Split) -> tuple[Bench, Optimised]:
+    setup = runner.run(set_up(job.plan, job.how))
+    manifest = manifest_of(job.plan, job.sources, setup, job.how)
+    original = _original(job, manifest)
+    tuned = {"optimised": job.prompt_file or "task"}
+    folder = Folder(job.out, manifest.model_copy(update={"settings": manifest.settings | tuned}))
+    budget = Budget(job.budget, folder)
+    setup = replace(setup, models=setup.models.changed(lambda loop: gated(loop, budget.gate)))
+    rubrics = runner.run(understood(job.plan, folder, setup.models))
+    trial = job.plan.start(setup.models, rubrics)
+    if job.plan.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:
+        raise BadInputError("eval_scale_needed")
+    with search_progress(local_words(), budget, split) as (show, tell):
+        bench = Bench(
+            original,
+            is_template=job.prompt_file is not None,
+            enter=partial(_entrant, job, setup, folder, rubrics),
+            proposer=setup.models.independent or setup.models.loop,
+            folder=folder,
+            budget=budget,
+            concurrency=setup.concurrency,
+            on_result=show,
+        )
+        return bench, optimise(runner, bench, split, tell)
+
+
+def _original(job: Job, manifest: Manifest) -> str:
+    name = job.prompt_file
+    if name is None:
+        return job.sources.task.text
+    files = [each.removeprefix("prompts/") for each in manifest.prompts if each.endswith(".md")]
+    usable = [each for each in files if _bears_on(job, each)]
+    if name not in usable:
+        raise BadInputError("eval_prompt_unused", name=name, names=", ".join(usable) or "--task")
+    return manifest.prompts[f"prompts/{name}"].text
+
+
+def _bears_on(job: Job, name: str) -> bool:
+    """Whether a prompt file can change the answers to this set, and not merely their rating."""
+    if name.startswith("judge"):
+        return not job.plan.needs_writer
+    if name.startswith("evaluation/"):
+        return name == _ANSWER and job.plan.kind == "labelled"
+    return job.plan.needs_writer and job.how.rounds != 0
+
+
+def _entrant(
+    job: Job, setup: Setup, folder: Folder, rubrics: Mapping[Unsure, Rubric], text: str
+) -> Entrant:
+    plan, sources = job.plan, job.sources
+    if job.prompt_file is None:
+        sources = sources.with_task(text)
+        plan = replace(plan.reread(sources), notes=plan.notes)
+    else:
+        own = {name: each.text for name, each in folder.manifest.prompts.items() if each.own}
+        place = f"tried/{short_hash(text)}"
+        for name, written in (own | {f"prompts/{job.prompt_file}": text}).items():
+            if name.startswith("prompts/"):
+                folder.write(f"{place}/{name}", written.encode())
+        overrides = folder.path / place / "prompts"
+        prompts = Prompts(overrides)
+        setup = replace(
+            setup,
+            settings=setup.settings.model_copy(update={"prompts_dir": overrides}),
+            models=setup.models.changed(lambda loop: replace(loop, prompts=prompts)),
+        )
+    return Entrant(plan.start(setup.models, rubrics), manifest_of(plan, sources, setup, job.how))
+
+
+def _conclusion(words: Words, job: Job, found: Optimised, rows: int) -> Iterator[str]:
+    tested = found.held_out
+    if tested is None:
+        yield words("eval.search.nothing_found" if found.proposals else "eval.search.nothing_tried")
+        return
+    yield words(f"eval.search.{'better' if found.is_better else 'no_gain'}", rows=rows)
+    measure = words(f"eval.search.measure.{job.plan.kind}")
+    figures = {"before": tested.before, "after": tested.after, "change": change(tested)}
+    yield words(
+        "eval.search.held_out", measure=measure, rose=tested.rose, fell=tested.fell, **figures
+    )
+    yield words("eval.search.chosen_on", before=found.merits[0], after=found.merits[1])
+
+
+def _write_prompt(job: Job, bench: Bench, found: Optimised) -> dict[str, Path]:
+    if found.prompt == bench.original:
+        return {}
+    home = f"{'better' if found.is_better else 'unproven'}-{short_hash(found.prompt)}"
+    name = f"{home}/{job.prompt_file or Path(job.name).stem + '.md'}"
+    diff = prompt_diff(job.name, bench.original, found.prompt)
+    for place, text in ((name, found.prompt), (f"{name}.diff", diff)):
+        if not (job.out / place).exists():  # It may have been edited since.
+            bench.folder.write(place, text.encode())
+    return {"prompt": job.out / name, "diff": job.out / f"{name}.diff"}
+
+
+def _write_runs(found: Optimised, conclusion: Sequence[str]) -> dict[str, Path]:
+    for report, folder in found.runs:
+        write_reports(report, folder)
+    with suppress(BadInputError):  # No row may have an answer under both prompts.
+        compared = Compared(local_words(), [(str(f.path), report) for report, f in found.runs])
+        if compared.later:
+            folder = found.runs[-1][1]
+            page = comparison_page(compared, conclusion, "better" if found.is_better else "noise")
+            folder.write(COMPARISON, page.encode())
+            return {"page": folder.path / COMPARISON}
+    return {}
+
+
+def _summary(
+    split: Split, bench: Bench, found: Optimised, files: Mapping[str, Path]
+) -> dict[str, Any]:
+    return {
+        "better": found.is_better,
+        "held_out": found.held_out and found.held_out.model_dump(mode="json"),
+        "chosen_on": dict(zip(("before", "after"), found.merits, strict=True)),
+        "proposals": found.proposals,
+        "calls": bench.budget.spent,
+        "budget": bench.budget.calls,
+        "files": {kind: str(path) for kind, path in files.items()},
+        "runs": [str(folder.path) for _, folder in found.runs],
+        "split": split.model_dump(mode="json"),
+    }

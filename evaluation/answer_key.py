@@ -1,0 +1,60 @@
+"""Whether a set's true answers are labels, which the model chooses among, or reference answers."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from evaluation.labels import OPPOSITES, folded, is_named_in, is_number
+from evaluation.sheet import Sheet
+from evaluation.task import Task
+from loop.values import BadInputError, Notice
+
+MAX_LABELS = 100
+_LONGEST_SCALE = 11
+"""From 0 to 10. More numbers than that are the answers to sums."""
+_LONGEST_LABEL = 40
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    has_labels: bool = False
+    reference: str | None = None
+    assumed: tuple[Notice, ...] = ()
+
+
+def answer_key(sheet: Sheet, task: Task) -> AnswerKey:
+    label, reference = sheet.column("label"), sheet.column("reference")
+    if sheet.is_chosen("reference"):
+        if sheet.is_chosen("label"):
+            raise BadInputError("eval_labels_and_references")
+        return AnswerKey(reference=reference)
+    if sheet.is_chosen("label"):
+        return AnswerKey(has_labels=True)
+    request = sheet.column("request")
+    if not label and not request:
+        raise BadInputError("eval_kind_unknown", **sheet.listing())
+    only_requests = sheet.has_usual("plain_request") and not task.text
+    if label and label == sheet.column("either"):
+        if not only_requests and _look_like_labels(sheet, label, task, is_asked=bool(request)):
+            return AnswerKey(has_labels=True, assumed=_assumed("labels", label))
+        return AnswerKey(reference=label, assumed=_assumed("references", label))
+    if label and not (label == sheet.column("note") and (only_requests or (request and reference))):
+        return AnswerKey(has_labels=True)
+    return AnswerKey(reference=reference, assumed=_assumed("references", reference))
+
+
+def _assumed(reading: str, column: str | None) -> tuple[Notice, ...]:
+    return (Notice(code=f"eval_assumed_{reading}", values={"column": column}),) if column else ()
+
+
+def _look_like_labels(sheet: Sheet, column: str, task: Task, *, is_asked: bool) -> bool:
+    """Labels recur, or the task lists them. Answers mostly belong to one question each."""
+    counts = Counter(folded(each[column]) for each in sheet.records if each[column])
+    if any(counts.keys() <= set(pair) for pair in OPPOSITES):
+        return True
+    if len(counts) > MAX_LABELS or sum(map(is_number, counts)) > _LONGEST_SCALE:
+        return False
+    named = sum(is_named_in(task.text, each) for each in counts if not is_number(each))
+    recurring = sum(count for count in counts.values() if count > 1)
+    if 2 * recurring >= counts.total() or (named >= 2 and 2 * named > len(counts)):
+        return True
+    return not is_asked and max(map(len, counts)) <= _LONGEST_LABEL

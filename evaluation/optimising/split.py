@@ -1,0 +1,44 @@
+"""Deals a set's rows into three parts, the same way each time."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from evaluation.manifest import digest
+from loop.values import BadInputError, Frozen
+
+LEAST_ROWS = 20
+"""Of these, eight are held out, and it takes six changed rows to tell a gain from noise."""
+
+
+class Key(NamedTuple):
+    truth: str
+    content: str
+
+
+class Split(Frozen):
+    learn: tuple[str, ...]
+    """New prompts are written from these rows' errors."""
+    choose: tuple[str, ...]
+    """The best of those prompts is chosen on these."""
+    held_out: tuple[str, ...]
+    """Only the first prompt and the chosen one are run on these."""
+
+
+def split_rows(rows: Mapping[str, Key]) -> Split:
+    """Two fifths, one fifth and two fifths of each label.
+
+    A row that repeats another's content is left out: it could be learnt, then counted as unseen.
+    """
+    distinct: dict[str, str] = {}
+    for row, key in rows.items():
+        distinct.setdefault(digest(" ".join(key.content.casefold().split())), row)
+    if len(distinct) < LEAST_ROWS:
+        raise BadInputError("eval_too_few_to_split", found=len(distinct), least=LEAST_ROWS)
+    dealt = [
+        distinct[each] for each in sorted(distinct, key=lambda e: (rows[distinct[e]].truth, e))
+    ]
+    return Split(
+        learn=(*dealt[1::5], *dealt[4::5]),
+        choose=tuple(dealt[2::5]),
+        held_out=(*dealt[0::5], *dealt[3::5]),
+    )
