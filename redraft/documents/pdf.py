@@ -1,6 +1,7 @@
 """The text of a PDF in the lines and paragraphs that were typed, and its scanned pages."""
 
 import ctypes
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,7 @@ import pypdfium2.raw as raw
 from loop.values import BadInputError
 from redraft.documents.contents import Document, Part, has_few_words, notes_on
 from redraft.documents.layout import Line, unwrapped
-from redraft.documents.pictures import LONGEST_SIDE, as_page, check_page_count
+from redraft.documents.pictures import LONGEST_SIDE, check_page_count
 
 _MARGIN = 0.09
 """The share of a page's height, at its top and at its foot, where headers and numbers stand."""
@@ -42,8 +43,7 @@ def read_pdf(name: str, content: bytes) -> Document:
         if _is_scan(page, lines, objects):
             counts["scans"] += 1
             check_page_count(name, counts["scans"])
-            scale = LONGEST_SIDE / max(page.get_size())
-            found.append(as_page(page.render(scale=scale).to_pil()))
+            found.append(_picture_of(page))
         else:
             found += lines
             rules = sum(each.type == raw.FPDF_PAGEOBJ_PATH for each in objects)
@@ -54,6 +54,12 @@ def read_pdf(name: str, content: bytes) -> Document:
     )
     parts = tuple(_parts(_without_headers(found), width))
     return Document(parts, notes, lost_tables=counts["rules"] >= _MIN_TABLE_RULES)
+
+
+def _picture_of(page: Any) -> bytes:
+    image = page.render(scale=LONGEST_SIDE / max(page.get_size())).to_pil()
+    image.save(buffer := io.BytesIO(), "JPEG", quality=85)
+    return buffer.getvalue()
 
 
 def _switch_off_hidden(objects: Sequence[Any]) -> bool:

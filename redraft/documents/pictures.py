@@ -32,10 +32,10 @@ def read_picture(name: str, content: bytes) -> Document:
     # A scanner saves all its pages in one TIFF.
     scan = Image.open(io.BytesIO(content), formats=["TIFF"])
     check_page_count(name, getattr(scan, "n_frames", 1))
-    return Document(tuple(map(as_page, ImageSequence.Iterator(scan))))
+    return Document(tuple(map(_scanned_page, ImageSequence.Iterator(scan))))
 
 
-def as_page(image: "Image") -> bytes:
+def _scanned_page(image: "Image") -> bytes:
     image.save(buffer := io.BytesIO(), "PNG", compress_level=0)
     return _page(buffer.getvalue())[0]
 

@@ -25,6 +25,7 @@ _MAX_KEYS = 200
 _MAX_TITLE_ROWS = 20
 _COLUMN_NAME = re.compile(r"[^\W\d][\w ]{0,24}")
 _OPENS_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{\]"])')
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _NUMBER = re.compile(r"-\d+(?:\.\d+)?")
@@ -167,10 +168,9 @@ def _from_json(name: str, text: str) -> Table:
 
 
 def _objects(name: str, text: str) -> Iterator[tuple[int, Any]]:
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    openings = [line.lstrip()[0] for _, line in lines[:2]]
-    if openings == ["{", "{"] and not lines[0][1].rstrip().endswith("["):
-        return ((number, parse_json(name, line, number)) for number, line in lines)
+    first = [line.strip() for _, line in islice(_filled_lines(text), 2)]
+    if [line[0] for line in first] == ["{", "{"] and not first[0].endswith("["):
+        return ((number, parse_json(name, line, number)) for number, line in _filled_lines(text))
     value = parse_json(name, text)
     if isinstance(value, dict):
         lists = [each for each in value.values() if isinstance(each, list)]
@@ -179,10 +179,16 @@ def _objects(name: str, text: str) -> Iterator[tuple[int, Any]]:
     return enumerate(value, 1)
 
 
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """One at a time: a list of them would take as much memory as the text."""
+    lines = (found[0] for found in re.finditer("^.*", text, re.MULTILINE))
+    return ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+
+
 def _cell(value: Any) -> str:
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # JSON can spell half of a surrogate pair, which no database or chat will take.
-    return "" if value is None else text.encode("utf-8", "replace").decode()
+    return "" if value is None else _SURROGATE.sub("?", text)
 
 
 def write_csv(rows: Iterable[Iterable[object]]) -> bytes:

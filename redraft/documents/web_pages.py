@@ -7,6 +7,7 @@ from typing import Any
 
 import lxml.html
 
+from loop.values import BadInputError
 from redraft.documents.contents import Document, list_label, notes_on
 from redraft.documents.decoding import decode
 from redraft.documents.pictures import PICTURE, with_pictures
@@ -30,7 +31,11 @@ _BREAK = "\0"
 
 def read_html(name: str, content: bytes) -> Document:
     markup = re.sub(r"\A\s*<\?xml[^>]*>", "", decode(name, content)).replace(PICTURE, "")
-    page = _Page(lxml.html.document_fromstring(markup))
+    parser = lxml.html.HTMLParser()
+    page = _Page(lxml.html.document_fromstring(markup, parser))
+    # Past its limits, the parser drops the rest of the page and raises nothing.
+    if parser.error_log.filter_from_fatals():
+        raise BadInputError("file_damaged", name=name)
     text = page.text()
     return with_pictures(name, text, page.pictures, notes_on(name, file_hidden_text=page.hidden))
 
