@@ -69,7 +69,7 @@ def _watch(pid: int, limits: Limits, ended: threading.Event) -> None:
     import psutil
 
     deadline = time.monotonic() + limits.seconds
-    with suppress(psutil.NoSuchProcess):
+    with suppress(psutil.Error):  # It has ended.
         child = psutil.Process(pid)
         while not ended.wait(_WATCH_EVERY):
             # On Windows, a virtual environment's Python only starts the real one.

@@ -22,7 +22,7 @@ def decode(name: str, content: bytes) -> str:
         text = content.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         raise BadInputError("file_not_text", name=name) from error
-    text = text.rstrip("\0\x1a")  # Old programs pad a file, or mark its end.
+    text = text.replace("\0", "").rstrip("\x1a")  # Old programs pad a text, or mark its end.
     if any(map(_is_never_typed, set(text))):
         raise BadInputError("file_not_text", name=name)
     text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")

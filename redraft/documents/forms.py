@@ -38,14 +38,18 @@ def responses(name: str, table: Table) -> Iterator[tuple[Row, str, str]]:
 
 
 def _text_columns(table: Table, about: set[int]) -> list[int]:
-    lengths = {}
+    lengths, varied = {}, {}
     for at in set(range(len(table.header))) - about:
         cells = [cell for row in table.rows if (cell := _cell(row, at))]
-        # What most rows have in common is the question, or a choice from a list.
-        if cells and (len(set(cells)) > 1 or len(cells) == 1) and 3 * len(set(cells)) > len(cells):
-            lengths[at] = median(map(len, cells))
-    least = max(_MIN_TEXT_LENGTH, _MIN_SHARE * max(lengths.values(), default=0))
-    return sorted(at for at, length in lengths.items() if length >= least)
+        if cells and (length := median(map(len, cells))) >= _MIN_TEXT_LENGTH:
+            lengths[at] = length
+            # What most rows have in common is the question, or a choice from a list.
+            if 2 * len(set(cells)) > len(cells):
+                varied[at] = length
+    longest = max(lengths.values(), default=0)
+    if max(varied.values(), default=0) < _MIN_SHARE * longest:
+        return [at for at, length in lengths.items() if length == longest][:1]
+    return sorted(at for at, length in varied.items() if length >= _MIN_SHARE * longest)
 
 
 def _cell(row: Row, at: int) -> str:

@@ -74,11 +74,14 @@ def _open_document(root: Any) -> None:
 def _word(root: Any) -> None:
     # Strict files have another namespace.
     w = f"{{{etree.QName(root).namespace}}}"
-    # Pinyin above a character.
-    etree.strip_elements(root, f"{w}rt", with_tail=False)
+    # The library drops a row or a cell that is in a content control.
+    etree.strip_elements(root, f"{w}sdtPr", f"{w}sdtEndPr", with_tail=False)
+    etree.strip_tags(root, f"{w}sdt", f"{w}sdtContent")
+    _without_pinyin(root, w)
     _strike_hidden(root, w)
-    for tab in root.iterfind(f".//{w}r/{w}tab"):
-        tab.tag, tab.text = f"{w}t", TAB
+    for tag, character in (("tab", TAB), ("ptab", TAB), ("noBreakHyphen", "-")):
+        for sign in root.findall(f".//{w}r/{w}{tag}"):
+            sign.tag, sign.text = f"{w}t", character
     # From the last, so that a run of deleted paragraph marks gathers in one paragraph.
     for paragraph in reversed(list(root.iter(f"{w}p"))):
         if not _joined_to_next(paragraph, w):
@@ -89,6 +92,14 @@ def _word(root: Any) -> None:
 def _value(element: Any, path: str, w: str, attribute: str = "val") -> str | None:
     found = element.find("/".join(w + step for step in path.split("/")))
     return None if found is None else str(found.get(w + attribute, ""))
+
+
+def _without_pinyin(root: Any, w: str) -> None:
+    """The library would drop the characters together with the reading above them."""
+    for ruby in root.iter(f"{w}ruby"):
+        characters = "".join(text.text or "" for text in ruby.iterfind(f"{w}rubyBase//{w}t"))
+        ruby.addnext(text := etree.Element(f"{w}t"))
+        text.text = characters
 
 
 def _strike_hidden(root: Any, w: str) -> None:

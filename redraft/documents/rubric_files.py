@@ -23,6 +23,4 @@ def read_rubric_file(name: str, content: bytes) -> "Rubric | Unsure":
         rubric = read_named_text(name, found.text)
         if found.lost_tables:
             rubric = Unsure(text=found.text)
-    if isinstance(rubric, Unsure):
-        return rubric
     return rubric.model_copy(update={"warnings": (*rubric.warnings, *found.notes)})

@@ -1,6 +1,5 @@
 """Puts the words of a hand-in's pictures in their place, read by a vision model or by OCR."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -75,6 +74,8 @@ async def _read_by_model(
     model: "Model", prompts: "Prompts", ocr: PictureReader | None, pictures: Sequence[bytes]
 ) -> list[str]:
     """A call for each page, so that no page is skipped or summed up."""
+    import asyncio  # Like the rest, too slow to import for every command that reads a file.
+
     from loop.model import Failure, FailureKind, ModelError, look, shrink_image
 
     prompt = prompts.render("transcribe.md", no_text=_NO_TEXT)

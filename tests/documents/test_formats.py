@@ -50,6 +50,20 @@ def test_hidden_text_is_left_out_and_a_deleted_break_or_a_text_box_splits_no_sen
     assert read("a.docx", word(body, namespace)) == expected
 
 
+def test_no_wrapper_that_word_puts_around_text_loses_it():
+    tags = ["hyperlink", "smartTag", "customXml", "fldSimple", "moveTo", "ins", "dir", "bdo"]
+    ruby = f"<w:rt>{run('hàn')}</w:rt><w:rubyBase>{run('汉')}</w:rubyBase>"
+    inline = "".join(f"<w:{tag}>{run(f'{tag} ')}</w:{tag}>" for tag in tags)
+    body = (
+        f"<w:p>{inline}<w:moveFrom>{run('old')}</w:moveFrom></w:p>"
+        f"<w:sdt><w:sdtContent><w:p><w:r><w:ruby>{ruby}</w:ruby><w:noBreakHyphen/><w:cr/></w:r>"
+        f"{run('a')}</w:p></w:sdtContent></w:sdt><w:customXml><w:p>{run('b')}</w:p></w:customXml>"
+        f"<w:tbl><w:sdt><w:sdtContent><w:tr><w:sdt><w:sdtContent><w:tc><w:p>{run('c')}</w:p></w:tc>"
+        "</w:sdtContent></w:sdt></w:tr></w:sdtContent></w:sdt></w:tbl>"
+    )
+    assert read_text("a.docx", word(body)) == f"{' '.join(tags)} \n汉-\na\nb\n\nc"
+
+
 def test_equations_and_list_labels_are_as_printed():
     def item(level, text):
         number = f'<w:numPr><w:ilvl w:val="{level}"/><w:numId w:val="1"/></w:numPr>'

@@ -110,6 +110,13 @@ def test_what_is_not_a_pupils_text_gets_advice(name, text, code):
     assert summary(hand_ins(name, text.encode())) == [(name, "", code)]
 
 
+@pytest.mark.parametrize("second", [BEN, f"{BEN} Truly."], ids=["copied", "own"])
+def test_a_question_that_every_row_repeats_is_no_part_of_the_texts(second):
+    question = "Should the library open on Sundays?"
+    sheet = f'Name,Question,Essay\nAnn,{question},"{BEN}"\nBen,{question},"{second}"'
+    assert [each.text for each in hand_ins("a.csv", sheet.encode())] == [BEN, second]
+
+
 def test_a_text_that_cites_a_link_is_read():
     text = f"{ANN} {BEN} See https://example.org/survey"
     assert summary(hand_ins("a.txt", text.encode())) == [("a.txt", "", text)]

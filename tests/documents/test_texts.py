@@ -50,6 +50,7 @@ REFUSED = [
     ("file_damaged", saved(docx.Document())[:-200]),
     ("file_damaged", zipped({"word/document.xml": "<"})),
     ("file_damaged", zipped({"xl/workbook.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'})),
+    ("file_damaged", b"<html>Kept" + b"<div>" * 5000 + b"lost"),
     ("file_empty", b" \r\n"),
     ("file_empty", saved(docx.Document())),
     ("file_is_workbook", saved(workbook([["a"]]))),
@@ -64,6 +65,10 @@ REFUSED = [
 )
 def test_a_short_text_is_the_same_in_any_encoding(text, encoding):
     assert read_text("a.txt", text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+def test_a_stray_zero_byte_is_dropped():
+    assert read_text("a.txt", b"Plot\0: ten points") == "Plot: ten points"
 
 
 def test_an_accent_far_into_a_long_text_is_read():
