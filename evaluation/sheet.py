@@ -80,7 +80,7 @@ class Sheet:
         table = _table(name, content, list(self._chosen.values()))
         if not table.rows:
             raise BadInputError("eval_no_rows", name=name)
-        self.header = table.header
+        self.header, self.left_out = table.header, table.notes
         # `sent` is what `eval export` adds for whoever reads the file.
         self._read = {"sent"}
         self.records = [Record(row.number, table.record(row), self._read) for row in table.rows]

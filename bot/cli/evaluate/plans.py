@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from bot.cli.console import local_words
+from bot.cli.console import local_words, tell
 from bot.cli.evaluate.models import Models
 from bot.cli.inputs import bytes_of, prompts_in_force, rubric_of, text_of
 from evaluation.answer_key import AnswerKey, answer_key
@@ -33,6 +33,8 @@ class Sources:
         content = bytes_of(data)
         self.folder = Path(data).parent
         self.sheet = Sheet(Path(data).name, content, columns)
+        for note in self.sheet.left_out:
+            tell(note)
         self.task_file = task or ""
         self.task = Task(text_of(task) if task else "")
         self._rubric, self._read_rubric = rubric, cache(rubric_of)
