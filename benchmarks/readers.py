@@ -18,6 +18,9 @@ import openpyxl
 from loop.rubric.parse import find_rubric, read_rubric
 from loop.values import BadInputError
 from redraft.documents import read_rubric_file, read_table, read_text
+from redraft.documents.excel import read_workbook
+from redraft.documents.file_types import Kind
+from redraft.documents.office import read_office
 
 MAX_RATIO = 20
 CRITERIA = 5
@@ -84,13 +87,14 @@ CASES: dict[str, Case] = {
     "one line in a request": (find_rubric, lambda n: (one_line(n),)),
     "ordinary request": (find_rubric, lambda n: (f"{WORDS}. " * 20 * n,)),
     "rubric in CSV": (read_rubric_file, lambda n: ("r.csv", as_csv(rubric_rows(n)))),
-    "rubric in XLSX": (read_rubric_file, lambda n: ("r.xlsx", as_workbook(rubric_rows(n)))),
+    # These readers are called directly, since a child process's time would not be counted.
+    "rubric in XLSX": (read_workbook, lambda n: ("r.xlsx", as_workbook(rubric_rows(n)))),
     "rubric in JSON": (read_rubric, lambda n: (rubric_json(n),)),
     "rubric in YAML": (read_rubric_file, lambda n: ("r.yaml", rubric_json(n).encode())),
-    "essay in DOCX": (read_text, lambda n: ("e.docx", essay(n))),
+    "essay in DOCX": (read_office, lambda n: ("e.docx", essay(n), Kind.DOCX)),
     "essay in GBK": (read_text, lambda n: ("e.txt", "家乡有一条小河。".encode("gbk") * 100 * n)),
     "data in CSV": (read_table, lambda n: ("d.csv", as_csv(data_rows(n)))),
-    "data in XLSX": (read_table, lambda n: ("d.xlsx", as_workbook(data_rows(n)))),
+    "data in XLSX": (read_workbook, lambda n: ("d.xlsx", as_workbook(data_rows(n)))),
 }
 # Texts made to send a pattern or a loop back over what it has read.
 AWKWARD = [" ", "\n", "1", "十", "(", "-", "_", "|", "\t", "a", "a:\n", "a 5分，", "5%", "扣1分，"]
