@@ -16,7 +16,7 @@ from loop.brief.prosecutor.proposal import (
     ProposedLevel,
     amendment_shape,
 )
-from loop.brief.prosecutor.rules import with_rules
+from loop.brief.prosecutor.rules import NOT_APPLIED, with_rules
 from loop.brief.prosecutor.vetting import criterion_of, distinct
 from loop.calls import Calls
 from loop.model.base import Failure, FailureKind, Message, ModelError, Request
@@ -41,7 +41,11 @@ async def amend(options: Options, calls: Calls, rubric: Rubric, words: str) -> R
     """Raises `BadInputError` if the words change nothing that can be verified, or `ModelError`."""
     prompts = options.prompts
     case = prompts.render(
-        "prosecutor_amend_case.md", rubric=rubric, rules=_rules(rubric), words=words
+        "prosecutor_amend_case.md",
+        rubric=rubric,
+        rules=_rules(rubric),
+        unapplied=_unapplied(rubric),
+        words=words,
     )
     messages = (
         Message(role="system", content=prompts.render("prosecutor_amend.md")),
@@ -66,6 +70,8 @@ def amended(rubric: Rubric, changes: Proposal, words: str) -> Rubric:
     dimensions = tuple(_dimensions(rubric, changes, words, mean))
     total = changes.total or _total(rubric, dimensions, mean)
     warnings = [each for each in rubric.warnings if each.code not in _OUTDATED]
+    dropped = [each for key, each in _unapplied(rubric).items() if key in changes.remove]
+    warnings = [each for each in warnings if each not in dropped]
     worth = {each.id: each.points for dimension in dimensions for each in dimension.criteria}
     warnings += filter(
         None,
@@ -90,8 +96,13 @@ def amended(rubric: Rubric, changes: Proposal, words: str) -> Rubric:
     nothing = {"pass_mark": None, "rounding": None, "letters": ()}
     fields |= {name: value for name, value in nothing.items() if name in changes.remove}
     changed = rubric.model_copy(update=fields | {"warnings": distinct(warnings)})
-    changed = validated(with_rules(changed, changes, words))
-    if changed.model_copy(update={"warnings": rubric.warnings}) == rubric:
+    # A rule that is changed keeps those of its figures and words that the user does not repeat.
+    earlier = [rule.name for key, rule in _rules(rubric).items() if key in changes.remove]
+    said = "\n".join([words, *earlier, *(str(each.values["rule"]) for each in dropped)])
+    changed = validated(with_rules(changed, changes, said, amending=True))
+    if refused := [w for w in changed.warnings if w.code == NOT_APPLIED and w not in warnings]:
+        raise BadInputError("rubric_rule_not_added", **refused[0].values)
+    if not dropped and changed.model_copy(update={"warnings": rubric.warnings}) == rubric:
         raise BadInputError("rubric_unchanged")
     return changed
 
@@ -103,6 +114,11 @@ def _rules(rubric: Rubric) -> dict[str, Deduction | Cap | Ruling]:
         *rubric.rulings,
     )
     return {f"rule.{number}": rule for number, rule in enumerate(rules, 1)}
+
+
+def _unapplied(rubric: Rubric) -> dict[str, Notice]:
+    found = [each for each in rubric.warnings if each.code == NOT_APPLIED]
+    return {f"unapplied.{number}": each for number, each in enumerate(found, 1)}
 
 
 def _check_figures(rubric: Rubric, changes: Proposal, words: str) -> None:

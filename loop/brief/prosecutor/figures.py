@@ -21,7 +21,8 @@ def unkept_figures(proposal: Proposal, text: str) -> str:
     """The user's points that the proposal lost, and any that it put in their place."""
     stated = points_in(text)
     # The figures of a rubric that was not chosen are rightly left out.
-    lost = set() if proposal.alternatives else stated - {*_figures(proposal), *_sums(proposal)}
+    kept = {*_figures(proposal), *_sums(proposal), *_in_level_names(proposal)}
+    lost = set() if proposal.alternatives else stated - kept
     made_up = invented(proposal, figures_in(text))
     points = [each.points for each in proposal.criteria if each.points]
     # Points that add up to the total may be the user's proportions, or "the rest", worked out.
@@ -45,6 +46,11 @@ def invented(proposal: Proposal, known: set[Decimal]) -> set[Decimal]:
 
 def listed(figures: set[Decimal]) -> str:
     return ", ".join(shown(each) for each in sorted(figures))
+
+
+def _in_level_names(proposal: Proposal) -> set[Decimal]:
+    """A column "tier 1 points" gives no single point."""
+    return figures_in(" ".join(level.name for c in proposal.criteria for level in c.levels))
 
 
 def _top(criterion: ProposedCriterion) -> Decimal:

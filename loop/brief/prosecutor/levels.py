@@ -16,14 +16,14 @@ def top_of(levels: Sequence[ProposedLevel]) -> Decimal:
 
 def levels_for(points: Decimal, given: Sequence[ProposedLevel]) -> tuple[Level, ...]:
     """Best first. Those on another scale are scaled, and those without figures are spaced."""
-    if len(given) < 2:
+    if not _is_scale(given):
         return ()
     top = top_of(given)
     bands = [_band(level) for level in given] if top else [(each, each) for each in _spaced(given)]
     scale = points / (top or HUNDRED) if points else Decimal(1)
     levels = [
         Level(
-            name=level.name.strip() or shown(high),
+            name=level.name.strip() or "–".join(map(shown, sorted({low, high}))),
             description=(level.description or "").strip(),
             low=rounded(low * scale),
             high=rounded(high * scale),
@@ -35,9 +35,14 @@ def levels_for(points: Decimal, given: Sequence[ProposedLevel]) -> tuple[Level, 
 
 def assumption(points: Decimal, given: Sequence[ProposedLevel]) -> Notice | None:
     """What `levels_for` had to supply, for the user to be told."""
-    if len(given) < 2 or not points or top_of(given) == points:
+    if not _is_scale(given) or not points or top_of(given) == points:
         return None
     return Notice(code="rubric_levels_scaled" if top_of(given) else "rubric_levels_spaced")
+
+
+def _is_scale(given: Sequence[ProposedLevel]) -> bool:
+    """One level is enough if it is a range, within which the judge picks the points."""
+    return len(given) > 1 or any(low < high for low, high in map(_band, given))
 
 
 def _band(level: ProposedLevel) -> tuple[Decimal, Decimal]:

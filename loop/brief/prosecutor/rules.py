@@ -16,19 +16,24 @@ from loop.rubric.scoring import HUNDRED, two_places
 from loop.text.quotes import verified
 from loop.values import Notice
 
+NOT_APPLIED = "rubric_rule_not_applied"
+
 _Rule = ProposedDeduction | ProposedCap | ProposedRuling | ProposedRounding
 # "A point for each typo" spells out neither of its ones, nor "half bands" its step.
 _UNSPOKEN = {Decimal(0), Decimal(1), Decimal("0.5")}
 
 
-def with_rules(rubric: Rubric, proposal: Proposal, text: str) -> Rubric:
-    """Add to the rubric's own. A rule in the text that cannot be kept becomes a warning."""
+def with_rules(rubric: Rubric, proposal: Proposal, text: str, *, amending: bool = False) -> Rubric:
+    """Add to the rubric's own. A rule in the text that cannot be kept becomes a warning.
+
+    One that is not in the text was made up, and is dropped. When `amending`, it gets a warning too.
+    """
     known, total = figures_in(text) | _UNSPOKEN, rubric.total
     unplaced = list(proposal.unplaced)
 
     def holds(rule: _Rule) -> bool:
         figures = {abs(value) for _, value in rule if isinstance(value, Decimal)}
-        if total and verified(rule.quote, text) and figures <= known:
+        if total and verified(rule.quote, text) and figures <= known and not _lacks_limit(rule):
             return True
         unplaced.append(rule.quote)
         return False
@@ -45,11 +50,18 @@ def with_rules(rubric: Rubric, proposal: Proposal, text: str) -> Rubric:
         changes["caps"] = (*rubric.caps, *map(_cap, caps))
         changes["rulings"] = (*rubric.rulings, *(_ruling(each, total) for each in rulings))
     warnings = [
-        Notice(code="rubric_rule_not_applied", values={"rule": quote})
+        Notice(code=NOT_APPLIED, values={"rule": quote})
         for quote in dict.fromkeys(unplaced)
-        if verified(quote, text)
+        if verified(quote, text) or amending
     ]
     return rubric.model_copy(update=changes | {"warnings": (*rubric.warnings, *warnings)})
+
+
+def _lacks_limit(rule: _Rule) -> bool:
+    """Without one, "a point for each 50 words short" would count every word of the text."""
+    if not isinstance(rule, ProposedDeduction):
+        return False
+    return _field(rule.field) == "word_count" and not (rule.min or rule.max)
 
 
 def _marks(proposal: Proposal, total: Decimal, known: set[Decimal]) -> dict[str, object]:

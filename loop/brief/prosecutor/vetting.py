@@ -13,6 +13,7 @@ from loop.rubric import validated
 from loop.rubric.figures import figures_in, shown
 from loop.rubric.model import Criterion, Dimension, Origin, Rubric
 from loop.rubric.parse import aspects_of
+from loop.rubric.parse.levels import with_shared_bands
 from loop.rubric.scoring import HUNDRED, two_places
 from loop.text.quotes import locate
 from loop.values import Notice
@@ -36,7 +37,8 @@ def vetted_rubric(proposal: Proposal, request: str, *, reading: bool, unkept: st
     mean = bool(reading and proposal.mean and any(points))
     pairs = list(zip(given, points, strict=True))
     warnings += filter(None, (assumption(worth, each.levels) for each, worth in pairs))
-    criteria = [(each, criterion_of(each, worth, request, reading)) for each, worth in pairs]
+    own = [criterion_of(each, worth, request, reading) for each, worth in pairs]
+    criteria = [(each, with_shared_bands(made, own)) for each, made in zip(given, own, strict=True)]
 
     rubric = Rubric(
         name=(proposal.name or "").strip(),

@@ -35,12 +35,16 @@ _NAMES_LEVEL = pattern(
 _GRADED_LABEL = pattern(
     r"(?m)^(?:(?:level|band|score(?: point)?|grade|tier) ?(?:\d|[a-f]\b)|an? (?-i:[A-F])[+-]? )"
 )
+_LABEL = pattern(r"([^:：\n]{1,24})(?:: |：| [-–—] )")
+_FIGURE_FIRST = pattern(r"\d{1,2}(?:[,;]| (?-i:[A-Z]))")
+_OPTION = pattern(r"(?:option|choice|alternative|version)\b|方案|[选選][项項做]|任[选選]")
 
 
 def check_items(items: Sequence[Item], stated: Decimal | None) -> None:
     """`stated` is what the items should add up to, if the rubric says."""
     if any(item.scored for item in items):
         _check_kinds(items)
+        _check_one_rubric(items, stated)
         if stated != sum(item.points for item in items):
             _check_unconfirmed(items, stated)
     else:
@@ -60,7 +64,7 @@ def check_words(item: Item) -> None:
     in_percent = item.worth is not None and item.worth.percent
     if speaks_of_points(words) or states_pass_mark(words) or len(_RANGE.findall(words)) > 1:
         raise DoubtError(f"more about points in {item.name}")
-    if len(_GRADED_LABEL.findall(item.description)) > 1:
+    if any(len(each.findall(item.description)) > 1 for each in (_GRADED_LABEL, _LEVEL_LABEL)):
         raise DoubtError(f"levels in the description of {item.name}")
     if len(_PERCENTAGE.findall(words)) > (0 if in_percent else 1):
         raise DoubtError(f"more percentages in {item.name}")
@@ -68,14 +72,19 @@ def check_words(item: Item) -> None:
 
 def _check_checklist(items: Sequence[Item]) -> None:
     """Every item of a checklist must hold at once, which the descriptions of levels cannot."""
-    labels = [
-        item for item in items if _LEVEL_LABEL.match(item.name) or _GRADED_LABEL.match(item.name)
-    ]
     headings = [item.name for item in items if item.children and not item.must_pass]
-    if len(labels) > 1:
+    if sum(_may_be_level(item.name) for item in items) > 1:
         raise DoubtError("levels without points")
     if len(headings) > 1 and not all(map(_names_a_subject, headings)):
         raise DoubtError("headings that may be levels")
+
+
+def _may_be_level(text: str) -> bool:
+    if label := _LABEL.match(text):
+        return not _names_a_subject(label[1])
+    return bool(
+        LEVEL_NAME.fullmatch(text) or _GRADED_LABEL.match(text) or _FIGURE_FIRST.match(text)
+    )
 
 
 def _names_a_subject(heading: str) -> bool:
@@ -98,6 +107,18 @@ def _check_kinds(items: Sequence[Item]) -> None:
     counts_down = len(items) > 2 and abs(items[0].points - items[-1].points) == len(items) - 1
     if counts_down and is_ladder(items) and not any(_is_quality(item.name) for item in items):
         raise DoubtError("a scale, or criteria that happen to count down")
+
+
+def _check_one_rubric(items: Sequence[Item], stated: Decimal | None) -> None:
+    """Two rubrics, of which a text gets one, must not be added up."""
+    if stated == sum(item.points for item in items):
+        return
+    groups = [item for item in items if item.children]
+    wholes = [each for each in groups if each.points == 100 and not each.worth]
+    if len(wholes) > 1 or sum(bool(_OPTION.match(each.name)) for each in groups) > 1:
+        raise DoubtError("groups that may be alternatives")
+    if len({item.name for item in items}) < len(items):
+        raise DoubtError("a criterion twice")
 
 
 def _is_quality(name: str) -> bool:

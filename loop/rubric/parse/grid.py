@@ -15,6 +15,9 @@ from loop.rubric.parse.vocabulary import pattern
 from loop.values import Notice, Values
 
 _NUMBERING = pattern(r"^(?:\d{1,2}[.)、] ?(?!\d)|[一二三四五六七八九十]、)")
+_ASIDE = pattern(
+    r"remark|comment|\bnotes?\b|example|sample|feedback|[备備][注註]|[示范範]例|[评評][语語]"
+)
 _MAX_TITLE_ROWS = 6
 _MAX_MULTIPLIER = 4
 _MAX_PLAIN_COLUMNS = 3
@@ -40,6 +43,8 @@ def read_grid(rows: Sequence[Row], sketch: Sketch) -> Grid | None:
     sideways = read_header(turned)
     if sideways and _is_sideways(sideways, upright, turned):
         turned = [turned[0], *(row for row in turned[1:] if role_of(row[0]) is not Role.IGNORED)]
+        if any(_ASIDE.search(row[0]) for row in turned[sideways.height :]):
+            raise DoubtError("a column that may be no criterion")
         grid = _read_rows(sideways, turned, sideways.height, sketch)
         for index in grid.other_rows:
             _read_total(turned[index], sketch)
@@ -156,6 +161,8 @@ def _criterion(header: Header, row: Row) -> Item:
         if cell and role is None and index not in header.levels:
             if worth_of(cell):
                 raise DoubtError(f"a figure in an unknown column: {cell}")
+            if {index - 1, index + 1} & header.levels.keys():
+                raise DoubtError(f"a level that may have lost its points: {cell}")
             item.describe(cell)
     return item
 

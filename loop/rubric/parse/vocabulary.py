@@ -86,7 +86,9 @@ SCORE_FIGURE = pattern(
 CHANGES_SCORE = pattern(
     rf"{SCORE_FIGURE.pattern}|[满滿总總减]分|及格|合格[线線]|不通[过過]|不[得给給计予]分|否[决決]"
     r"|平均|四舍五入|取整|\b(?:the|their|weighted) (?:mean|average)\b(?! [a-z]+er\b)|\baveraged\b"
-    r"|\brounded (?:up|down|to)\b"
+    r"|\bround(?:ed)? (?:up|down|to the)\b|\bletter grade|\bdays? late\b"
+    r"|\blate (?:work|essays?|subm)"
+    r"|\bin (?:half )?bands\b|[迟遲]交|降[一二]个等"
     r"|取消.{0,4}[资資]格|降[一二]?[档檔等]|[权權]重|[双两]倍|[最更]重要|淘汰|\d%[及或]?以[上下](?![的是为])"
     r"|\b(?:deduct|(?<!death )penal[it]|bonus|extra credit|disqualif|capped|to pass\b|must[- ]pass"
     r"|pass(?:ing)? (?:mark|score|grade)|fails?(?= ?(?:[.,;]|$|if\b|outright|automatically))"

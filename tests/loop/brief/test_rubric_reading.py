@@ -8,7 +8,7 @@ from loop.calls import Calls, run_plainly
 from loop.rubric import score
 from loop.rubric.parse import export_rubric
 from tests.fakes.model_server import strict_schema_faults
-from tests.fakes.scripted import ScriptedModel
+from tests.fakes.scripted import ScriptedModel, verdict
 from tests.loop.rubric.summary import summary
 
 BANDS = "The mean of Fluency and Range, each from 0 to 9, in half bands. 9: easy. 7: steady."
@@ -153,3 +153,31 @@ async def test_criteria_and_rules_are_removed_and_added():
 async def test_a_correction_needs_a_change_in_the_users_own_figures(changes, code):
     with pytest.raises(BadInputError, match=code):
         await amended(GRID, "make it out of 50", **changes)
+
+
+async def test_a_range_alone_lets_the_judge_pick_any_points_in_it():
+    criteria = [{"name": "Ideas", "levels": [{"name": "", "low": 0, "high": 5}]}]
+    rubric = await read("Ideas: 0-5", criteria=criteria)
+    judge = ScriptedModel(verdict=verdict(c1={"rating": "0–5", "points": 4}))
+    assert (await Loop(judge).grade("A text.", rubric)).verdict.final_score == 4
+
+
+async def test_a_rule_on_length_is_not_applied_until_its_limit_is_given():
+    short = {
+        "quote": "2 off for each 50 words short",
+        "field": "word_count",
+        "deduct": 2,
+        "per": 50,
+    }
+    rubric = await read(ESSAY + short["quote"], criteria=PARTS, deductions=[short])
+    assert summary(rubric) == "50: Thesis 30; Style 20; rubric_rule_not_applied"
+    changes = {"remove": ["unapplied.1"], "deductions": [short | {"min": 800}]}
+    rubric = await amended(export_rubric(rubric), "the minimum is 800", **changes)
+    assert summary(rubric) == "50: Thesis 30; Style 20; word_count deduct=2 per=50 min=800"
+
+
+async def test_a_rule_stays_if_what_would_replace_it_is_not_the_users():
+    text = "Plot: 30 points\nStyle: 20 points\nDeduct 2 points if there is no title."
+    untitled = {"quote": "no title loses seven", "field": "has_title", "deduct": 7}
+    with pytest.raises(BadInputError, match="rubric_rule_not_added"):
+        await amended(text, "titles matter more", remove=["rule.1"], deductions=[untitled])
