@@ -19,6 +19,7 @@ from loop.options import Options, freeze
 from loop.outcome import Grade, Injection, Outcome, Round, Understood
 from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
+from loop.rubric.validation import check_size
 from loop.turn import Prosecution, Turn, conclude, outcome
 from loop.values import BadInputError
 from loop.verdict import Status
@@ -99,7 +100,9 @@ class Loop(Options):
         self, text: str, *, on_event: OnEvent | None = None, step: StepRunner = run_plainly
     ) -> Understood:
         """Have the prosecutor read a rubric that code could not. Raises as `run` does."""
-        check_request(text)
+        check_size(text)
+        if not text.strip():
+            raise BadInputError("empty_request")
         turn = Turn(self, Calls(self, step, on_event), text, PLAIN, Prosecution.READ)
         result = await turn.calls.record(await start_prosecutor(turn))
         if isinstance(result, Failure):

@@ -181,3 +181,9 @@ async def test_a_rule_stays_if_what_would_replace_it_is_not_the_users():
     untitled = {"quote": "no title loses seven", "field": "has_title", "deduct": 7}
     with pytest.raises(BadInputError, match="rubric_rule_not_added"):
         await amended(text, "titles matter more", remove=["rule.1"], deductions=[untitled])
+
+
+async def test_a_rubric_may_be_as_long_as_the_manual_says():
+    assert (await read(ESSAY.ljust(50_000, "."), criteria=PARTS)).total == 50
+    with pytest.raises(BadInputError, match="rubric_too_long"):
+        await read(ESSAY.ljust(50_001, "."), criteria=PARTS)
