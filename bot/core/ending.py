@@ -13,7 +13,7 @@ from bot.core.services import Services
 from bot.core.visit import Visit
 from loop.outcome import Outcome, best_round
 from loop.verdict import Status
-from storage import outcomes
+from storage import outcomes, turns
 from storage.tables import Chat, Turn, TurnState
 
 # An edit makes no sound, and after this long the user has put the phone away.
@@ -57,6 +57,24 @@ def why_no_answer(words: Words, turn: Turn) -> str | None:
 
 
 async def show_ending(services: Services, turn_id: int) -> None:
+    shown = await show_card(services, turn_id)
+    if shown is None:
+        return
+    turn, address = shown
+    if outdated := services.kinds[turn.kind].changed(turn):
+        await show_card(services, outdated)
+    if (
+        address.platform == "telegram"
+        and _took_long(turn)
+        and not await _is_followed(services, turn)
+    ):
+        ready = plain_card(Words(turn.language)(f"chat.ring.{turn.state}"))
+        await services.channel.show(address, keys.ready_key(turn.id), ready, reply_to=turn.reply_to)
+
+
+async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | None:
+    """Show an ended turn's card as it now stands. None if the chat was erased meanwhile."""
+
     def read(db: Session) -> tuple[Turn, Chat, Outcome] | None:
         turn = db.get(Turn, turn_id)
         return (
@@ -64,15 +82,19 @@ async def show_ending(services: Services, turn_id: int) -> None:
         )
 
     found = await services.database.read(read)
-    if found is None:  # The chat was erased meanwhile.
-        return
+    if found is None:
+        return None
     turn, chat, outcome = found
-    address, words, show = address_of(turn, chat), Words(turn.language), services.channel.show
-    card = _card(services, words, turn, outcome)
-    await show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
-    if address.platform == "telegram" and _took_long(turn):
-        ready = plain_card(words(f"chat.ring.{turn.state}"))
-        await show(address, keys.ready_key(turn.id), ready, reply_to=turn.reply_to)
+    address, card = address_of(turn, chat), _card(services, Words(turn.language), turn, outcome)
+    await services.channel.show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
+    return turn, address
+
+
+async def _is_followed(services: Services, turn: Turn) -> bool:
+    if not services.kinds[turn.kind].rings_last_only:
+        return False
+    later = await services.database.read(lambda db: turns.following(db, turn))
+    return later is not None and later.kind == turn.kind and later.finished_at is None
 
 
 def _card(services: Services, words: Words, turn: Turn, outcome: Outcome) -> Card:

@@ -1,5 +1,6 @@
 """Stores a turn, shows its status card, and hands it to whatever runs turns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -22,6 +23,10 @@ class Order:
     """Stored as JSON for the kind to read back. Left out, that of `again` serves."""
     again: Turn | None = None
     """The turn whose request this one answers again, and whose place in the history it takes."""
+    follows: bool = False
+    """It is a further text of one file, which the queue's limit has already let in."""
+    also_store: Callable[[Session, Turn], None] | None = None
+    """Stores what else belongs to the turn, in the same transaction."""
 
 
 async def queue_turn(visit: Visit, order: Order) -> None:
@@ -58,11 +63,14 @@ def _store(db: Session, visit: Visit, order: Order) -> int:
         queue = turns.unfinished_in(db, visit.chat.id, visit.topic_id)
         if any(turn.origin_id in (each.id, each.origin_id) for each in queue):
             raise BadInputError("already_working")  # A double tap must not be paid for twice.
-    _refuse_beyond_limits(db, visit)
+    if not order.follows:
+        _refuse_beyond_limits(db, visit)
     if order.input:
         turn.input = order.input.model_dump(mode="json", exclude_defaults=True)
     db.add(turn)
     db.flush()
+    if order.also_store:
+        order.also_store(db, turn)
     return turn.id
 
 

@@ -47,7 +47,12 @@ async def run(services: Services, turn_id: int, step: StepRunner) -> None:
     start = await step("start", lambda: database.transact(partial(_start, services, turn_id)))
     if start is not None:
         loop = replace(services.loop, **start.loop_options)
-        work = Run(loop, partial(_on_event, services, start), in_slots(step, services.slots))
+        work = Run(
+            loop,
+            partial(_on_event, services, start),
+            in_slots(step, services.slots),
+            services.vision,
+        )
         try:
             outcome = await services.kinds[start.kind].run(work, start.prepared)
         except BadInputError as error:

@@ -11,6 +11,7 @@ from bot.core.cards import Card
 from loop import Loop
 from loop.calls import StepRunner
 from loop.events import OnEvent
+from loop.model import Model
 from loop.outcome import Outcome
 from storage.tables import Turn
 
@@ -26,12 +27,15 @@ class Run:
     """With the chat's settings."""
     on_event: OnEvent
     step: StepRunner
+    vision: Model | None = None
 
 
 class TurnKind(ABC, Generic[Prepared]):
     """Queueing, progress, cancelling, replay and /verdicts come with any kind."""
 
     name: ClassVar[str]
+    rings_last_only: ClassVar[bool] = False
+    """Such turns come by the dozen, so only the last that was waiting says that it is ready."""
 
     @abstractmethod
     def prepare(self, db: Session, turn: Turn, loop: Loop, history_tokens: int) -> Prepared:
@@ -48,3 +52,7 @@ class TurnKind(ABC, Generic[Prepared]):
     @abstractmethod
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
         """What the status card becomes, unless the turn broke or was stopped without a draft."""
+
+    def changed(self, turn: Turn) -> int | None:
+        """An earlier turn whose card this one has put out of date."""
+        return None
