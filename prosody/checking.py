@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 from prosody import finding, forms, lookup, recognition, scanning, schemes, set_words, terms
-from prosody.chinese import ci, duilian, old_style, shi, tunes
+from prosody.chinese import advice, ci, collocations, duilian, old_style, shi, tunes
 from prosody.chinese.alignment import Fit
+from prosody.chinese.collocations import Collocations
 from prosody.chinese.lines import ChineseLines
 from prosody.chinese.sounds import HAN, PINGSHUI, groups_of, simplify
 from prosody.chinese.tunes import TuneBook, Variant
@@ -43,15 +44,22 @@ def check(text: str, form: str | None = None) -> Report:
 
 
 class Checker:
-    """Checks against one tune table; the benchmarks bring a table of their own."""
+    """Checks against one set of tables; the benchmarks bring their own."""
 
-    def __init__(self, book: TuneBook) -> None:
-        self.book = book
+    def __init__(
+        self, book: TuneBook, table: Callable[[], Collocations] = collocations.shipped
+    ) -> None:
+        self.book, self.table = book, table
 
     def check(self, text: str, name: str | None = None) -> Report:
-        if name is None or not name.strip():
-            return self._unnamed(text, "")
-        form = forms.resolve(name, self.book)
+        form = forms.resolve(name, self.book) if name and name.strip() else None
+        report = self._as(form, name, text) if name and name.strip() else self._unnamed(text, "")
+        report = replace(report, faults=tuple(map(_with_demand_suggested, report.faults)))
+        if not any(HAN.search(line.text) for line in report.lines[:1]):
+            return report
+        return advice.advise(report, self.table, cento=bool(form and form.terms.cento))
+
+    def _as(self, form: Form | None, name: str, text: str) -> Report:
         if form is None:
             values = {"name": name[:100], "nearest": ", ".join(lookup.suggest(name))}
             fault = Fault(FaultKind.UNKNOWN_FORM, Code.UNKNOWN_FORM, text=name[:100], values=values)
@@ -183,6 +191,13 @@ class Checker:
             return _against_scheme(schemes.named(named[0]), "en", passage)
         poem = EnglishLines(typed_lines(passage))
         return recognition.english_report(poem) or Report(None, lines=_lines(passage, "en"))
+
+
+def _with_demand_suggested(fault: Fault) -> Fault:
+    """Where only one thing will do, that is the suggestion."""
+    if fault.code not in (Code.REFRAIN, Code.ACROSTIC, Code.END_WORD, Code.GIVEN_LINE):
+        return fault
+    return replace(fault, suggest=lambda: (str(fault.values["expected"]),))
 
 
 def _languages(form: Form) -> tuple[str, ...]:

@@ -315,6 +315,11 @@ def _allows(said: Terms, variant: Variant) -> bool:
 def _following(form: Form, book: TuneBook) -> Form | None:
     """次韵: the model poem's form, if none was named, and its rhyme words."""
     said = replace(form.terms, model="")
+    for poem in (poem for variant in form.variants for poem in variant.known):
+        if (named := key_of(form.terms.model)) == poem.author or (
+            len(named) > 2 and poem.opening.startswith(named)
+        ):
+            return replace(form, terms=_with_rhyme_words(said, poem.rhyme_words))
     found = finding.passages(form.terms.model, "zh", lambda name: simplify(name) in book.names)
     verse = Verse.read(found[0]) if found else None
     if verse is None or not 3 < len(verse.ends) <= schemes.MOST_LINES:
@@ -334,6 +339,9 @@ def _following(form: Form, book: TuneBook) -> Form | None:
         if name == old_style.ANY and not said.lines and len(lengths) == 1:
             said = terms.with_word(said, f"{len(verse.ends)}句", lines=len(verse.ends))
     words = "".join(verse.characters[place] for place in places)
-    said = replace(said, words=(*said.words, f"韵脚:{words}"), rhyme_words=words)
-    named = _named(name, book)
-    return replace(named, terms=said) if named else None
+    followed = _named(name, book)
+    return replace(followed, terms=_with_rhyme_words(said, words)) if followed else None
+
+
+def _with_rhyme_words(said: Terms, words: str) -> Terms:
+    return replace(said, words=(*said.words, f"韵脚:{words}"), rhyme_words=words)

@@ -1,5 +1,6 @@
 """Look things up: a form's pattern, the nearest names to a misspelt one, and a word's rhymes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
@@ -16,6 +17,28 @@ from prosody.terms import BOOKS, Terms
 _LONGEST = 200
 _COMMON_TUNES = 20
 _SUGGESTIONS = 3
+_BOOK_NAME = re.compile(f"(?:中华)?({'|'.join(BOOKS)})")
+# A well-known poem for each variant that rests on a rule. Those of the tunes are in their table.
+_EXAMPLES = {
+    "五绝 仄起首句不入韵": "王之涣“白日依山尽”",
+    "五绝 平起首句不入韵": "李端“鸣筝金粟柱”",
+    "五绝 仄起首句入韵": "卢纶“林暗草惊风”",
+    "五绝 平起首句入韵": "皇甫冉“花枝出建章”",
+    "七绝 平起首句入韵": "李白“朝辞白帝彩云间”",
+    "七绝 仄起首句入韵": "张继“月落乌啼霜满天”",
+    "七绝 平起首句不入韵": "杜甫“岐王宅里寻常见”",
+    "七绝 仄起首句不入韵": "杜甫“两个黄鹂鸣翠柳”",
+    "五律 仄起首句不入韵": "杜甫“国破山河在”",
+    "五律 平起首句不入韵": "王维“空山新雨后”",
+    "五律 仄起首句入韵": "王勃“城阙辅三秦”",
+    "五律 平起首句入韵": "李商隐“凄凉宝剑篇”",
+    "七律 平起首句入韵": "白居易“孤山寺北贾亭西”",
+    "七律 仄起首句入韵": "李商隐“锦瑟无端五十弦”",
+    "七律 平起首句不入韵": "刘禹锡“巴山楚水凄凉地”",
+    "七律 仄起首句不入韵": "杜甫“剑外忽传收蓟北”",
+    "古绝 五言仄韵": "孟浩然“春眠不觉晓”",
+    "古绝 五言平韵": "李白“床前明月光”",
+}
 
 
 def pattern(form: str) -> Pattern | None:
@@ -79,8 +102,14 @@ def _laid_out(blank: Pattern, variant: Variant) -> Pattern:
         variant=variant.name,
         poems=variant.poems,
         thin=variant.thin,
+        example=_example(variant),
         parallel=tuple((numbers[first], numbers[second]) for first, second in variant.parallel),
     )
+
+
+def _example(variant: Variant) -> str:
+    known = (f"{poem.author}“{poem.opening}”" for poem in variant.known)
+    return next(known, _EXAMPLES.get(f"{variant.tune} {variant.name}".strip(), ""))
 
 
 def _with_set_words(shown: Pattern, said: Terms) -> Pattern:
@@ -125,23 +154,30 @@ def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, one, other).ratio()
 
 
-def rhymes(word: str, limit: int = 30) -> tuple[RhymeSet, ...]:
+def rhymes(word: str, limit: int = 30, book: str | None = None) -> tuple[RhymeSet, ...]:
     """One set for each reading of the last character or word, of at most `limit` words.
 
-    A character gets its sets in 词林正韵 and then in 平水韵. An unknown one gets none.
+    A character gets its sets in 词林正韵 and then in 平水韵, or in the `book` that is named, there
+    or after the character ("东 新韵"). An unknown one gets none. An English word's slant rhymes
+    come last.
     """
     word = word[-_LONGEST:]
+    named = _BOOK_NAME.search(simplify(word))
+    if named and HAN.search(rest := word[: named.start()] + word[named.end() :]):
+        word, book = rest, named[1]
     if characters := HAN.findall(word):
-        found = _chinese(characters[-1])
+        books = (BOOKS.get(book, book),) if book else (CILIN, PINGSHUI)
+        found = _chinese(characters[-1], books)
     else:
-        found = next((rhyme.rhymes(last) for last in syllables.words(word)[-1:]), ())
+        found = next(
+            (rhyme.rhymes(last) + rhyme.slant_rhymes(last) for last in syllables.words(word)[-1:]),
+            (),
+        )
     return tuple(replace(each, words=each.words[: max(limit, 0)]) for each in found)
 
 
-def _chinese(character: str) -> tuple[RhymeSet, ...]:
-    keys = (
-        (book, r.under(book), r.tone) for book in (CILIN, PINGSHUI) for r in readings(character)
-    )
+def _chinese(character: str, books: tuple[str, ...]) -> tuple[RhymeSet, ...]:
+    keys = ((book, r.under(book), r.tone) for book in books for r in readings(character, book))
     found = []
     for key in dict.fromkeys(keys):
         others = tuple(word for word in sounds.members(*key) if word != simplify(character))

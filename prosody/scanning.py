@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from enum import IntEnum
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate
 from typing import Protocol
 
@@ -95,7 +95,7 @@ def check(poem: Poem, scheme: Scheme) -> Report:
             shares={Aspect.STRUCTURE: min(wanted, found) / max(wanted, found)},
             family=scheme.family,
         )
-    shape = min(shapes, key=partial(_misfit, poem, {})) if len(shapes) > 1 else shapes[0]
+    shape = _nearest(poem, shapes, by_length=len(scheme.feet) > 1)
     return _Scan(poem, scheme, _as_rhymed(poem, shape) if scheme.rhymed else shape).report()
 
 
@@ -145,18 +145,20 @@ def _anchor(poem: Poem, lines: list[int]) -> int:
     return max(lines, key=support)
 
 
-def _misfit(
-    poem: Poem, known: dict[tuple[int, ...], list[Match]], pattern: Pattern
-) -> tuple[int, ...]:
-    """`known` keeps the matches of each set of lines, since shapes share most of theirs."""
-    matches = []
-    for lines in map(tuple, _rhyme_sets(pattern)):
-        if lines not in known:
-            anchor = _anchor(poem, list(lines))
-            known[lines] = [poem.match(anchor, line) for line in lines if line != anchor]
-        matches += known[lines]
-    lengths = sum(abs(poem.length(i) - w.length) for i, w in enumerate(pattern.lines) if w.length)
-    return matches.count(Match.NONE), matches.count(Match.NEAR), lengths
+def _nearest(poem: Poem, shapes: Sequence[Pattern], by_length: bool) -> Pattern:
+    @cache
+    def matches(lines: tuple[int, ...]) -> list[Match]:
+        anchor = _anchor(poem, list(lines))
+        return [poem.match(anchor, line) for line in lines if line != anchor]
+
+    def misfit(shape: Pattern) -> tuple[int, int, int]:
+        found = [match for lines in _rhyme_sets(shape) for match in matches(tuple(lines))]
+        wanted = enumerate(line.length or 0 for line in shape.lines) if by_length else ()
+        lengths = sum(abs(poem.length(line) - length) for line, length in wanted)
+        return found.count(Match.NONE), found.count(Match.NEAR), lengths
+
+    usual_will_do = len(shapes) == 1 or not (by_length or misfit(shapes[0])[0])
+    return shapes[0] if usual_will_do else min(shapes, key=misfit)
 
 
 class _Scan:

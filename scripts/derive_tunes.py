@@ -16,7 +16,7 @@ from prosody.chinese.tunes import THIN
 from prosody.data import DATA
 from scripts import corpus, tune_facts
 from scripts.corpus import Poem
-from scripts.variants import cluster, describe, same_shape
+from scripts.variants import cluster, describe, same_shape, well_known
 
 # A shape that one poem alone has, among this many of its tune, is more likely a copying error.
 LONE_SHAPE_DOUBTED = 30
@@ -63,9 +63,12 @@ def _credible(shapes: list[list[Poem]]) -> list[list[Poem]]:
     return [
         shape
         for shape in shapes
-        if (len(shape) > 1 or total < LONE_SHAPE_DOUBTED or shape is shapes[0])
-        and not is_fragment(shape)
-        and not any(is_slip(shape, usual) for usual in shapes)
+        if well_known(shape)
+        or (
+            (len(shape) > 1 or total < LONE_SHAPE_DOUBTED or shape is shapes[0])
+            and not is_fragment(shape)
+            and not any(is_slip(shape, usual) for usual in shapes)
+        )
     ]
 
 

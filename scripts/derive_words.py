@@ -16,11 +16,11 @@ from prosody.english.lexicon import is_vowel, listed
 KEPT = 20_000
 # Words that cannot well end a line, and words that nobody should be offered.
 UNFIT = """
-the of and to an as at or nor but if than its their our your my into onto per via
+the and to an as at or nor but if than its their our your my into onto per via
 ass bitch chink cock coon cum cunt dick dyke fag faggot fuck fucked fucking gook jap kike negro
 nigger piss porn porno pussy rape raped retard shit slut sluts spic tit tits twat whore
 """
-SHORT_WORDS = "be by do go he in is it me no on so up us we"
+SHORT_WORDS = "be by do go he in is it me no of on so up us we"
 
 
 def is_fit(word: str) -> bool:

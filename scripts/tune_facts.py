@@ -1,4 +1,5 @@
-"""What the corpus cannot tell: the names poets use now, and where the stanzas end."""
+"""What the corpus cannot tell: the names poets use now, where the stanzas end, and which
+poems everyone knows."""
 
 # A heading that lost a rare character, gained a subject or is misprinted: what it should be.
 MISPRINTED = {
@@ -119,6 +120,27 @@ STANZAS = """
 画堂春 47:24
 最高楼 81:36
 太常引 49:24
+"""
+
+# How the best-known poems open, with the author where that leaves a doubt.
+# Of two in one variant, the earlier is shown.
+WELL_KNOWN = """
+一曲新词酒一杯 明月几时有 彩袖殷勤捧玉 重过阊门万事非 郁孤台下清江水 小山重叠金明灭
+大江东去浪淘尽 怒发冲冠 仙姥来时 夜饮东坡醒复醉 梦后楼台高锁 明月别枝惊鹊 花褪残红青杏小
+伫倚危楼风细细 卖花担上买得 绿树听鹈 甚矣吾衰矣 孤馆灯青 蹴罢秋千 茅檐低小 别来春半
+东城渐觉风光好 秦观:山抹微云 春花秋月何时了 春路雨添花 似花还似非花 楚天千里清秋 凤髻金泥带
+塞下秋来风景异 平山阑槛倚晴空 韦庄:空相忆 晚晴风歇 缺月挂疏桐 驿外断桥边 我住长江头
+何处望神州 雾失楼台 梳洗罢 多少恨昨夜 昨夜雨疏风骤 常记溪亭日暮 把酒祝东风且共 去年元夜时
+岸草平沙 十年生死两茫茫 老夫聊发少年狂 纤云弄巧 黄庭坚:鸳鸯翡翠 少年不识愁滋味 群芳过后西湖好
+天边金掌露成霜 当年万里觅封侯 拆桐花烂漫 东风夜放花千树 凌波不过横塘路 范成大:楼阴缺
+苏轼:冰肌玉骨 晓妆初过 更能消几番风雨 林逋:吴山青 李煜:一重山 昨夜寒蛩不住鸣
+对潇潇暮雨洒江天 脸霞红印枕 庾郎先自吟愁赋 渐亭皋叶下 杨柳丝丝弄轻柔 并刀如水 长安古道马迟迟
+莫听穿林打叶声 宝钗分 玉炉香 寻寻觅觅 春已归来 张先:数声 水边沙外 千古江山 李清照:落日熔金
+听风听雨过清明 红藕香残玉簟秋 一片春愁待酒浇 清夜无尘 萋萋芳草忆王孙 芦叶满汀洲 无言独上西楼
+林花谢了春红 风住尘香花已尽 水调数声持酒听 柳永:东南形胜 落红铺尽水平池 昨夜风兼雨
+李煜:深院静 薄雾浓云愁永昼 纷纷堕叶飘香砌 柳阴直 登临送目 望处雨收云断 菡萏香销翠叶残 红酥手
+世情薄 寒蝉凄切 淮左名都 旧时月色 苔枝缀玉 碧云天黄叶地 醉里挑灯看剑 一轮秋影转金波 少年侠气
+香冷金猊 残寒正欺病酒 周邦彦:章台路 佳丽地
 """
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from prosody.chinese import collocations
 from prosody.chinese.sounds import (
     CILIN,
     EITHER,
@@ -14,10 +15,12 @@ from prosody.chinese.sounds import (
     OPPOSITE,
     groups_of,
     readings,
+    standard,
     tone_of,
 )
 from prosody.chinese.tunes import THIN
 from scripts.corpus import Poem
+from scripts.tune_facts import WELL_KNOWN
 
 Repeat = tuple[int, int, int]
 
@@ -26,6 +29,8 @@ AGREEMENT = 0.9
 RHYMED = 0.85
 # Two places hold one rhyme if they rhyme in this share of the poems.
 LINKED = 0.7
+# Two clauses are 对仗 by custom if they measure as parallel in this share of the poems.
+CUSTOMARY = 0.65
 # Shorter tunes have one stanza, unless their halves are alike.
 SHORTEST_TWO_STANZAS = 39
 # Groups that Song poets mixed. They are one here, so that a loose rhyme still shows its place.
@@ -92,6 +97,7 @@ def describe(poems: list[Poem], stated_stanzas: list[int]) -> dict[str, Any]:
     tones = _tones(columns, _free(marks) if len(poems) < THIN else set(), rhymes)
     off_tone = {i: columns[i][OPPOSITE[tone]] for i, tone in enumerate(tones) if tone != EITHER}
     stated = stated_stanzas if all(end in marks for end in stated_stanzas) else []
+    known = well_known(poems)
     row = {
         "poems": len(poems),
         "tones": tones,
@@ -102,8 +108,69 @@ def describe(poems: list[Poem], stated_stanzas: list[int]) -> dict[str, Any]:
         "stanzas": stated or _stanzas(tones, marks),
         "off_tone": {position: count for position, count in off_tone.items() if count},
         "off_rhyme": _off_rhyme(poems, rhymes, tones),
+        "optional": sorted({place for poem in known for place in _liberties(poem, tones, rhymes)}),
+        "parallel": _parallel(poems, marks, repeats),
+        "known": [_outline(poem, rhymes) for poem in known],
     }
     return {key: value for key, value in row.items() if value}
+
+
+def well_known(poems: list[Poem]) -> list[Poem]:
+    """Those that are listed as well known, in the list's order."""
+    listed = [entry.rpartition(":")[::2] for entry in WELL_KNOWN.split()]
+    openings = tuple(opening for _, opening in listed)
+    near = [poem for poem in poems if poem.characters.startswith(openings)]
+    found = (
+        next(
+            (p for p in near if p.characters.startswith(opening) and author in ("", p.author)), None
+        )
+        for author, opening in listed
+    )
+    return [poem for poem in found if poem]
+
+
+def _outline(poem: Poem, rhymes: list[list[int]]) -> tuple[str, str, str]:
+    """Its author, its opening, and its rhyme words."""
+    opening = poem.characters[: next(end for end in poem.marks if end > 2)]
+    places = sorted(
+        place for each in rhymes for place in each if poem.marks.get(place + 1, "。") != "、"
+    )
+    left_out = _liberties(poem, "", rhymes)
+    return poem.author, opening, "".join(poem.characters[p] for p in places if p not in left_out)
+
+
+def _liberties(poem: Poem, tones: str, rhymes: list[list[int]]) -> set[int]:
+    """Where a poem has the other tone, or no rhyme however loose. What a famous poem does is a
+    way to write the tune, though few followed it."""
+    unrhymed = {
+        place
+        for places in rhymes
+        for place in places
+        if not any(_rhyme_loosely(poem, place, other) for other in places if other != place)
+    }
+    pairs = enumerate(zip(map(tone_of, poem.characters), tones, strict=False))
+    rhymed = {place for places in rhymes for place in places}
+    return unrhymed | {i for i, (a, b) in pairs if a == OPPOSITE[b] != EITHER and i not in rhymed}
+
+
+def _parallel(
+    poems: list[Poem], marks: dict[int, str], repeats: list[Repeat]
+) -> list[tuple[int, int]]:
+    """The ends of neighbouring clauses that most poems make parallel. The first may have a 领字."""
+    table = collocations.shipped()
+    repeated = {end for _, end, _ in repeats}
+    shares = {}
+    for (start, middle), (_, end) in pairwise(pairwise((0, *marks))):
+        alike = end - middle > 2 and (middle - start) - (end - middle) in (0, 1)
+        if alike and len(poems) >= THIN and end not in repeated:
+            texts = (standard(poem.characters) for poem in poems)
+            found = (table.parallelism(text[start:middle], text[middle:end]) for text in texts)
+            shares[middle, end] = sum(each >= collocations.PARALLEL for each in found) / len(poems)
+    kept: list[tuple[int, int]] = []
+    for pair in sorted(shares, key=shares.__getitem__, reverse=True):
+        if shares[pair] >= CUSTOMARY and not any(set(pair) & set(other) for other in kept):
+            kept.append(pair)
+    return sorted(kept)
 
 
 def _free(marks: dict[int, str]) -> set[int]:

@@ -77,7 +77,8 @@ def verse_tools(prompts: Prompts) -> tuple[Tool, ...]:
     def check_lines(poem: str, form: str) -> str:
         report = prosody.check(poem, form or None)
         faults = [as_fault(fault) for fault in report.faults]
-        return prompts.render("tool_check.md", faults=faults, form=report.form)
+        advice = [as_fault(each) for each in report.advice]
+        return prompts.render("tool_check.md", faults=faults, advice=advice, form=report.form)
 
     return tuple(
         Tool.of(function, description=prompts.phrase("tool", function.__name__))

@@ -56,7 +56,7 @@ def identify(verse: Verse, book: TuneBook) -> Fit:
 def _as_slip(verse: Verse, found: Fit, attested: Sequence[Variant]) -> Fit | None:
     """Read a very rare variant as a common one with a character too many or too few."""
     close = [variant for variant in attested if abs(variant.length - len(verse)) == 1]
-    if not (found.variant.freak and close):
+    if found.variant.known or not (found.variant.freak and close):
         return None
     near = alignment.nearest(verse, close)
     return near if near.wrong_lines == 1 and _sounds_like(verse, near) else None

@@ -8,7 +8,16 @@ from functools import partial
 
 from prosody.chinese import sounds
 from prosody.chinese.alignment import Fit, Piece
-from prosody.chinese.sounds import ANY_GROUP, CILIN, EITHER, OPPOSITE, groups_of, readings, simplify
+from prosody.chinese.sounds import (
+    ANY_GROUP,
+    CILIN,
+    EITHER,
+    OPPOSITE,
+    PINGSHUI,
+    groups_of,
+    readings,
+    simplify,
+)
 from prosody.chinese.verse import Verse
 from prosody.report import (
     Aspect,
@@ -23,6 +32,9 @@ from prosody.report import (
     in_order,
     line_count,
 )
+
+# Tones that are only advice become faults past this many, and past this share of the fixed ones.
+FEW_WRONG_TONES, WRONG_TONES_BORNE = 2, 0.15
 
 
 def held_rhyme(groups: Sequence[tuple[str, ...]]) -> str:
@@ -93,9 +105,12 @@ class Scansion:
         )
 
     def check_tones(self) -> None:
-        checked = wrong = 0
+        """A weakly attested tone is only advice, unless the poem departs from too many."""
+        fixed = checked = 0
+        wrong: list[tuple[Fault, int]] = []
         for line in self.sound_lines():
             piece = self.pieces[line]
+            fixed += piece.found - self.tones[line].count(EITHER)
             checked += (self.variant.binding >> piece.first & ((1 << piece.found) - 1)).bit_count()
             for index, expected in enumerate(self.tones[line]):
                 found = self.verse.tones[piece.start + index]
@@ -103,12 +118,15 @@ class Scansion:
                     position = piece.first + index
                     values = self.evidence(self.variant.off_tone, position)
                     values.update(expected=expected, found=found)
-                    binding = self.variant.binding >> position & 1
                     fault = self.at(FaultKind.TONE, Code.WRONG_TONE, line, index, **values)
-                    (self.faults if binding else self.advice).append(fault)
-                    wrong += binding
-        if checked:
-            self.shares[Aspect.TONE] = 1 - wrong / checked
+                    wrong.append((fault, self.variant.binding >> position & 1))
+        too_many = len(wrong) > max(FEW_WRONG_TONES, WRONG_TONES_BORNE * fixed)
+        for fault, binding in wrong:
+            (self.faults if binding or too_many else self.advice).append(fault)
+        if too_many:
+            self.shares[Aspect.TONE] = 1 - len(wrong) / fixed
+        elif checked:
+            self.shares[Aspect.TONE] = 1 - sum(binding for _, binding in wrong) / checked
 
     def check_rhymes(self, rhymes: Sequence[Sequence[int]]) -> None:
         sets = [[self._ending_at[p] for p in places if p in self._ending_at] for places in rhymes]
@@ -142,9 +160,23 @@ class Scansion:
         holding = [line for line in groups if held in groups[line]]
         for line in lines:
             self.require_rhyme(line, held, tuple(ends[other] for other in holding if other != line))
-            if line in groups and line not in holding:
+            if line not in groups or line in holding:
+                continue
+            if not is_set and self._is_parted_by_book(line, holding):
+                partners = ", ".join(self._rhymes[line][1])
+                self.advice.append(
+                    self.at(FaultKind.RHYME, Code.NEAR_RHYME, line, -1, partners=partners)
+                )
+            else:
                 self.blame_rhyme(line)
         return len(groups)
+
+    def _is_parted_by_book(self, line: int, holding: list[int]) -> bool:
+        """杯 and 来 are both 十灰, which only 词林正韵, centuries later, cut in two."""
+        tone = self.tones[line][-1]
+        own = set(groups_of(self.words(line)[-1], PINGSHUI, tone))
+        others = (groups_of(self.words(other)[-1], PINGSHUI, tone) for other in holding)
+        return self.book == CILIN and not all(map(own.isdisjoint, others))
 
     def require_rhyme(self, line: int, group: str, partners: tuple[str, ...]) -> None:
         self._rhymes[line] = group, tuple(dict.fromkeys(partners))
@@ -160,8 +192,12 @@ class Scansion:
             expected, found = f"{expected}{tone}声", f"{expected}{OPPOSITE[tone]}声"
         values = self.evidence(self.variant.off_rhyme, self.pieces[line].last - 1)
         values.update(expected=expected, found=found, partners=", ".join(partners))
-        self.faults.append(self.at(FaultKind.RHYME, Code.OFF_RHYME, line, -1, **values))
-        self._off_rhyme.add(line)
+        fault = self.at(FaultKind.RHYME, Code.OFF_RHYME, line, -1, **values)
+        if self.pieces[line].last - 1 in self.variant.optional:
+            self.advice.append(fault)
+        else:
+            self.faults.append(fault)
+            self._off_rhyme.add(line)
 
     def repeated_rhymes(self) -> list[Fault]:
         """重韵: one word used twice in a rhyme, where the pattern does not repeat it."""

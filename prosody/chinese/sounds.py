@@ -146,22 +146,28 @@ def old_readings(character: str) -> tuple[Reading, ...]:
     return _table().get(character) or _table().get(simplify(character), ())
 
 
-@cache
-def _standard(character: str) -> str:
-    simple = simplify(character)
-    return simple if old_readings(simple) else simplify(_variants().get(simple, simple))
+class _Standard(dict[int, str]):
+    """A table for `str.translate` that fills as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        simple = simplify(chr(code))
+        self[code] = simple if old_readings(simple) else simplify(_variants().get(simple, simple))
+        return self[code]
+
+
+_STANDARD = _Standard()
 
 
 def standard(text: str) -> str:
     """Simplified, and with each variant character in its usual form: 粧 as 妆."""
-    return "".join(map(_standard, text))
+    return text.translate(_STANDARD)
 
 
 def readings(character: str, book: str = "") -> tuple[Reading, ...]:
     """Every reading, by default the old ones; none for a character that the book lacks."""
     if book in MODERN:
         return _mandarin().get(simplify(character), ())
-    return old_readings(character) or old_readings(_standard(character))
+    return old_readings(character) or old_readings(standard(character))
 
 
 @cache

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from prosody.chinese.sounds import EITHER, LEVEL, OBLIQUE
 from prosody.data import DATA
@@ -31,6 +31,12 @@ RARE = 0.01
 def mask(positions: Iterable[int]) -> int:
     """A set of positions as bits, which makes comparing a poem with a pattern one operation."""
     return sum(1 << position for position in set(positions))
+
+
+class KnownPoem(NamedTuple):
+    author: str
+    opening: str
+    rhyme_words: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +61,9 @@ class Variant:
     off_rhyme: Mapping[int, int] = field(default_factory=dict)
     parallel: tuple[tuple[int, int], ...] = ()
     """The ends of each two clauses that are to be 对仗."""
+    optional: tuple[int, ...] = ()
+    """Where a well-known poem departs in tone or leaves out the rhyme, as any other then may."""
+    known: tuple[KnownPoem, ...] = ()
 
     @property
     def length(self) -> int:
@@ -137,7 +146,9 @@ class Variant:
     @cached_property
     def binding(self) -> int:
         """The positions whose tone is well enough attested to be a fault."""
-        fixed = [i for i, tone in enumerate(self.tones) if tone != EITHER]
+        fixed = [
+            i for i, tone in enumerate(self.tones) if tone != EITHER and i not in self.optional
+        ]
         if not self.poems:
             return mask(fixed)
         limit = -1 if self.thin else MAX_DEPARTING * self.poems
@@ -208,6 +219,9 @@ def _variant(tune: str, row: dict[str, Any]) -> Variant:
         stanzas=tuple(row.get("stanzas", ())),
         off_tone=by_position("off_tone"),
         off_rhyme=by_position("off_rhyme"),
+        parallel=tuple(map(tuple, row.get("parallel", ()))),
+        optional=tuple(row.get("optional", ())),
+        known=tuple(KnownPoem(*each) for each in row.get("known", ())),
     )
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from itertools import product
+from math import inf, log
 
 from prosody.data import DATA
 from prosody.english.lexicon import Sound, is_stressed, is_vowel, listed
@@ -17,6 +18,17 @@ _BEFORE_R = "ɛ-ɪ ɔ-ʊ ʌ-ɑ ʌ-ɛ ʌ-ɪ ʌ-ɔ ɑ-ɔ"
 _BEFORE_NASAL = f"{_NEIGHBOURS} ʌ-ɑ ʌ-u ʌ-oʊ"
 _BY_CONSONANT = {"ɹ": _BEFORE_R, **dict.fromkeys("mnŋ", _BEFORE_NASAL)}
 _ALIKE = {"z": "s", "ð": "θ", "v": "f", "m": "n", "ŋ": "n"}
+# Sounds that can stand for each other in a slant rhyme.
+_KIN = tuple(
+    set(kin.split())
+    for kin in (
+        "p t k", "b d ɡ", "m n ŋ", "f v θ ð", "s z ʃ ʒ", "t͡ʃ d͡ʒ ʃ ʒ z", "t d", "p b", "k ɡ",
+        "i ɪ", "ɪ ɛ", "ɛ æ", "ʌ ʊ u", "ʌ ɑ", "ɑ ɔ oʊ", "ə ɚ",
+    )
+)  # fmt: skip
+_FARTHEST_SLANT = 1.7
+# How much a rare word is held back among slant rhymes.
+_RARITY = 0.15
 _REMEMBERED = 20_000
 _SPELT_RIME = re.compile(r"([aeiouy]+[^aeiouy]*?)(?:e?[sd]|'[sd]|e)?$")
 
@@ -111,7 +123,7 @@ def _split_r(syllable: Sound) -> Sound:
 @cache
 def _by_rime() -> dict[Sound, list[str]]:
     index = defaultdict(list)
-    for word in (DATA / "english_words.txt").read_text(encoding="utf-8").split():
+    for word in _ranks():
         for sound in listed(word)[:1]:
             index[rime(sound)].append(word)
     return index
@@ -125,3 +137,45 @@ def rhymes(word: Word) -> tuple[RhymeSet, ...]:
         if others:
             found.append(RhymeSet("", "".join(sound), "", others))
     return tuple(found)
+
+
+def slant_rhymes(word: Word) -> tuple[RhymeSet, ...]:
+    """Words that end nearly alike, the nearest first: with the same consonants after another
+    vowel, or the same vowel before other consonants."""
+    full = set(map(rime, word.sounds))
+    ending = rime(word.sounds[0])
+    if word.guessed and ending[-1] == "?":
+        return ()
+    near = []
+    for other, words in _by_rime().items():
+        if other not in full and (distance := _distance(ending, other)) <= _FARTHEST_SLANT:
+            near += [(distance, _ranks()[each], each) for each in words if each != word.key]
+    nearest = sorted(near, key=lambda entry: entry[0] + _RARITY * log(entry[1] + 100))
+    found = tuple(each for _, _, each in nearest)
+    return (RhymeSet("", "".join(ending), "", found, slant=True),) if found else ()
+
+
+@cache
+def _ranks() -> dict[str, int]:
+    words = (DATA / "english_words.txt").read_text(encoding="utf-8").split()
+    return {word: rank for rank, word in enumerate(words)}
+
+
+def _distance(one: Sound, other: Sound) -> float:
+    """What it costs to turn one ending into the other, sound by sound."""
+    if abs(len(one) - len(other)) > 1 or sum(map(is_vowel, one)) != sum(map(is_vowel, other)):
+        return inf
+    if len(one) != len(other):
+        short, long = sorted((one, other), key=len)
+        shortened = (long[:i] + long[i + 1 :] for i in range(1, len(long)))
+        return 1 + min(_distance(short, each) for each in shortened)
+    # With no consonant to share, another vowel is no rhyme at all.
+    return inf if len(one) == 1 else sum(map(_unlikeness, one, other))
+
+
+def _unlikeness(one: str, other: str) -> float:
+    if one == other:
+        return 0.0
+    if is_vowel(one) != is_vowel(other):
+        return inf
+    return 0.6 if any({one, other} <= kin for kin in _KIN) else 1.0 if is_vowel(one) else 1.4

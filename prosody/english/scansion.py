@@ -6,6 +6,7 @@ stands in for the usual one. The costs are roughly how unlikely poets make such 
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from prosody.english.syllables import Word, readings
@@ -89,8 +90,10 @@ class Scan(NamedTuple):
     """The dearest single departure: its cost, and the index of its word."""
 
 
-# How many feet have begun, and the marks that are left of the present one.
+# How many feet have begun, and the marks that are left of the present one; $ ends the line.
 _State = tuple[int, str]
+# The fields of a Scan. Plain tuples make the search twice as quick.
+_Path = tuple[float, int, str, tuple[float, int]]
 
 
 @cache
@@ -106,54 +109,55 @@ def _choices(name: str, index: int, feet: int, paused: bool) -> tuple[Foot, ...]
     return found + closing if feet in (0, index + 1) else found
 
 
+@cache
+def _steps(
+    state: _State, kind: str, name: str, feet: int, paused: bool
+) -> tuple[tuple[_State, str, float, bool], ...]:
+    """Where one more syllable can lead: each state, with the mark, the cost and any miscount."""
+    count, left = state
+    if left == "$" or (not left and count == (feet or _MOST_FEET)):
+        return ()
+    off, on = _COSTS[kind]
+    duple = len(METRES[name].middle[0].marks) == 2
+    found = []
+    for wanted, cost, miscounts in (Foot(left),) if left else _choices(name, count, feet, paused):
+        # One of two weak places in a row, or a weak place after the last beat.
+        spare = duple and (wanted[1:2] in ("x", "$") or left[:2] == "x/")
+        cost += on if wanted[0] == "/" else off + spare * _CROWDED.get(kind, 0.0)
+        found.append(((count + (not left), wanted[1:]), wanted[0], cost, miscounts))
+    return tuple(found)
+
+
 def scan(words: Sequence[Word], metre: str, feet: int, archaic: bool) -> Scan | None:
     """None if the line cannot be said in so many feet."""
-    duple = len(METRES[metre].middle[0].marks) == 2
-    most = feet or _MOST_FEET
-    states: dict[_State, Scan] = {(0, ""): Scan(0.0, 0, "", (0.0, 0))}
-    for index, word in enumerate(words):
-        following = words[index + 1] if index + 1 < len(words) else None
-        after: dict[_State, Scan] = {}
+    paths: dict[_State, _Path] = {(0, ""): (0.0, 0, "", (0.0, 0))}
+    for index, (word, following) in enumerate(zip_longest(words, words[1:])):
+        after: dict[_State, _Path] = {}
         for kinds, price in readings(word, following, archaic):
             reached = (
-                {s: t._replace(cost=t.cost + price) for s, t in states.items()} if price else states
+                {s: (path[0] + price, *path[1:]) for s, path in paths.items()} if price else paths
             )
             for place, kind in enumerate(kinds):
-                paused = word.after_pause and not place
-                reached = _advance(reached, kind, index, (metre, feet, most, paused, duple))
-            for state, scanned in reached.items():
-                if state not in after or scanned < after[state]:
-                    after[state] = scanned
+                reached = _advance(
+                    reached, index, kind, metre, feet, word.after_pause and not place
+                )
+            after |= {s: path for s, path in reached.items() if s not in after or path < after[s]}
         if not after:
             return None
-        limit = min(after.values()).cost + _BEAM
-        states = {state: scanned for state, scanned in after.items() if scanned.cost < limit}
-    done = (s for (count, left), s in states.items() if left in ("", "$") and feet in (0, count))
-    return min(done, default=None) if words else None
+        limit = min(after.values())[0] + _BEAM
+        paths = {state: path for state, path in after.items() if path[0] < limit}
+    done = [p for (count, left), p in paths.items() if left in ("", "$") and feet in (0, count)]
+    return Scan(*min(done)) if done and words else None
 
 
 def _advance(
-    states: dict[_State, Scan], kind: str, word: int, setting: tuple[str, int, int, bool, bool]
-) -> dict[_State, Scan]:
-    """The states after one more syllable."""
-    metre, feet, most, paused, duple = setting
-    off, on = _COSTS[kind]
-    reached: dict[_State, Scan] = {}
-    for (count, left), (cost, miscounts, marks, worst) in states.items():
-        if left == "$" or (not left and count == most):
-            continue
-        choices = (Foot(left),) if left else _choices(metre, count, feet, paused)
-        for wanted, price, miscounted in choices:
-            if wanted[0] == "/":
-                price += on
-            else:
-                # Two weak places in a row, or one after the last beat.
-                spare = wanted[1:2] in ("x", "$") or (left and marks[-1] == "x")
-                price += off + (_CROWDED.get(kind, 0.0) if spare and duple else 0.0)
-            state = (count + (not left), wanted[1:])
-            if state not in reached or cost + price < reached[state].cost:
+    paths: dict[_State, _Path], word: int, kind: str, metre: str, feet: int, paused: bool
+) -> dict[_State, _Path]:
+    """The cheapest way to each state, after one more syllable."""
+    reached: dict[_State, _Path] = {}
+    for state, (cost, miscounts, marks, worst) in paths.items():
+        for following, mark, price, miscounted in _steps(state, kind, metre, feet, paused):
+            if following not in reached or cost + price < reached[following][0]:
                 dearest = (price, word) if price > worst[0] else worst
-                reached[state] = Scan(
-                    cost + price, miscounts + miscounted, marks + wanted[0], dearest
-                )
+                reached[following] = (cost + price, miscounts + miscounted, marks + mark, dearest)
     return reached

@@ -186,13 +186,16 @@ def readings(word: Word, following: Word | None, archaic: bool) -> tuple[tuple[s
     o weak but far enough from one to take a beat. A word of one syllable is C (a content word),
     m, f or a (ever lighter). ? is unknown.
     """
-    before_vowel = word.key in ("the", "to", "many", "th") and following is not None
-    before_vowel = before_vowel and following is not None and is_vowel(following.sounds[0][0])
-    return _readings(Word("", 0, word.key, word.sounds, word.guessed), before_vowel, archaic)
+    next_sound = following.sounds[0][0] if following else "t"
+    before_vowel = word.key in ("the", "to", "many") and is_vowel(next_sound)
+    return _readings(word.key, word.sounds, word.guessed, before_vowel, archaic)
 
 
 @lru_cache(maxsize=20_000)
-def _readings(word: Word, before_vowel: bool, archaic: bool) -> tuple[tuple[str, float], ...]:
+def _readings(
+    key: str, sounds: tuple[Sound, ...], guessed: bool, before_vowel: bool, archaic: bool
+) -> tuple[tuple[str, float], ...]:
+    word = Word(key, 0, key, sounds, guessed)
     old = 0.3 if archaic else 1.5
     found: list[tuple[str, float]] = []
     for sound in word.sounds:
@@ -227,6 +230,7 @@ def _lengthened(kinds: str) -> str:
     return kinds.replace("C", "P") + ("o" if kinds[-1:] == "u" else "u")
 
 
+@lru_cache(maxsize=20_000)
 def _kinds(key: str, sound: Sound) -> str:
     vowels = [phoneme[0] for phoneme in sound if is_vowel(phoneme)]
     if len(vowels) == 1:

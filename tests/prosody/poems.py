@@ -60,3 +60,8 @@ VILLANELLE = "\n\n".join(
 
 def marks(faults):
     return [(fault.code.value, fault.line, fault.text) for fault in faults]
+
+
+def on_form(report):
+    """Its advice on the form itself: every classic is, of course, also borrowed."""
+    return [each for each in report.advice if each.kind in ("structure", "tone", "rhyme", "metre")]

@@ -5,7 +5,7 @@ import pytest
 from opencc import OpenCC
 
 from prosody import Aspect, Code, FaultKind, check
-from tests.prosody.poems import BODHISATTVA, BUTTERFLY, DREAM, HAIRPIN, marks
+from tests.prosody.poems import BODHISATTVA, BUTTERFLY, DREAM, HAIRPIN, marks, on_form
 
 TUNES = {"蝶恋花": BUTTERFLY, "如梦令": DREAM, "菩萨蛮": BODHISATTVA, "钗头凤": HAIRPIN}
 TYPINGS = {
@@ -113,7 +113,7 @@ def test_a_surviving_couplet_is_no_variant_of_its_tune():
 
 def test_a_rare_variant_is_pointed_out():
     report = check("手里金鹦鹉，胸前绣凤凰。偷眼暗形相。不如从嫁与，作鸳鸯。", "南歌子")
-    (advice,) = report.advice
+    (advice,) = on_form(report)
     assert report.passed and advice.code is Code.RARE_VARIANT
     assert (advice.values["expected"], advice.values["found"]) == (52, 23)
 
@@ -134,12 +134,12 @@ def test_a_third_stanza_is_not_taken_for_a_note():
 def test_a_misplaced_stanza_break_is_advice():
     report = check(BUTTERFLY.replace("\n", "").replace("月暮，", "月暮，\n\n"), "蝶恋花")
     assert report.passed and [line.stanza for line in report.lines] == [1] * 5 + [2] * 5
-    assert [dict(advice.values) for advice in report.advice] == [{"expected": 5, "found": 6}]
+    assert [dict(advice.values) for advice in on_form(report)] == [{"expected": 5, "found": 6}]
 
 
 def test_an_unknown_character_is_never_a_fault():
     report = check(BUTTERFLY.replace("台路", "台氪"), "蝶恋花")
-    assert report.passed and marks(report.advice) == [("unknown_character", 5, "氪")]
+    assert report.passed and marks(on_form(report)) == [("unknown_character", 5, "氪")]
 
 
 @pytest.mark.parametrize("character", "啼遍炉懒迹棹爐懶跡")

@@ -1,7 +1,7 @@
 import pytest
 
 from prosody import check
-from tests.prosody.poems import GORGES, GRASS, TOWER, marks
+from tests.prosody.poems import GORGES, GRASS, TOWER, marks, on_form
 
 
 @pytest.mark.parametrize("told", ["shi", None])
@@ -53,7 +53,7 @@ def test_a_couplet_that_does_not_adhere_is_named():
 
 def test_only_the_first_line_may_borrow_a_neighbouring_rhyme():
     borrowed = check(GORGES.replace("彩云间", "彩云端"), "七绝")
-    assert borrowed.passed and marks(borrowed.advice) == [("near_rhyme", 1, "端")]
+    assert borrowed.passed and marks(on_form(borrowed)) == [("near_rhyme", 1, "端")]
     assert marks(check(GORGES.replace("万重山", "万重滩"), "七绝").faults) == [
         ("off_rhyme", 4, "滩")
     ]

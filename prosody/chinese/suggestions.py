@@ -1,0 +1,143 @@
+"""What could mend a Chinese line: characters and words of the right tone and rhyme, ranked by how
+the old poets used them beside its neighbours and against the opposite line."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from heapq import nlargest
+from itertools import islice, pairwise
+
+from prosody.chinese import sounds
+from prosody.chinese.collocations import UNSEEN, Collocations
+from prosody.chinese.sounds import EITHER, LEVEL, MODERN, OPPOSITE, groups_of, tone_of
+from prosody.report import MOST_SUGGESTED
+
+MOST_WORDS = 5
+_MOST_LINES = 3
+# How many of each neighbour's commonest partners are tried.
+_TRIED = 120
+# What each affinity counts for. A beat ends a word, so the character before it tells most.
+_LEFT, _RIGHT, _PARALLEL, _COUPLED = 1.2, 0.9, 0.9, 0.35
+# A character of two tones is offered in one only if the poets gave it that one so often.
+_USUAL_READING = 0.3
+# Two characters with this affinity are taken for a word.
+_WORD = 1.4
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A place in a line, and what must stand there. All text is in standard characters."""
+
+    line: str
+    index: int
+    tone: str
+    book: str
+    group: str = ""
+    opposite: str = ""
+    """The other line of the couplet, if it is as long."""
+    parallel: bool = False
+    used: str = ""
+    """Characters that must not be offered."""
+
+
+@cache
+def _with_tone(table: Collocations, tone: str, book: str) -> frozenset[str]:
+    def has_tone(character: str) -> bool:
+        if tone in (EITHER, tone_of(character, book)):
+            return bool(sounds.readings(character, book))
+        level = table.usage[character].level
+        share = level if tone == LEVEL else 1 - level
+        either = tone_of(character, book) == EITHER and sounds.readings(character, book)
+        return bool(either) and book not in MODERN and level >= 0 and share >= _USUAL_READING
+
+    return frozenset(filter(has_tone, table.usage))
+
+
+@cache
+def _in_group(table: Collocations, group: str, tone: str, book: str) -> tuple[str, ...]:
+    """Those of a group that the poets rhymed on most."""
+    found = [c for c in _with_tone(table, tone, book) if group in groups_of(c, book, tone)]
+    return tuple(nlargest(_TRIED, sorted(found), key=lambda c: table.usage[c].at_rhyme))
+
+
+def _scores(table: Collocations, gap: Gap, left: str) -> dict[str, float]:
+    """`left` is the character before the gap, or empty if that is to change too."""
+    right = gap.line[gap.index + 1 : gap.index + 2]
+    across = gap.opposite[gap.index : gap.index + 1]
+    after, before, usage = table.after(left), table.before(right), table.usage
+    if gap.group and gap.group not in sounds.ANY_GROUP.values():
+        pool = set(_in_group(table, gap.group, gap.tone, gap.book))
+    else:
+        fitting = _with_tone(table, gap.tone, gap.book)
+        lists = [each for each in (after, before, table.opposite(across)) if each] or [usage]
+        pool = {c for each in lists for c in islice(filter(fitting.__contains__, each), _TRIED)}
+    pool.difference_update(gap.used)
+    scores = {
+        c: (usage[c].at_rhyme if gap.group else usage[c].frequency)
+        + _LEFT * after.get(c, UNSEEN)
+        + _RIGHT * before.get(c, UNSEEN)
+        for c in sorted(pool)
+    }
+    if not across:
+        return scores
+    weight = _PARALLEL if gap.parallel else _COUPLED
+    best = _best(scores, _TRIED // 2)
+    return {c: scores[c] + weight * table.opposition(across, c) for c in best}
+
+
+def _best(scores: dict[str, float], count: int) -> list[str]:
+    return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+
+
+def characters(table: Collocations, gap: Gap) -> list[str]:
+    return _best(_scores(table, gap, gap.line[gap.index - 1 : gap.index]), MOST_SUGGESTED)
+
+
+def words(table: Collocations, gap: Gap) -> list[str]:
+    """Words of two characters to end at the gap. The first keeps the tone that is there now."""
+    if not gap.index or not (gap.index % 2 or gap.index == len(gap.line) - 1):
+        return []  # No word ends at such a place.
+    present = gap.line[gap.index - 1]
+    tone = tone_of(present, gap.book)
+    fitting = _with_tone(table, OPPOSITE[gap.tone] if tone == EITHER else tone, gap.book)
+    after = table.after(gap.line[gap.index - 2] if gap.index > 1 else "")
+    across = gap.opposite[gap.index - 1 : gap.index] if gap.parallel else ""
+    ends, scores = _scores(table, gap, ""), {}
+    for last in _best(ends, MOST_SUGGESTED):
+        firsts = {
+            first: table.usage[first].frequency
+            + affinity
+            + after.get(first, UNSEEN) / 2
+            + table.opposition(across, first)
+            for first, affinity in islice(table.before(last).items(), 20)
+            if affinity >= _WORD and first in fitting and first not in gap.used + present
+        }
+        scores |= {first + last: ends[last] + firsts[first] for first in _best(firsts, 1)}
+    return _best(scores, MOST_WORDS)
+
+
+def resized(table: Collocations, line: str, tones: str, book: str, used: str) -> list[str]:
+    """The line with one character dropped or added, so that it has these tones. Its last
+    character stays, since it may be a rhyme."""
+    tried: Iterable[str] = ()
+    if len(line) == len(tones) + 1:
+        tried = (line[:index] + line[index + 1 :] for index in range(len(line) - 1))
+    elif len(line) == len(tones) - 1:
+        gaps = (
+            Gap(f"{line[:i]}□{line[i:]}", i, tones[i], book, used=used) for i in range(len(line))
+        )
+        gaps = (gap for gap in gaps if _keeps(gap.line, tones, book))
+        tried = (gap.line.replace("□", c) for gap in gaps for c in characters(table, gap)[:2])
+    scores = {
+        each: sum(table.after(a).get(b, UNSEEN) for a, b in pairwise(each))
+        for each in tried
+        if _keeps(each, tones, book)
+    }
+    return _best(scores, _MOST_LINES)
+
+
+def _keeps(line: str, tones: str, book: str) -> bool:
+    pairs = zip(line, tones, strict=True)
+    return not any(
+        tone_of(character, book) == OPPOSITE[tone] != EITHER for character, tone in pairs
+    )
