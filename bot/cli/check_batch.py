@@ -32,11 +32,12 @@ def results(words: Words, path: str, default_form: str | None) -> Iterator[Json]
             result = _checked(words, row, default_form)
         except BadInputError as error:
             message = words("scan.bad_row", row=number, cause=words.notice(error.notice))
-            fault = {
+            fault: Json = {
                 "kind": "bad_input",
                 "line": None,
                 "column": None,
                 "text": "",
+                "suggestions": [],
                 "message": message,
             }
             result = _result(words, _NO_FORM, ()) | {"passed": False, "faults": [fault]}
@@ -106,4 +107,4 @@ def _result(words: Words, report: prosody.Report, faults: Sequence[Fault]) -> Js
 
 def _fault(words: Words, fault: Fault) -> Json:
     place = fault.model_dump(include={"kind", "line", "column", "text"})
-    return place | {"message": words.fault(fault)}
+    return place | {"suggestions": list(fault.suggestions)} | {"message": words.fault(fault)}

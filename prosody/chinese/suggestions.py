@@ -69,7 +69,8 @@ def _scores(table: Collocations, gap: Gap, left: str) -> dict[str, float]:
         pool = set(_in_group(table, gap.group, gap.tone, gap.book))
     else:
         fitting = _with_tone(table, gap.tone, gap.book)
-        lists = [each for each in (after, before, table.opposite(across)) if each] or [usage]
+        known = [each for each in (after, before, table.opposite(across)) if each]
+        lists: list[Iterable[str]] = [*known] or [usage]
         pool = {c for each in lists for c in islice(filter(fitting.__contains__, each), _TRIED)}
     pool.difference_update(gap.used)
     scores = {
@@ -102,7 +103,8 @@ def words(table: Collocations, gap: Gap) -> list[str]:
     fitting = _with_tone(table, OPPOSITE[gap.tone] if tone == EITHER else tone, gap.book)
     after = table.after(gap.line[gap.index - 2] if gap.index > 1 else "")
     across = gap.opposite[gap.index - 1 : gap.index] if gap.parallel else ""
-    ends, scores = _scores(table, gap, ""), {}
+    ends = _scores(table, gap, "")
+    scores: dict[str, float] = {}
     for last in _best(ends, MOST_SUGGESTED):
         firsts = {
             first: table.usage[first].frequency

@@ -8,7 +8,7 @@ from prosody.english.scansion import Scan
 from prosody.report import Code, Fault, FaultKind, Line, Value
 
 # A line that costs more than this to scan is rough, and the poet is told.
-ROUGH = 4.5
+ROUGH = 3.0
 # A poem keeps its metre if its syllables cost no more than this on average, with this allowance
 # for the whole. So a short poem may have a rough line, as a long one may have several.
 MEAN_COST, ALLOWANCE = 0.21, 4.5

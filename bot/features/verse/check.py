@@ -11,7 +11,8 @@ from bot.features.grading.turn_kinds import GradeKind
 from bot.features.verse.form_names import check_named, is_only_a_name, nearest_names
 from bot.features.verse.scansion import check_size, faults_of, scansion_card
 from loop.rubric import form_of
-from loop.values import BadInputError
+from loop.values import BadInputError, Frozen
+from prosody import Report
 
 # Of lines, of faults and of advice. The longest tunes have fewer lines.
 MOST_SHOWN = 60
@@ -19,15 +20,31 @@ MOST_SHOWN = 60
 _COMMAND = re.compile(r"\A/\w+(?:@\w+)?\s*")
 
 
+class _Asked(Frozen):
+    name: str
+    """The form that was named apart from the poem."""
+    poem: str
+    usual: str | None
+    """The form that the poem was written to, if it is ours."""
+    book: str | None = None
+    """The chat's own rhyme book."""
+
+
 async def run(visit: Visit, text: str) -> None:
     if visit.file:
         name, poem, usual = text, await with_file("", visit.file), None
-    elif is_only_a_name(text):
+    elif is_only_a_name(text) and (visit.quoted or not text or await _is_form(text)):
         name, (poem, usual) = text, await _replied_to(visit)
     else:
         name, poem, usual = "", text, None
     check_size(poem)
-    await visit.show(await asyncio.to_thread(_card, visit.words, name, poem, usual))
+    asked = _Asked(name=name, poem=poem, usual=usual)
+    _, card = await asyncio.to_thread(_checked, visit.words, asked)
+    await visit.show(card)
+
+
+async def _is_form(text: str) -> bool:
+    return await asyncio.to_thread(prosody.pattern, text) is not None
 
 
 async def _replied_to(visit: Visit) -> tuple[str, str | None]:
@@ -47,9 +64,16 @@ async def _replied_to(visit: Visit) -> tuple[str, str | None]:
     return poem, form
 
 
-def _card(words: Words, name: str, poem: str, usual: str | None) -> Card:
-    report = prosody.check(poem, name) if name else check_named(poem, usual)
+def _report(asked: _Asked) -> Report:
+    if asked.name:
+        return prosody.check(asked.poem, prosody.with_book(asked.name, asked.book))
+    return check_named(asked.poem, asked.usual, asked.book)
+
+
+def _checked(words: Words, asked: _Asked) -> tuple[Report, Card]:
+    report = _report(asked)
     # A misspelt name leaves the form to be guessed, and a wrong guess shows as faults.
-    nearest = nearest_names(poem) if faults_of(report) and not (name or usual) else ()
-    others = () if report.form in nearest else nearest
-    return scansion_card(words, report, nearest=others, most=MOST_SHOWN)
+    guessed = faults_of(report) and not (asked.name or asked.usual)
+    nearest = nearest_names(asked.poem) if guessed else ()
+    others = () if any((report.form or "").startswith(each) for each in nearest) else nearest
+    return report, scansion_card(words, report, nearest=others, most=MOST_SHOWN)

@@ -9,6 +9,7 @@ from prosody import Aspect, Family, Report
 
 _LONGEST_NAME = 60
 _MOST_WORDS = 3
+_MOST_TERMS = 6
 _SHORTEST_CHINESE_POEM = 14
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
 _SENTENCE_MARK = re.compile(r"[，。！？；!?;]")
@@ -25,14 +26,16 @@ def is_only_a_name(text: str) -> bool:
     return (short and one_line and few_characters) or bool(_TONES.fullmatch(text))
 
 
-def check_named(text: str, otherwise: str | None = None) -> Report:
+def check_named(text: str, otherwise: str | None = None, book: str | None = None) -> Report:
     """Check a poem against the form that is named before it, if one is.
 
     A name can also be the poem's own first words (江南好), so the reading that fits best wins.
+    `book` serves where the name gives no rhyme book.
     """
-    readings = [(name, rest) for name, rest in _splits(text) if rest.strip() and _names_form(name)]
+    splits = ((name, rest) for name, rest in _splits(text) if rest.strip() and _names_form(name))
+    readings = [(prosody.with_book(name, book), rest) for name, rest in splits]
     if not readings:
-        return prosody.check(text, otherwise)
+        return prosody.check(text, otherwise or book)
     best = max((prosody.check(poem, name) for name, poem in readings), key=_soundness)
     if _soundness(best) == 1:
         return best
@@ -61,11 +64,11 @@ def _splits(text: str) -> Iterator[tuple[str, str]]:
     head = lines[0]
     if head.startswith(("《", "【")):  # A title, which only may be a tune's name.
         return
-    ends = [word.end() for word in _WORD.finditer(head[:_LONGEST_NAME])][:_MOST_WORDS]
+    ends = [word.end() for word in _WORD.finditer(head[:_LONGEST_NAME])][:_MOST_TERMS]
     for end in dict.fromkeys([len(head), *reversed(ends)]):
         name, after = head[:end].strip(_AROUND_NAME), head[end:].lstrip()
         set_apart = not after or after.startswith((":", "："))
-        if is_only_a_name(name) and (set_apart or _is_distinctive(name)):
+        if is_only_a_name(name) and (set_apart or _is_distinctive(name, after)):
             yield name, text[end:].lstrip(_AROUND_NAME)
 
 
@@ -74,9 +77,13 @@ def _names_form(name: str) -> bool:
     return not name.isdecimal() and prosody.pattern(name) is not None
 
 
-def _is_distinctive(name: str) -> bool:
+def _is_distinctive(name: str, after: str) -> bool:
     """Whether it names a form even where the line goes on, as "Free" and "Abba" do not."""
     pattern = prosody.pattern(name)
     if pattern is None or pattern.family is Family.FREE:
         return False
+    if pattern.family is Family.VERSE and name[0].isupper() and after[0].islower():
+        return False  # Ballad of the Bridge
+    if " " in name and prosody.pattern(name.rpartition(" ")[0]) == pattern:
+        return False  # Its last word adds nothing, so that is the poem's first.
     return pattern.family is not Family.CUSTOM or name == name.upper()

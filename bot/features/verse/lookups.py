@@ -1,6 +1,7 @@
 """/form and /rhyme: what a form asks of a poet, and what rhymes with a word."""
 
 import asyncio
+import re
 from collections.abc import Iterable
 
 import prosody
@@ -14,6 +15,7 @@ from bot.core.cards import (
     bold,
     button,
     card_of,
+    folded,
     in_rows,
     joined,
     shortened,
@@ -25,9 +27,21 @@ from loop.values import BadInputError
 from prosody import Family, LinePattern, Pattern, RhymeSet, Unit
 
 _SHI = ("五绝", "七绝", "五律", "七律")
-_ENGLISH = ("haiku", "tanka", "limerick", "sonnet", "Petrarchan sonnet", "villanelle")
+_ENGLISH = (
+    "haiku",
+    "tanka",
+    "limerick",
+    "sonnet",
+    "villanelle",
+    "blank verse",
+    "ballad",
+    "sestina",
+)
+_OTHER_CHINESE = ("排律", "古绝", "五古", "对联")
 _TUNES_AT_A_GLANCE = 8
 _MOST_ALIASES = 6
+_MOST_VARIANTS = 12
+_BOOK = re.compile(r"(?<=\S)\s*(?:中[华華])?(?:[新通][韵韻]|平水[韵韻]|[词詞]林正[韵韻])$")
 
 MOST_RHYMES = 50
 
@@ -43,9 +57,9 @@ async def press_form(visit: Visit, argument: str) -> None:
 def _form_card(words: Words, name: str) -> Card:
     if not name:
         tunes = prosody.common_tunes()[:_TUNES_AT_A_GLANCE]
-        rows = [*_choices((*tunes, *_SHI), 4), *_choices(_ENGLISH, 2)]
+        rows = [*_choices((*tunes, *_SHI, *_OTHER_CHINESE), 4), *_choices(_ENGLISH, 2)]
         return card_of([words("form.usage")], buttons=rows)
-    pattern = prosody.pattern(name)
+    pattern, *others = prosody.patterns(name) or (None,)
     if pattern is None:
         nearest = prosody.suggest(name)
         key = "fault.unknown_form_near" if nearest else "form.unknown"
@@ -60,6 +74,7 @@ def _form_card(words: Words, name: str) -> Card:
         joined([heading, *([fact] for fact in _facts(words, pattern))]),
         _stanzas(words, pattern),
         [_legend(words, pattern)],
+        _others(words, pattern, [each for each in others if each]),
     )
 
 
@@ -74,8 +89,16 @@ def _facts(words: Words, pattern: Pattern) -> list[str]:
         "form.poems": pattern.poems,
         "form.variants": pattern.variants > 1,
         "form.thin": pattern.thin,
+        "form.example": pattern.example,
+        "form.book": pattern.book,
+        "form.parallel": pattern.parallel,
+        "form.extensible": pattern.extensible,
+        "form.rhymed": pattern.rhymed,
+        "form.unrhymed": pattern.rhymed is False,
     }
     values = {"aliases": aliases, "count": pattern.poems, "variants": pattern.variants}
+    values |= {"example": pattern.example, "book": pattern.book}
+    values["pairs"] = ", ".join(f"{first}–{second}" for first, second in pattern.parallel)
     return [words(key, **values) for key, holds in facts.items() if holds]
 
 
@@ -88,14 +111,38 @@ def _stanzas(words: Words, pattern: Pattern) -> Block:
     return [Span(text="\n\n".join(stanzas), style=Style.BLOCK)]
 
 
+def _others(words: Words, usual: Pattern, others: list[Pattern]) -> Block:
+    """Each other variant, with a row for each of its stanzas."""
+    if usual.language != "zh":
+        shapes = dict.fromkeys(each.variant for each in others if each.variant != usual.variant)
+        return titled(words("form.others"), [[folded("\n".join(shapes))]] if shapes else [])
+    shown = []
+    for each in others[:_MOST_VARIANTS]:
+        name = (
+            words("form.other", variant=each.variant, count=each.poems)
+            if each.poems
+            else each.variant
+        )
+        example = words("form.example", example=each.example) if each.example else ""
+        stanzas = (
+            "".join(f"{n.tones}{n.rhyme}{n.mark}" for n in stanza) for stanza in each.stanzas
+        )
+        shown.append("\n".join(filter(None, (name, example, *stanzas))))
+    if left_out := others[_MOST_VARIANTS:]:
+        shown.append(words("scan.more", count=len(left_out)))
+    return titled(words("form.others"), [[folded("\n\n".join(shown))]] if shown else [])
+
+
 def _line(words: Words, line: LinePattern, unit: Unit) -> str:
     length = words(f"form.{unit}", count=line.length) if line.length else ""
     parts = (
         line.initial and f"{line.initial}…",
-        line.tones + line.mark if line.tones else length,
+        line.text or (line.tones + line.mark if line.tones else length),
+        line.final and f"…{line.final}",
         line.rhyme,
         line.stress,
         words("form.repeats", line=line.repeats) if line.repeats else "",
+        words("form.ends_as", line=line.ends_as) if line.ends_as else "",
     )
     return " ".join(filter(None, parts)) or words("form.any")
 
@@ -110,12 +157,13 @@ def _legend(words: Words, pattern: Pattern) -> str:
 async def rhyme(visit: Visit, text: str) -> None:
     if not text:
         raise BadInputError("rhyme_usage")
-    words, word = visit.words, shortened(text.split()[-1], 40)
+    words, word = visit.words, shortened(_BOOK.sub("", text).split()[-1], 40)
     found = await asyncio.to_thread(prosody.rhymes, text, MOST_RHYMES)
     sets = [each for each in found if each.words]
     if not sets:
         raise BadInputError("no_rhymes", word=word)
-    intro = "rhyme.of_character" if sets[0].book else "rhyme.of_word"
+    both_books = len({each.book for each in sets}) > 1
+    intro = "rhyme.of_character" if both_books else "rhyme.of_word"
     # The two rhyme books often agree, and then one list serves both.
     titles: dict[tuple[str, ...], list[str]] = {}
     for each in sets:
@@ -128,6 +176,8 @@ async def rhyme(visit: Visit, text: str) -> None:
 
 
 def _title(words: Words, rhymes: RhymeSet) -> str:
+    if rhymes.slant:
+        return words("rhyme.slant")
     if not rhymes.book:
         return f"/{rhymes.group}/"
     return words("rhyme.group", book=rhymes.book, group=rhymes.group, tone=rhymes.tone)

@@ -1,18 +1,21 @@
-"""What a verse check found: the form, the marked poem, its faults, and advice apart from them."""
+"""What a verse check found: the faults with their suggestions, then advice and the whole poem."""
 
 from collections.abc import Sequence
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Card, bold, card_of, folded, italic, joined, shortened
-from bot.features.verse.marked_poem import is_in_columns, marked_poem
+from bot.core.cards import Block, Card, bold, card_of, folded, italic, joined, shortened, titled
+from bot.features.verse.marked_poem import is_in_columns, marked_poem, sounds
 from loop.checks import as_fault
 from loop.limits import MAX_TEXT_CHARACTERS
 from loop.values import BadInputError, Fault
-from prosody import Family, Report
+from prosody import Code, Family, Report
 
 _LONGEST_NAME = 40
 _LONGEST_QUOTE = 80
 _LONGEST_SENTENCE = 400
+# Past so many faults a poem needs writing again, and suggestions would only bury that.
+_MOST_MENDED = 12
+_CHARACTERS_OFFERED, _WORDS_OFFERED = 8, 4
 
 
 def check_size(text: str) -> None:
@@ -29,7 +32,9 @@ def faults_of(report: Report) -> list[Fault]:
 
 def form_name(words: Words, name: str, variant: str) -> str:
     parts = (shortened(words.format_field(name, "@form.names"), _LONGEST_NAME), variant)
-    return " · ".join(dict.fromkeys(filter(None, parts)))
+    return " · ".join(
+        dict.fromkeys(part for part in parts if part and part not in name.split()[1:])
+    )
 
 
 def scansion_card(
@@ -38,40 +43,85 @@ def scansion_card(
     """`most` bounds each list, and the card says what it left out."""
     faults = faults_of(report)
     guess = words("scan.nearest", nearest=", ".join(nearest)) if nearest else ""
+    heard, advice = _sounds(words, report, most), _advice(words, report, most)
     if report.form is None:
-        return card_of([words.fault(faults[0])], [guess])
+        return card_of([words.fault(faults[0])], [guess], [heard], advice)
     name = bold(form_name(words, report.form, report.variant))
     if report.family is Family.FREE and not report.shares:
-        return card_of(joined([[name], [words("scan.free")]]))
+        return card_of(joined([[name], [words("scan.free")]]), [heard], advice)
     verdict = words("scan.faults", count=len(faults)) if faults else words("scan.clean")
-    advice = _listed(words, [as_fault(each) for each in report.advice], most)
     return card_of(
         joined([[name], [verdict], [guess]]),
-        _poem(words, report, most),
         [_listed(words, faults, most)],
-        joined([[bold(words("scan.advice"))], [folded(advice)]]) if advice else [],
+        _faulty_lines(words, report, most),
+        advice,
+        titled(words("scan.whole"), [[folded(heard)]] if heard else []),
         [italic(_basis(words, report))],
     )
 
 
-def _poem(words: Words, report: Report, most: int | None) -> Block:
+def _more(words: Words, count: int) -> str:
+    return words("scan.more", count=count) if count > 0 else ""
+
+
+def _sounds(words: Words, report: Report, most: int | None) -> str:
     lines = report.lines[:most]
     if not lines:
+        return ""
+    legend = words("scan.legend.tones", book=report.book) if report.book else ""
+    legend = legend or words("scan.legend.stresses") * lines[0].heard.isascii()
+    rows = (sounds(lines), _more(words, len(report.lines) - len(lines)), legend)
+    return "\n\n".join(filter(None, rows))
+
+
+def _faulty_lines(words: Words, report: Report, most: int | None) -> Block:
+    numbers = {fault.line for fault in report.faults}
+    lines = [line for line in report.lines if line.number in numbers][:most]
+    if not lines:
         return []
-    left_out = len(report.lines) - len(lines)
     if is_in_columns(report):
-        legend = "scan.legend.marks" if report.faults or report.advice else "form.legend.tones"
+        legend = words("scan.legend.marks")
     else:
-        legend = "scan.legend.counts" if any(line.pattern for line in lines) else ""
-    notes = [words("scan.more", count=left_out) if left_out else "", legend and words(legend)]
-    return joined([marked_poem(report, lines), *([italic(note)] for note in notes)])
+        legend = words("scan.legend.counts") if any(line.pattern for line in lines) else ""
+    return joined([marked_poem(report, lines), [italic(legend)]])
+
+
+def _advice(words: Words, report: Report, most: int | None) -> Block:
+    """Lines that are borrowed from one poem are told of together."""
+    sources: dict[tuple[str, str], list[int]] = {}
+    for each in report.advice:
+        if each.code is Code.BORROWED and not each.values["changed"]:
+            source = str(each.values["author"]), str(each.values["title"])
+            sources.setdefault(source, []).append(each.line or 0)
+    shared = {source: lines for source, lines in sources.items() if len(lines) > 1}
+    told = {line for lines in shared.values() for line in lines}
+    rows = [
+        "• " + words("scan.borrowed", lines=", ".join(map(str, lines)), author=author, title=title)
+        for (author, title), lines in shared.items()
+    ]
+    rest = [
+        each for each in report.advice if each.code is not Code.BORROWED or each.line not in told
+    ]
+    text = "\n".join(filter(None, [*rows[:most], _listed(words, [*map(as_fault, rest)], most)]))
+    return titled(words("scan.advice"), [[folded(text)]] if text else [])
 
 
 def _listed(words: Words, faults: Sequence[Fault], most: int | None) -> str:
-    rows = [f"• {_sentence(words, fault)}" for fault in faults[:most]]
-    if left_out := len(faults) - len(rows):
-        rows.append(words("scan.more", count=left_out))
-    return "\n".join(rows)
+    rows = []
+    for number, fault in enumerate(faults[:most]):
+        rows.append(f"• {_sentence(words, fault)}")
+        if number < _MOST_MENDED and (offered := _offered(fault)):
+            rows.append(words("scan.suggestions", suggestions=", ".join(offered)))
+    return "\n".join(filter(None, [*rows, _more(words, len(faults) - len(faults[:most]))]))
+
+
+def _offered(fault: Fault) -> list[str]:
+    """A few of each sort, but not what the fault's own sentence asks for."""
+    new = [each for each in fault.suggestions if each != fault.values.get("expected")]
+    short = [each for each in new if len(each) == 1 or each.isascii()]
+    return (
+        short[:_CHARACTERS_OFFERED] + [each for each in new if each not in short][:_WORDS_OFFERED]
+    )
 
 
 def _sentence(words: Words, fault: Fault) -> str:
@@ -91,4 +141,6 @@ def _basis(words: Words, report: Report) -> str:
         if report.variant_share < 1:
             return words("scan.basis.variant", count=report.poems, percent=min(max(percent, 1), 99))
         return words("scan.basis.tune", count=report.poems)
-    return words("scan.basis.shi") if report.family is Family.SHI else ""
+    if report.family in (Family.SHI, Family.DUILIAN, Family.OLD_STYLE, Family.QU):
+        return words(f"scan.basis.{report.family.name.lower()}", book=report.book)
+    return ""

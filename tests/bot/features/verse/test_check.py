@@ -32,6 +32,12 @@ def block(shown):
         ("haiku: " + HAIKU.replace("\n", " / "), "Haiku"),
         (f"Limerick\n{LIMERICK}", "Limerick"),
         (f"12\n{LIMERICK}", "Limerick"),
+        (f"五绝 词林正韵 {SHI}", "五绝 词林正韵"),
+        (f"五绝 十一尤\n{SHI}", "五绝 十一尤"),
+        (f"古风 {UNPUNCTUATED}", "古风"),
+        ("对联 海内存知己，天涯若比邻", "对联"),
+        ("上联：海内存知己\n下联：天涯若比邻", "对联"),
+        ("千山鸟飞绝，万径人踪灭。孤舟蓑笠翁，独钓寒江雪。", "古绝"),
         (f"acrostic: aas\n{HAIKU}", "acrostic:AAS"),
     ],
 )
@@ -52,7 +58,7 @@ async def test_each_mark_stands_under_its_character_in_full_width_columns(bot):
     rows = block(await bot.send(f"/check 蝶恋花\n{broken.replace('声渐悄', '声悄')}"))
     assert "   中仄平平仄\n 3 绿水小家绕\n   　　＾\n" in rows
     assert " 7 墙外有行人\n   　　　　＋\n" in rows
-    assert " 9 笑渐不闻声悄\n   　　　　　　－\n" in rows
+    assert " 9 笑渐不闻声悄\n   　　　　　　－" in rows
     cells = "".join(row[3:] for row in rows.split("\n"))
     assert {unicodedata.east_asian_width(cell) for cell in cells} == {"W", "F"}
 
@@ -117,3 +123,26 @@ async def test_a_long_text_is_refused_or_shown_in_bounds(bot):
     shown = await bot.send("/check 5-7-5\n" + "la la\n" * 300)
     assert "240 more, not shown" in shown.text
     assert shown.messages <= 3
+
+
+async def test_faults_come_first_with_suggestions_and_sound_lines_are_folded_away(bot):
+    shown = await bot.send(f"/check 五绝\n{SHI.replace('层楼', '层山')}")
+    in_sight = "".join(span.text for span in shown.card.spans if span.style is not Style.FOLDED)
+    assert in_sight.index("“山”") < in_sight.index("→ 楼") < in_sight.index("更上一层山")
+    assert "白日依山尽" not in in_sight
+    assert "1. 白日依山尽　仄仄" in shown.text
+
+
+@pytest.mark.parametrize(
+    ("text", "heard"),
+    [
+        ("一车载尽闺中梦", "仄平仄仄平中中　一东/一送"),
+        ("And spills the upper boulders in the sun", "x/x/x/xxx/ (10)"),
+    ],
+)
+async def test_even_one_line_is_annotated(bot, text, heard):
+    assert heard in (await bot.send(f"/check {text}")).text
+
+
+async def test_lines_from_one_poem_are_credited_together(bot):
+    assert "Lines 1, 2, 3, 4 are from 王之涣" in (await bot.send(f"/check {SHI}")).text
