@@ -105,7 +105,8 @@ class Search:
             return {}
         self._idle, self.proposals = 0, self.proposals + 1
         kept = template_tags if self.bench.is_template else placeholders
-        if written and written not in self.merits and kept(written) == kept(self.bench.original):
+        is_new = written and written.strip() not in map(str.strip, self.merits)
+        if is_new and kept(written) == kept(self.bench.original):
             self._unusable = 0
             return {_PART: written}
         self._unusable += 1
