@@ -24,6 +24,7 @@ app.command()(commands.grade)
 app.command()(commands.rubric)
 app.command()(commands.check)
 app.add_typer(evaluate.app, name="eval")
+app.command()(commands.mcp)
 app.command()(commands.doctor)
 app.command()(commands.worker)
 

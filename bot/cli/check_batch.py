@@ -1,24 +1,18 @@
-"""The rows of `redraft check --batch`, and the JSON of a check's result."""
+"""The rows of `redraft check --batch`."""
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import prosody
 from bot.catalogue import Words
 from bot.cli.inputs import bytes_of, name_of
+from bot.features.verse.check_json import Json, result_json
 from bot.features.verse.scansion import check_size, faults_of
-from loop.checks import Form, as_fault, parse_checks, run_checks
-from loop.values import BadInputError, Fault
+from loop.checks import Form, parse_checks, run_checks
+from loop.values import BadInputError
 from redraft.documents import read_text
 
-Json = dict[str, Any]
-
 _NO_FORM = prosody.Report(None)
-
-
-def report_json(words: Words, report: prosody.Report) -> Json:
-    return _result(words, report, faults_of(report))
 
 
 def results(words: Words, path: str, default_form: str | None) -> Iterator[Json]:
@@ -40,7 +34,7 @@ def results(words: Words, path: str, default_form: str | None) -> Iterator[Json]
                 "suggestions": [],
                 "message": message,
             }
-            result = _result(words, _NO_FORM, ()) | {"passed": False, "faults": [fault]}
+            result = result_json(words, _NO_FORM, ()) | {"passed": False, "faults": [fault]}
             result["error"] = message
         yield {"id": row["id"]} | result if isinstance(row.get("id"), str | int) else result
 
@@ -89,22 +83,7 @@ def _checked(words: Words, row: Json, default_form: str | None) -> Json:
     named = (check.name for check in checks if isinstance(check, Form))
     form = (form or "").strip() or next(named, default_form)
     if checks and not form:  # It need not be verse at all.
-        return _result(words, _NO_FORM, run_checks(checks, text))
+        return result_json(words, _NO_FORM, run_checks(checks, text))
     report = prosody.check(text, form)
     others = [check for check in checks if not (isinstance(check, Form) and check.name == form)]
-    return _result(words, report, [*faults_of(report), *run_checks(others, text, verse=True)])
-
-
-def _result(words: Words, report: prosody.Report, faults: Sequence[Fault]) -> Json:
-    return {
-        "form": report.form,
-        "passed": not faults,
-        "faults": [_fault(words, fault) for fault in faults],
-        "variant": report.variant or None,
-        "advice": [_fault(words, as_fault(each)) for each in report.advice],
-    }
-
-
-def _fault(words: Words, fault: Fault) -> Json:
-    place = fault.model_dump(include={"kind", "line", "column", "text"})
-    return place | {"suggestions": list(fault.suggestions)} | {"message": words.fault(fault)}
+    return result_json(words, report, [*faults_of(report), *run_checks(others, text, verse=True)])

@@ -58,6 +58,18 @@ def chat() -> None:
     terminal.chat(start(), local_words(), tell_what_the_chat_does_not)
 
 
+def mcp() -> None:
+    """Serve the verse checker, grading and writing to an MCP client, over stdio."""
+    from bot.cli.console import local_words, start
+    from bot.cli.extras import require
+
+    require("mcp", "mcp")
+
+    from bot.doors.mcp import build_server
+
+    build_server(local_words(), start).run()
+
+
 def doctor() -> None:
     """Try each setting and service, and say how to mend what is wrong."""
     import asyncio
@@ -142,9 +154,10 @@ def check(
 ) -> None:
     """Check a poem against its form. Needs no model."""
     import prosody
-    from bot.cli.check_batch import report_json, results
+    from bot.cli.check_batch import results
     from bot.cli.console import complain, local_words, print_card, print_json
     from bot.cli.inputs import STDIN, text_of
+    from bot.features.verse.check_json import report_json
     from bot.features.verse.scansion import check_size, faults_of, scansion_card
     from loop.values import BadInputError
 
