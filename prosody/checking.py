@@ -55,7 +55,7 @@ class Checker:
         form = forms.resolve(name, self.book) if name and name.strip() else None
         report = self._as(form, name, text) if name and name.strip() else self._unnamed(text, "")
         report = replace(report, faults=tuple(map(_with_demand_suggested, report.faults)))
-        if not any(HAN.search(line.text) for line in report.lines[:1]):
+        if all(line.heard.isascii() for line in report.lines[:1]):
             return report
         return advice.advise(report, self.table, cento=bool(form and form.terms.cento))
 
@@ -118,7 +118,10 @@ class Checker:
         else:
             report = Report(form.name, lines=_lines(passage, language), family=form.family)
         report = set_words.overlay(report, said, alone=not (form.name or form.scheme or said.width))
-        return replace(report, form=form.full_name(report.form))
+        name = form.full_name(report.form)
+        if form.general and said.words and not forms.resolve(name, self.book):
+            name = form.full_name()  # The tune that was found cannot take the terms.
+        return replace(report, form=name)
 
     def _classical(self, form: Form, verse: Verse) -> Report:
         if form.name == forms.CI:

@@ -193,7 +193,7 @@ def _followed_by(form: Form, more: str, typed: str) -> Form | None:
         if scheme.size > 1 and len(letters.replace(" ", "")) != scheme.size:
             return None
         growth = "" if " " in letters else scheme.growth
-        scheme = replace(scheme, rhymes=(letters,), rhymed=None, growth=growth)
+        scheme = replace(scheme, rhymes=(letters,), rhymed=None, inventive=False, growth=growth)
     step = len(schemes.FEET.get(scheme.foot, ""))
     if lengths and step and not any(length % step for length in lengths):
         scheme = replace(scheme, feet=(tuple(length // step for length in lengths),))
@@ -242,7 +242,9 @@ def _english(form: Form) -> Form | None:
     if said.rhymed is False:
         unrhymed = re.sub("[A-Z]", "X", scheme.rhymes[0])
         growth = "stanzas" if scheme.growth == "chain" else scheme.growth
-        scheme = replace(scheme, rhymes=(unrhymed,), rhymed=False, growth=growth, example="")
+        scheme = replace(
+            scheme, rhymes=(unrhymed,), rhymed=False, inventive=False, growth=growth, example=""
+        )
     elif said.rhymed and not scheme.rhymes[0].strip("X "):
         scheme = replace(scheme, rhymed=True)
     lines = said.lines or (said.stanzas * scheme.size if scheme.growth and scheme.size > 1 else 0)

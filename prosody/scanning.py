@@ -33,7 +33,7 @@ REFRAIN_KEPT = 0.6
 # How many lines back a rhyme is still heard.
 RHYME_REACH = 4
 # The share of an unrhymed poem's lines that may echo an earlier one.
-UNRHYMED_SLACK = 0.2
+UNRHYMED_SLACK = 0.25
 
 
 class Match(IntEnum):
@@ -96,7 +96,11 @@ def check(poem: Poem, scheme: Scheme) -> Report:
             family=scheme.family,
         )
     shape = _nearest(poem, shapes, by_length=len(scheme.feet) > 1)
-    return _Scan(poem, scheme, _as_rhymed(poem, shape) if scheme.rhymed else shape).report()
+    report = _Scan(poem, scheme, _as_rhymed(poem, shape) if scheme.rhymed else shape).report()
+    off_rhyme = any(fault.code is Code.OFF_RHYME for fault in report.faults)
+    if off_rhyme and scheme.inventive and (own := _invented(poem, shape)):
+        return _Scan(poem, scheme, own).report()
+    return report
 
 
 def _earlier_rhyme(poem: Poem, line: int, least: Match) -> int | None:
@@ -105,26 +109,44 @@ def _earlier_rhyme(poem: Poem, line: int, least: Match) -> int | None:
     return next(found, None)
 
 
-def _as_rhymed(poem: Poem, shape: Pattern) -> Pattern:
-    """The rhyme scheme that the poem has, where any will do. Of two lines in a row, one at least
-    must rhyme; where neither does, the second is held to the line two before it."""
-    count = len(poem.lines)
-    sets = list(range(count))
-    for line in range(count):
+def _heard_rhymes(poem: Poem) -> list[int]:
+    """For each line, the first line of its rhyme."""
+    sets = list(range(len(poem.lines)))
+    for line in sets[1:]:
         partner = _earlier_rhyme(poem, line, Match.FULL)
         partner = _earlier_rhyme(poem, line, Match.NEAR) if partner is None else partner
         if partner is not None and poem.match(sets[partner], line):
             sets[line] = sets[partner]
+    return sets
+
+
+def _lettered(shape: Pattern, sets: list[int]) -> Pattern:
+    names = list(dict.fromkeys(each for each in sets if sets.count(each) > 1))
+    letters = [schemes.letter(names.index(each)) if each in names else "" for each in sets]
+    lines = (replace(line, rhyme=rhyme) for line, rhyme in zip(shape.lines, letters, strict=True))
+    return schemes.amend(shape, list(lines))
+
+
+def _invented(poem: Poem, shape: Pattern) -> Pattern | None:
+    """The poem's own scheme, if every line rhymes in it and it is more than a run of couplets."""
+    sets = _heard_rhymes(poem)
+    if any(sets.count(each) == 1 for each in sets) or sets[::2] == sets[1::2]:
+        return None
+    own = _lettered(shape, sets)
+    return replace(own, stanzas=(own.lines,), variant="".join(line.rhyme for line in own.lines))
+
+
+def _as_rhymed(poem: Poem, shape: Pattern) -> Pattern:
+    """The rhyme scheme that the poem has, where any will do. Of two lines in a row, one at least
+    must rhyme; where neither does, the second is held to the line two before it."""
+    count, sets = len(poem.lines), _heard_rhymes(poem)
     for line in range(1, count):
         together = poem.lines[line].stanza == poem.lines[line - 1].stanza or line == count - 1 == 1
         if together and sets.count(sets[line]) == sets.count(sets[line - 1]) == 1:
             sets[line] = sets[line + 2 if line == 1 and count > 3 else max(line - 2, 0)]
     if len(set(sets)) == count:
         sets[-1] = sets[-2]
-    names = list(dict.fromkeys(each for each in sets if sets.count(each) > 1))
-    letters = [schemes.letter(names.index(each)) if each in names else "" for each in sets]
-    lines = (replace(line, rhyme=rhyme) for line, rhyme in zip(shape.lines, letters, strict=True))
-    return schemes.amend(shape, list(lines))
+    return _lettered(shape, sets)
 
 
 def _rhyme_sets(pattern: Pattern) -> list[list[int]]:

@@ -44,6 +44,8 @@ class Scheme:
     """Each way to rhyme: a letter a line, X where it need not rhyme, a space between stanzas."""
     rhymed: bool | None = None
     """True where any rhyme scheme will do, and False where there must be none."""
+    inventive: bool = False
+    """Whether a scheme of the poet's own will do too, if every line rhymes in it."""
     lengths: tuple[int, ...] = ()
     """Syllables a line, over and over, in a form with no beat."""
     foot: str = ""
@@ -123,7 +125,13 @@ def own(text: str) -> Scheme | None:
     letters, lengths = letters_and_lengths(rest) or ("", ())
     count = len(letters.replace(" ", "")) or len(lengths)
     if rest != text.lower():
-        sonnet = replace(named("sonnet"), name=f"sonnet {letters}", rhymes=(letters,), example="")
+        sonnet = replace(
+            named("sonnet"),
+            name=f"sonnet {letters}",
+            rhymes=(letters,),
+            inventive=False,
+            example="",
+        )
         return sonnet if count == 14 and not lengths else None
     if count < 2 or (lengths and count % len(lengths)):
         return None

@@ -72,7 +72,11 @@ class _Poem:
     def _sound_lines(self) -> Iterator[tuple[int, Line]]:
         """Those that can be laid against their tones."""
         numbered = enumerate(self.lines)
-        return ((n, line) for n, line in numbered if len(line.need.tones) == len(self.words[n]))
+        return (
+            (n, line)
+            for n, line in numbered
+            if len(line.need.tones) == len(self.words[n]) == len(line.heard)
+        )
 
     def borrowed(self) -> Iterator[Fault]:
         for line, words in zip(self.lines, self.words, strict=True):

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, zip_longest
 
 from prosody.chinese import alignment
 from prosody.chinese.alignment import Fit, Piece
@@ -126,7 +126,7 @@ def _rhyme_sets(verse: Verse, closes: list[int]) -> list[list[int]]:
     """The rhyme may change, but each closing line needs a partner: a neighbouring closing line,
     or the line before it. One that has none is held to its neighbours' rhyme."""
     sets: list[list[int]] = []
-    for line, after in zip(closes, [*closes[1:], None], strict=True):
+    for line, after in zip_longest(closes, closes[1:]):
         if sets and all(_rhyme(verse, line, other) for other in sets[-1][:1]):
             sets[-1].append(line)
         elif line and line - 1 not in closes and _rhyme(verse, line, line - 1):

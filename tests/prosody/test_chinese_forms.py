@@ -84,3 +84,11 @@ def test_a_character_does_not_rhyme_in_a_group_where_only_a_look_alike_belongs()
 def test_a_text_in_no_form_still_has_its_tones_and_groups():
     (line,) = check("一车载尽闺中梦").lines
     assert (line.heard, line.groups) == ("仄平仄仄平中中", ("一东", "一送"))
+
+
+@pytest.mark.parametrize(
+    "form", ["古风", "七言", "曲", "对联", "排律", "ci 十一尤", "rhyming poem"]
+)
+def test_a_single_character_is_faulted_under_a_name_that_can_be_checked_again(form):
+    report = check("春", form)
+    assert report.faults and check("春", report.form).form == report.form

@@ -134,3 +134,11 @@ def test_a_limerick_needs_its_beat():
 def test_a_text_in_no_form_still_has_its_stresses():
     report = check(WALL)
     assert report.form is None and report.lines[2].heard == "x/x/x/xxx/"
+
+
+def test_a_plain_sonnet_may_have_a_scheme_of_its_own_but_not_mere_couplets():
+    rows = SONNET.splitlines()
+    own = "\n".join(rows[n] for n in (0, 2, 1, 4, 3, 6, 5, 7, 8, 9, 11, 12, 10, 13))
+    couplets = "\n".join(rows[n] for n in (0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 13))
+    assert check(own, "sonnet").passed and not check(own, "shakespearean sonnet").passed
+    assert not check(couplets, "sonnet").passed
