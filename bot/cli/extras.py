@@ -1,5 +1,7 @@
 """Commands that need a package which is not installed by default."""
 
+import shlex
+import sys
 from importlib.util import find_spec
 
 from loop.values import BadInputError
@@ -7,4 +9,5 @@ from loop.values import BadInputError
 
 def require(extra: str, module: str) -> None:
     if find_spec(module) is None:
-        raise BadInputError("extra_missing", extra=extra)
+        # Only this interpreter's pip is sure to take `redraft` for the copy that is installed.
+        raise BadInputError("extra_missing", extra=extra, python=shlex.quote(sys.executable))

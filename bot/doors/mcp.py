@@ -55,7 +55,7 @@ class Tools:
         if found := prosody.pattern(name):
             return asdict(found)
         nearest = prosody.suggest(name)
-        key = "fault.unknown_form_near" if nearest else "form.unknown"
+        key = "fault.unknown_form_near" if nearest else "notice.mcp_unknown_form"
         raise ToolError(self._words(key, name=name[:40], nearest=", ".join(nearest)))
 
     def find_rhymes(self, word: Name, limit: Annotated[int, Field(ge=1, le=200)] = 30) -> Json:
