@@ -60,6 +60,10 @@ def _json(given: object) -> object:
     return json.loads(given) if isinstance(given, str) else given
 
 
+def _names(listed: object) -> object:
+    return re.findall(r"[^\s,;，、]+", listed) if isinstance(listed, str) else listed
+
+
 def _default_database() -> SecretStr:
     return SecretStr(f"sqlite:///{user_data_path('redraft', appauthor=False) / 'redraft.db'}")
 
@@ -71,6 +75,7 @@ LogLevel = Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidat
 ReasoningEffort = Annotated[
     Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], BeforeValidator(str.lower)
 ]
+ModelName = Annotated[str, Field(pattern=r"^[!-~]+$")]
 ExtraBody = Annotated[dict[str, Any], BeforeValidator(_json)]
 
 
@@ -112,6 +117,10 @@ class Settings(BaseSettings):
     judge_model: str | None = None
     judge_base_url: WebAddress | None = None
     judge_api_key: ApiKey | None = None
+    brief_model: str | None = None
+    panel_models: Annotated[
+        tuple[ModelName, ...], BeforeValidator(_names), Field(max_length=6)
+    ] = ()
     vision_model: str | None = None
     vision_base_url: WebAddress | None = None
     vision_api_key: ApiKey | None = None
@@ -127,10 +136,14 @@ class Settings(BaseSettings):
     reasoning_effort: ReasoningEffort | None = None
     writer_reasoning_effort: ReasoningEffort | None = None
     judge_reasoning_effort: ReasoningEffort | None = None
+    brief_reasoning_effort: ReasoningEffort | None = None
+    panel_reasoning_effort: ReasoningEffort | None = None
     vision_reasoning_effort: ReasoningEffort | None = None
     extra_body: ExtraBody | None = None
     writer_extra_body: ExtraBody | None = None
     judge_extra_body: ExtraBody | None = None
+    brief_extra_body: ExtraBody | None = None
+    panel_extra_body: ExtraBody | None = None
     vision_extra_body: ExtraBody | None = None
 
     user_daily_tokens: int = Field(0, ge=0)
@@ -139,6 +152,7 @@ class Settings(BaseSettings):
     max_active_chats: int = Field(1000, ge=1)
     audit_percent: float = Field(0, ge=0, le=100)
 
+    effort: Annotated[Literal["quick", "careful", "best"], BeforeValidator(str.lower)] = "careful"
     max_rounds: int = Field(3, ge=1, le=MAX_ROUNDS)
     history_tokens: int | None = Field(None, ge=0)
     prompts_dir: DirectoryPath | None = None

@@ -56,8 +56,34 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
     if judge is None:
         tell(Notice(code="small_judge"))
     return Loop(
-        writer, judge or writer, rounds=settings.max_rounds, seconds=seconds, prompts=prompts
+        writer,
+        judge or writer,
+        rounds=settings.max_rounds,
+        seconds=seconds,
+        prompts=prompts,
+        brief=_brief_reader(settings, judge),
+        effort=settings.effort,
+        panel=[_beside_the_judge(settings, "panel", name) for name in settings.panel_models],
     )
+
+
+def _brief_reader(settings: Settings, judge: Model | None) -> Model | bool:
+    """The embedded model gets no brief: it reads requests worse than their wording does."""
+    name = settings.brief_model or (judge and judge.name)
+    if not name or name.lower() == "off":
+        return False
+    if (
+        judge
+        and settings.judge
+        and settings.tuned("brief", settings.judge._replace(model=name)) == settings.judge
+    ):
+        return judge  # One client, so that what it learns of its provider is learnt once.
+    return _beside_the_judge(settings, "brief", name)
+
+
+def _beside_the_judge(settings: Settings, role: str, name: str) -> Model:
+    endpoint = settings.judge and settings.judge._replace(model=name)
+    return hosted_model(settings, _provided(settings.tuned(role, endpoint), "judge"))
 
 
 def history_tokens(settings: Settings) -> int:

@@ -1,79 +1,68 @@
-"""The whole algorithm: draft, check, judge, keep the best, revise.
+"""The whole algorithm: read, draft, check, judge, keep the best, revise.
 
 Every round is kept. `best_round` picks the one that `write` revises and that the turn ends with.
 """
 
-from loop.events import Evaluated, Judging
-from loop.judge.findings import Findings, evaluate, findings_of, inspect
-from loop.judge.judging import judge
+from functools import partial
+
+from loop.brief.model import Intent
+from loop.brief.routing import Situation
+from loop.judge.choosing import compared
+from loop.judge.review import review
 from loop.model.base import Failure
-from loop.outcome import Limit, Round, best_round
-from loop.turn import Draft, Turn
-from loop.verdict import Status, Verdict
-from loop.verse.repair import Repaired, repair
+from loop.options import Effort
+from loop.outcome import Limit, Round
+from loop.piece import answers
+from loop.turn import Turn
+from loop.values import BadInputError
 from loop.writer.drafting import write
-from loop.writer.first_draft import first_draft
+from loop.writer.first_drafts import first_drafts
+from loop.writer.revising import needs_revision
 
 
-async def redraft(turn: Turn) -> Limit | Failure | None:
+async def redraft(turn: Turn, to_read: Situation | None = None) -> Limit | Failure | None:
     """Fill `turn.rounds`. Returns what stopped the writer; None if a verdict ended the turn."""
-    written: set[str] = set()
-    for number in range(1, turn.options.rounds + 1):
-        if turn.calls.seconds_left <= 0 and turn.rounds:
+    drafts = await first_drafts(turn, to_read)
+    if isinstance(drafts, Failure):
+        return drafts
+    if not drafts:
+        await _without_a_writer(turn)
+        return None
+
+    last = turn.most_rounds == 1
+    jobs = {f"idea{n}": partial(review, n, each, last=last) for n, each in enumerate(drafts, 1)}
+    await _keep_the_best(turn, *await turn.side_by_side(jobs))
+
+    while needs_revision(turn):
+        number = len(turn.rounds) + 1
+        if number > turn.most_rounds:
+            return Limit.ROUNDS
+        if turn.calls.seconds_left <= 0:
             return Limit.TIME
-        draft = await (write(turn, number) if turn.rounds else first_draft(turn))
+        draft = await write(turn, number)
         if isinstance(draft, Failure):
             return draft
-        findings = inspect(turn.rubric, draft.text, cut_off=draft.cut_off)
         # A repeat makes this the last round: lines that were left for a redraft are repaired now.
-        repeated = draft.text in written
-        last = repeated or number == turn.options.rounds
-        repaired = await repair(turn, number, findings, last=last)
-        if repeated and repaired.findings.text in written:
-            return Limit.REPEATED
-        reviewed = await review(turn, number, draft, repaired)
-        written |= {draft.text, reviewed.draft}
-        turn.rounds.append(reviewed)
-        await turn.calls.emit(Evaluated(round=reviewed))
-        if reviewed.verdict.status is not Status.NEEDS_REVISION:
-            return None
-        if repeated:
-            return Limit.REPEATED
-    return Limit.ROUNDS
+        seen = {text for each in turn.rounds for text in (each.draft, each.first_written) if text}
+        last = draft.text in seen or number == turn.most_rounds
+        await _keep_the_best(turn, await review(number, draft, turn, last=last, seen=seen))
+        if draft.text in seen:
+            return Limit.REPEATED if needs_revision(turn) else None
+    return None
 
 
-async def review(turn: Turn, number: int, draft: Draft, repaired: Repaired) -> Round:
-    """Code goes first, so that a hard fault costs no judge call."""
-    faults, failure = await evaluate(turn, number, repaired.findings.text)
-    findings = repaired.findings.plus(faults)
-    if any(fault.hard for fault in findings.faults):
-        verdict = findings.verdict(Status.NEEDS_REVISION)
-    elif failure:
-        verdict = findings.verdict(Status.UNJUDGED, failure=failure)
+async def _keep_the_best(turn: Turn, *rounds: Round | None) -> None:
+    await turn.keep(*filter(None, rounds))
+    if any(rounds) and turn.options.effort in {Effort.CAREFUL, Effort.BEST}:
+        await turn.keep(*await compared(turn))
+
+
+async def _without_a_writer(turn: Turn) -> None:
+    if (piece := turn.piece) is None:
+        raise BadInputError("no_piece")
+    if turn.brief.intent is Intent.RESTORE:
+        await turn.keep(answers.restored(turn, piece))
+    elif turn.brief.intent is Intent.OPTIONS:
+        await turn.keep(await answers.offered(turn, piece))
     else:
-        verdict = await _judged(turn, number, findings)
-    return Round(
-        number=number,
-        draft=findings.text,
-        first_written=None if findings.text == draft.text else draft.text,
-        verdict=verdict,
-        repairs=tuple(repaired.repairs),
-        tools_used=draft.tools_used,
-        injections=draft.injections,
-    )
-
-
-async def judge_the_least_faulty(turn: Turn) -> None:
-    """Where every draft had hard faults, the one that is sent still gets its score."""
-    best = best_round(turn.rounds)
-    if best is None or not any(fault.hard for fault in best.verdict.faults):
-        return
-    findings = findings_of(turn.rubric, best)
-    best = best.model_copy(update={"verdict": await _judged(turn, best.number, findings)})
-    turn.rounds[best.number - 1] = best
-    await turn.calls.emit(Evaluated(round=best))
-
-
-async def _judged(turn: Turn, number: int, findings: Findings) -> Verdict:
-    await turn.calls.emit(Judging(round=number, rounds=turn.options.rounds))
-    return await judge(turn, number, findings)
+        await _keep_the_best(turn, await review(1, answers.picked(turn, piece), turn))

@@ -1,22 +1,25 @@
 """The loop as its callers see it."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Coroutine, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from loop.agent import judge_the_least_faulty, redraft
+from loop.agent import redraft
+from loop.brief.model import Brief
 from loop.brief.prosecutor import start_prosecutor
-from loop.brief.routing import for_request, history_without, route
+from loop.brief.routing import Situation, follow, for_request
 from loop.calls import Calls, StepRunner, run_plainly
 from loop.checks.kinds import Count
 from loop.events import OnEvent
 from loop.judge.findings import inspect
 from loop.judge.judging import judge
+from loop.judge.review import judge_the_least_faulty
 from loop.limits import check_request, check_text
 from loop.model.base import Failure, Message, ModelError
 from loop.model.history import read_history
-from loop.options import Options, freeze
+from loop.options import Options
 from loop.outcome import Grade, Injection, Outcome, Round, Understood
+from loop.piece.model import Piece
 from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
@@ -43,34 +46,32 @@ class Loop(Options):
         on_event: OnEvent | None = None,
         step: StepRunner = run_plainly,
         stop: asyncio.Event | None = None,
+        piece: Piece | None = None,
+        understood: Brief | None = None,
     ) -> Outcome:
         """Answer one request. Raises `BadInputError`, or `ModelError` if there is no draft at all.
 
         `rubric` applies whatever the request says. `standing_rubric` yields to a pasted one and
         spares small talk; `previous_rubric` is kept if the request is a follow-up. `start_from` is
-        a round to revise. Setting `stop` ends the turn as cancelled.
+        a round to revise. Setting `stop` ends the turn as cancelled. `piece` is the last
+        outcome's. `understood` is a brief that needs no reading, such as a button's.
         """
         check_request(request)
-        chosen = route(
+        situation = Situation(
             request,
-            self.prompts,
-            rubric=rubric,
-            standing=standing_rubric,
-            previous=previous_rubric,
-            assignment=assignment,
+            read_history(history),
+            rubric,
+            standing_rubric,
+            previous_rubric,
+            assignment,
+            piece,
+            tuple(injections),
         )
-        turn = Turn(
-            options=self,
-            calls=Calls(self, step, on_event),
-            task=chosen.task,
-            rubric=freeze(chosen.rubric, self),
-            prosecution=chosen.prosecution,
-            assignment=assignment if chosen.uses_assignment and assignment != request else "",
-            history=history_without(read_history(history), chosen.rubric),
-            injections=tuple(injections),
-            start_from=start_from,
-        )
-        return await (_finish(turn) if stop is None else _finish_unless_stopped(turn, stop))
+        turn = Turn(self, Calls(self, step, on_event), request, PLAIN)
+        turn.start_from = start_from
+        follow(turn, situation, understood)
+        finishing = _finish(turn, situation if self.brief and not understood else None)
+        return await (finishing if stop is None else _unless_stopped(finishing, turn, stop))
 
     async def grade(
         self,
@@ -124,16 +125,19 @@ def _with_assignment(rubric: Rubric, task: str) -> Rubric:
     return rubric.model_copy(update={"checks": checks})
 
 
-async def _finish(turn: Turn) -> Outcome:
-    stopped_by = await redraft(turn)
+async def _finish(turn: Turn, to_read: Situation | None) -> Outcome:
+    stopped_by = await redraft(turn, to_read)
     await judge_the_least_faulty(turn)
     return conclude(turn, stopped_by)
 
 
-async def _finish_unless_stopped(turn: Turn, stop: asyncio.Event) -> Outcome:
+async def _unless_stopped(
+    finish: Coroutine[None, None, Outcome], turn: Turn, stop: asyncio.Event
+) -> Outcome:
     if stop.is_set():
+        finish.close()
         return outcome(turn, Status.CANCELLED)
-    finishing, stopping = asyncio.create_task(_finish(turn)), asyncio.create_task(stop.wait())
+    finishing, stopping = asyncio.create_task(finish), asyncio.create_task(stop.wait())
     try:
         await asyncio.wait([finishing, stopping], return_when=asyncio.FIRST_COMPLETED)
     finally:

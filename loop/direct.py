@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from loop.agent import redraft
 from loop.api import Loop
-from loop.brief import history_without, route, without_rubric
+from loop.brief.routing import Situation, history_without, route, without_rubric
 from loop.calls import Calls, run_plainly
 from loop.judge.findings import findings_of, inspect
 from loop.judge.judging import MAX_CALLS as MAX_JUDGE_CALLS
@@ -44,7 +44,9 @@ async def rate_again(
     rubric, best = outcome.rubric, outcome.best
     assert best is not None
     turn = turn_of(loop, without_rubric(request, rubric), rubric, history_without(history, rubric))
-    turn = replace(turn, injections=preferences, assignment=assignment)
+    turn = replace(
+        turn, injections=preferences, assignment=assignment, brief=outcome.brief or turn.brief
+    )
     verdict = await judge(turn, 1, findings_of(rubric, best))
     return Grade(rubric=rubric, verdict=verdict, calls=turn.calls.made)
 
@@ -53,9 +55,9 @@ async def ask_bare(
     loop: Loop, request: str, history: Sequence[Message], rubric: Rubric | None
 ) -> Outcome:
     """The model alone: it is sent the conversation, and none of our prompts."""
-    chosen = route(request, loop.prompts, rubric=rubric)
+    chosen = route(Situation(request, rubric=rubric), loop)
     if chosen.prosecution is Prosecution.READ:
-        chosen = route(request, loop.prompts, rubric=(await loop.prosecute(request)).rubric)
+        chosen = route(Situation(request, rubric=(await loop.prosecute(request)).rubric), loop)
     turn = turn_of(loop, request, freeze(chosen.rubric, loop))
     messages = (*history, Message(role="user", content=request))
     answer = await turn.calls.ask("write", "writer", Request(messages=messages))

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
+from loop.brief.model import Brief
 from loop.outcome import Call, Round
 from loop.rubric.model import Rubric
 from loop.values import Frozen
@@ -16,6 +17,7 @@ class Drafting(Frozen):
 
 class RubricFrozen(Frozen):
     rubric: Rubric
+    brief: Brief | None = None
 
 
 class Repairing(Frozen):
@@ -30,7 +32,7 @@ class Judging(Frozen):
 
 
 class Evaluated(Frozen):
-    """A round has its verdict. Sent again for a faulty draft that is judged at the very end."""
+    """A round has its verdict. Sent again if it loses a comparison, or is judged last of all."""
 
     round: Round
 

@@ -3,11 +3,13 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from decimal import Decimal
+from enum import StrEnum
+from functools import cache
 
 from loop.limits import check_rounds
 from loop.model.base import Model
 from loop.prompting import Prompts
-from loop.rubric.model import ASKED, Criterion, Dimension, Rubric
+from loop.rubric.model import ALL_B_PERCENT, ASKED, Criterion, Dimension, Rubric, is_gated
 from loop.rubric.scoring import HUNDRED, two_places
 from loop.values import BadInputError
 from loop.writer.tools import Tool
@@ -17,6 +19,15 @@ Evaluator = Callable[[str], _Answer | Awaitable[_Answer]]
 """Takes a draft. None or True lets it pass; False, or a text that says what is wrong, does not."""
 
 DEFAULT_PASS_PERCENT = 80
+
+
+class Effort(StrEnum):
+    QUICK = "quick"
+    """Revises until the mark is met."""
+    CAREFUL = "careful"
+    """Revises any C or D too."""
+    BEST = "best"
+    """Writes three drafts at once, and revises the winner unless it is all A."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +52,32 @@ class Options:
     """A Jinja template in place of `feedback.md`."""
     carry_context: bool = False
     """Show the writer every earlier draft and its review, not just the best."""
-    prompts: Prompts = field(default_factory=Prompts)
+    prompts: Prompts = field(default_factory=cache(Prompts))
+    brief: Model | bool = False
+    """Have a model read each request: this one, or with True the judge's. Else its wording does."""
+    effort: Effort | str | None = None
+    """None is `quick`, but with no choosing: the first line that fits, and the higher score."""
+    panel: Sequence[Model] = ()
+    """Further judges. They rate beside the first, and the median counts."""
+    rhyme_book: str | None = None
+    """新韵 or 通韵, for Chinese verse whose request names no book."""
 
     @property
     def judge_model(self) -> Model:
         return self.judge or self.writer
 
+    @property
+    def is_basic(self) -> bool:
+        """With neither a brief nor an effort, a turn makes only a writer's and a judge's calls."""
+        return not self.brief and self.effort is None
+
+    @property
+    def brief_model(self) -> Model:
+        return self.judge_model if isinstance(self.brief, bool) else self.brief
+
     def __post_init__(self) -> None:
+        if self.effort not in {None, *Effort}:
+            raise BadInputError("unknown_effort", found=str(self.effort)[:40])
         check_rounds(self.rounds)
         if self.pass_percent is not None and not 0 <= self.pass_percent <= 100:
             raise BadInputError("pass_percent_out_of_range", found=float(self.pass_percent))
@@ -60,6 +90,7 @@ def freeze(rubric: Rubric, options: Options) -> Rubric:
         id=ASKED,
         name=phrase("criterion", "asked"),
         description=phrase("criterion", "asked_description"),
+        guide=phrase("criterion", "asked_guide"),
     )
     extra = [
         Criterion(id=f"extra{number}", name=each) if isinstance(each, str) else each
@@ -77,7 +108,8 @@ def freeze(rubric: Rubric, options: Options) -> Rubric:
         dimensions.append(Dimension(name=added.name, criteria=(added,)))
 
     pass_mark = rubric.pass_mark
-    if pass_mark is None and rubric.total:
-        percent = DEFAULT_PASS_PERCENT if options.pass_percent is None else options.pass_percent
+    if rubric.total and (pass_mark is None or is_gated(rubric)):
+        usual = ALL_B_PERCENT if is_gated(rubric) else DEFAULT_PASS_PERCENT
+        percent = usual if options.pass_percent is None else options.pass_percent
         pass_mark = two_places(rubric.total * Decimal(str(percent)) / HUNDRED)
     return rubric.model_copy(update={"dimensions": tuple(dimensions), "pass_mark": pass_mark})

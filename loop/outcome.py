@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from enum import StrEnum
+from statistics import fmean
 from typing import Literal
 
+from loop.brief.model import Brief
 from loop.model.base import Failure, Role, Usage
+from loop.piece.model import Offer, Piece
 from loop.rubric.model import Rubric
 from loop.values import Fault, Frozen
 from loop.verdict import Status, Verdict
 
-Purpose = Literal["prosecutor", "writer", "repair", "judge"]
+Purpose = Literal["brief", "prosecutor", "writer", "repair", "choice", "judge"]
 
 
 class Call(Frozen):
@@ -26,14 +29,16 @@ class Call(Frozen):
 class Repair(Frozen):
     line: int
     before: str
+    """Empty for a line that was added."""
     after: str
+    """Empty for a line that was dropped."""
 
 
 class Injection(Frozen):
     """A message put into the writer's conversation by something other than the user."""
 
     source: str
-    """`memory`, `example`, or the name of the tool."""
+    """`memory`, `example`, `verdict`, or the name of the tool."""
     role: Role = "system"
     content: str
 
@@ -48,6 +53,15 @@ class Round(Frozen):
     repairs: tuple[Repair, ...] = ()
     tools_used: tuple[str, ...] = ()
     injections: tuple[Injection, ...] = ()
+    idea: int = 0
+    """From 1, for one of several drafts that were written at once."""
+    lost_to: int | None = None
+    """The round that was preferred to it in a comparison, whatever their scores."""
+    why_lost: str = ""
+    """The judge's reason. Empty where the score decided."""
+    aside: bool = False
+    """It is not the piece, but the writer's question or refusal."""
+    offer: Offer | None = None
 
 
 class Limit(StrEnum):
@@ -78,6 +92,10 @@ class Outcome(Spending):
     limit: Limit | None = None
     failure: Failure | None = None
     """What ended the turn early, if a model did."""
+    brief: Brief | None = None
+    """What was understood, and by which reader."""
+    piece: Piece | None = None
+    """As this turn leaves it. Give it to the next."""
 
     @property
     def best(self) -> Round | None:
@@ -107,7 +125,13 @@ class Understood(Spending):
 
 def best_round(rounds: Sequence[Round]) -> Round | None:
     """The best of these rounds; the later wins a tie."""
-    return max(reversed(rounds), key=lambda each: _rank(each.verdict), default=None)
+    return next(iter(ranked(rounds)), None)
+
+
+def ranked(rounds: Sequence[Round]) -> list[Round]:
+    """Best first, without those that lost a comparison."""
+    standing = [each for each in reversed(rounds) if each.lost_to is None]
+    return sorted(standing, key=lambda each: _rank(each.verdict), reverse=True)
 
 
 def _rank(verdict: Verdict) -> tuple[int, int, Decimal, float]:
@@ -117,7 +141,12 @@ def _rank(verdict: Verdict) -> tuple[int, int, Decimal, float]:
     if not verdict.judged:
         return 1, 0, score, 0
     must_pass_met = sum(rating.met for rating in verdict.ratings if rating.must_pass)
-    return (3 if verdict.status is Status.SATISFIED else 2), must_pass_met, score, 0
+    return (
+        (3 if verdict.status is Status.SATISFIED else 2),
+        must_pass_met,
+        score,
+        mean_rating(verdict),
+    )
 
 
 def _nearness(fault: Fault) -> float:
@@ -127,3 +156,12 @@ def _nearness(fault: Fault) -> float:
         if isinstance(have, int) and isinstance(need, int):
             return (min(have, need) + 1) / (max(have, need) + 1)
     return 0
+
+
+def mean_rating(verdict: Verdict) -> float:
+    """What ranks the drafts of a rubric without points."""
+    return (
+        fmean(each.percent for each in verdict.ratings)
+        if verdict.ratings and not verdict.score
+        else 0
+    )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import jinja2
 
-from loop.checks import stated
+from loop.checks import scope_of, stated
 from loop.checks.kinds import Check
 from loop.rubric.built_ins import BUILT_IN_NAMES, PROMPTS_FOLDER, find_built_in
 from loop.rubric.model import Rubric
@@ -59,6 +59,13 @@ class Prompts:
     def has(self, name: str) -> bool:
         return name in self._files
 
+    def is_overridden(self, name: str) -> bool:
+        return len(self._folders) > 1 and (self._folders[0] / name).is_file()
+
+    def table(self, name: str) -> dict[str, str]:
+        """The entries of one table of the TOML files."""
+        return {code: text for (table, code), text in self._phrases.items() if table == name}
+
     def rubric(self, name: str, language: str = "en") -> Rubric | None:
         """As `built_in`, but a file in the folder's `rubrics/` replaces the packaged one."""
         return find_built_in(name, language, self._files.__getitem__)
@@ -84,11 +91,20 @@ class Prompts:
         """`attested` cites how many old poems agree, which makes no difference to a revision."""
         code = fault.code if attested else fault.code.removesuffix("_attested")
         where = {"line": fault.line, "text": fault.text}
-        return self._naming_marks("fault", code, where | fault.values)
+        sentence = self._naming_marks("fault", code, where | fault.values)
+        if fault.within:
+            sentence = self.phrase("scope", "within", part=fault.within, fault=sentence)
+        if fault.suggestions:
+            sentence += " " + self.phrase("fault", "suggestions", words=" ".join(fault.suggestions))
+        return sentence
 
     def check(self, check: Check) -> str:
         notice = stated(check)
-        return self._naming_marks("check", notice.code, notice.values)
+        sentence = self._naming_marks("check", notice.code, notice.values)
+        scope = scope_of(check)
+        return (
+            self.phrase("scope", scope.code, check=sentence, **scope.values) if scope else sentence
+        )
 
     def _naming_marks(self, table: str, code: str, values: Mapping[str, object]) -> str:
         """A punctuation mark between quotes is easy to misread, so its name stands in."""

@@ -40,13 +40,15 @@ class Fault(Frozen):
     column: int | None = None
     text: str = ""
     values: Values = {}
+    within: str = ""
+    """The opening words of the part that it is in, where the check had a scope."""
     suggestions: tuple[str, ...] = ()
     """What could stand in the place of `text`, best first."""
 
     @property
     def hard(self) -> bool:
         """Whether the draft goes back to the writer without costing a judge call."""
-        return self.kind not in {"tone", "rhyme", "metre"}
+        return self.kind not in {"tone", "rhyme", "metre", "lifted"}
 
     @property
     def bars_passing(self) -> bool:

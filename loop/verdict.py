@@ -35,6 +35,8 @@ class Rating(Frozen):
     gap: str = ""
     faults: tuple[Fault, ...] = ()
     """What stands in for reasoning and gap where code scored it."""
+    split: tuple[tuple[str, str], ...] = ()
+    """Each judge's name and rating, where a panel disagreed."""
 
 
 class Typo(Frozen):
@@ -60,6 +62,12 @@ class Verdict(Frozen):
     quotes: int = 0
     """How many quotes the judge offered, invented ones included."""
     invented_quotes: int = 0
+    weakest: str = ""
+    """The line that the judge would change first, in the draft's own words."""
+    absent: tuple[str, ...] = ()
+    """The judges of a panel that failed, and were left out."""
+    small_judge: bool = False
+    """The ratings are a small model's."""
 
     @property
     def gaps(self) -> tuple[str, ...]:

@@ -47,6 +47,7 @@ def finish(db: Session, turn: Turn, outcome: Outcome, at: datetime) -> None:
     turn.state = TurnState.CANCELLED if outcome.status is Status.CANCELLED else TurnState.DONE
     turn.status, turn.limit, turn.failure = outcome.status, outcome.limit, outcome.failure
     turn.rubric, turn.best_round, turn.finished_at = outcome.rubric, outcome.best_round, at
+    turn.brief = outcome.brief
     for each in outcome.rounds:
         add_round(db, turn.id, each)
     for call in outcome.calls:
@@ -74,4 +75,5 @@ def outcome_of(db: Session, turn: Turn) -> Outcome:
         limit=turn.limit,
         failure=turn.failure,
         calls=calls_of(db, turn.id),
+        brief=turn.brief,
     )

@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, Enum, Float, Index, Text, Time, UniqueConstraint, text
 from sqlmodel import Field, SQLModel
 
+from loop.brief.model import Brief
 from loop.model import Failure
 from loop.outcome import Limit, Round
 from loop.rubric import Rubric
@@ -39,6 +40,8 @@ class Chat(SQLModel, table=True):
     rounds: int | None = None
     pass_percent: int | None = None
     language: str | None = column(Text(), nullable=True)
+    effort: str | None = column(Text(), nullable=True)
+    rhyme_book: str | None = column(Text(), nullable=True)
     told_of_small_model: bool = False
     blocked: bool = False
     """It has shut the bot out, and has not been heard from since."""
@@ -110,6 +113,10 @@ class Turn(SQLModel, table=True):
     """What enters the history; empty for a turn that does not."""
     best_round: int | None = None
     rubric: Rubric | None = column(Value(Rubric), nullable=True)
+    brief: Brief | None = column(Value(Brief), nullable=True)
+    piece_id: int | None = column(Id, nullable=True)
+    """The piece that was in hand after it, by the turn that began that piece."""
+    version: int | None = None
     failure: Failure | None = column(Value(Failure), nullable=True)
     notice: Notice | None = column(Value(Notice), nullable=True)
 

@@ -64,9 +64,9 @@ class Words(Formatter):
         return self(f"notice.{notice.code}", **notice.values)
 
     def fault(self, fault: "Fault") -> str:
-        return self(
-            f"fault.{fault.code}", **{"line": fault.line, "text": fault.text} | fault.values
-        )
+        where = {"line": fault.line, "text": fault.text}
+        sentence = self(f"fault.{fault.code}", **where | fault.values)
+        return self("scope.within", part=fault.within, fault=sentence) if fault.within else sentence
 
     def failure(self, failure: "Failure") -> str:
         where = {"host": failure.host, "model": failure.model, "detail": failure.detail}
@@ -86,7 +86,11 @@ def words_for(locale: str, chosen: str | None = None) -> Words:
 
 def describe(words: Words, check: "Check") -> str:
     """What the check asks for, as a phrase: "at most 50 words"."""
-    from loop.checks import stated  # Not at the top: `redraft --help` needs words, and no checks.
+    from loop.checks import (
+        scope_of,
+        stated,
+    )  # Not at the top: `redraft --help` needs words, and no checks.
 
     statement = stated(check)
-    return words(f"check.{statement.code}", **statement.values)
+    phrase, scope = words(f"check.{statement.code}", **statement.values), scope_of(check)
+    return words(f"scope.{scope.code}", check=phrase, **scope.values) if scope else phrase

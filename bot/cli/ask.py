@@ -1,6 +1,6 @@
 """`redraft ask`: one request, with no history and no database."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -20,6 +20,10 @@ def ask(
     rubric: Annotated[str | None, typer.Option(metavar="R", help=RUBRIC_HELP)] = None,
     rounds: Annotated[int | None, typer.Option(metavar="N", help="The most drafts.")] = None,
     as_json: AsJson = False,
+    effort: Annotated[
+        Literal["quick", "careful", "best"] | None,
+        typer.Option(help="How hard to try.", case_sensitive=False),
+    ] = None,
 ) -> None:
     """Answer one request. The reply goes to standard output, its verdict to standard error."""
     import asyncio
@@ -38,7 +42,7 @@ def ask(
         check_rounds(rounds)
     given = rubric_of(rubric, language_of(request)) if rubric else None
 
-    outcome = asyncio.run(_answer(request, given, rounds))
+    outcome = asyncio.run(_answer(request, given, rounds, effort))
     if as_json:
         print_json(outcome_json(local_words(), outcome))
     else:
@@ -57,7 +61,9 @@ def _request(text: str) -> str:
     return read_text(name_of(STDIN), piped) if piped.strip() else ""
 
 
-async def _answer(request: str, rubric: "Rubric | Unsure | None", rounds: int | None) -> "Outcome":
+async def _answer(
+    request: str, rubric: "Rubric | Unsure | None", rounds: int | None, effort: str | None
+) -> "Outcome":
     from dataclasses import replace
 
     from bot.cli.console import local_words, start, tell
@@ -74,7 +80,9 @@ async def _answer(request: str, rubric: "Rubric | Unsure | None", rounds: int | 
         understood = await loop.prosecute(rubric.text)
         rubric, reading = understood.rubric, understood.calls
     try:
-        outcome = await replace(loop, rounds=rounds or loop.rounds).run(
+        outcome = await replace(
+            loop, rounds=rounds or loop.rounds, effort=effort or loop.effort
+        ).run(
             request,
             rubric=rubric,
             on_event=lambda event: progress.show(progress_line(words, event)),
@@ -89,6 +97,13 @@ def _print(outcome: "Outcome") -> None:
     from bot.core.footer import footnote
     from bot.doors.terminal.screen import printable
 
+    if outcome.brief and outcome.brief.intent == "review":
+        from bot.core.cards import card_of
+        from bot.features.chat.answer_card import own_text_findings
+
+        print(
+            printable(card_of(own_text_findings(local_words(), outcome.brief)[0]).text), end="\n\n"
+        )
     print(printable(outcome.reply), flush=True)
     if lines := footnote(local_words(), outcome):
         complain(printable("\n".join(["", *lines])))

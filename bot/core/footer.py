@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.catalogue import Words
+from bot.catalogue import Words, describe
 from bot.core.cards import shortened
 from loop.outcome import Limit, Outcome
-from loop.rubric import ASKED, is_plain
+from loop.rubric import ASKED, is_gated, is_plain, limits_of
 from loop.values import Fault
 from loop.verdict import Rating, Status, Verdict
 
 _MOST_FAULTS = 4
+_MOST_GAPS = 2
 
 
 def name_of(words: Words, rating: Rating) -> str:
@@ -47,11 +48,16 @@ def is_unmarked(verdict: Verdict) -> bool:
 
 
 def verdict_line(words: Words, outcome: Outcome) -> str:
+    best = outcome.best
+    if best and outcome.status is Status.SATISFIED and not best.verdict.judged:
+        return words("standing.not_judged")
     parts = [_status(words, outcome)]
-    if best := outcome.best:
-        parts.append(_measure(words, outcome, best.verdict))
+    if best:
+        # A small model's score stands on a line of its own, as an opinion.
+        parts.append("" if best.verdict.small_judge else _measure(words, outcome, best.verdict))
         if len(outcome.rounds) > 1:
-            key = "standing.in_round" if outcome.status is Status.SATISFIED else "standing.best_of"
+            in_order = outcome.status is Status.SATISFIED and not outcome.rounds[0].idea
+            key = "standing.in_round" if in_order else "standing.best_of"
             parts.append(words(key, round=best.number, count=len(outcome.rounds)))
     return " · ".join(filter(None, parts))
 
@@ -60,12 +66,18 @@ def _status(words: Words, outcome: Outcome) -> str:
     graded = outcome.status in {Status.SATISFIED, Status.NEEDS_REVISION}
     if graded and outcome.best and is_unmarked(outcome.best.verdict):
         return words("standing.status.scored")
+    if outcome.status is Status.SATISFIED and outcome.best and outcome.best.verdict.small_judge:
+        return words("standing.status.small_judge")
     return words(f"standing.status.{outcome.status}")
 
 
 def _measure(words: Words, outcome: Outcome, verdict: Verdict) -> str:
     score = score_of(words, verdict)
-    if verdict.score and verdict.score.pass_mark is not None:
+    if (
+        verdict.score
+        and verdict.score.pass_mark is not None
+        and not _failed_on_a_letter(outcome, verdict)
+    ):
         return words("standing.with_mark", score=score, mark=verdict.score.pass_mark)
     if score:
         return score
@@ -77,25 +89,35 @@ def _measure(words: Words, outcome: Outcome, verdict: Verdict) -> str:
     return words("standing.met", met=met, count=len(verdict.ratings))
 
 
+def _failed_on_a_letter(outcome: Outcome, verdict: Verdict) -> bool:
+    """The score reaches the mark and the letters decide, so the mark would mislead."""
+    enough = verdict.score is not None and verdict.score.reaches_mark
+    return enough and is_gated(outcome.rubric) and not all(each.met for each in verdict.ratings)
+
+
 def footnote(words: Words, outcome: Outcome) -> list[str]:
     """The verdict line and the remarks under a reply. Plain chat that passed has none."""
+    if outcome.best and outcome.best.aside and outcome.status is Status.SATISFIED:
+        return []
     remarks = _remarks(words, outcome)
     if outcome.status is Status.SATISFIED and is_plain(outcome.rubric) and not remarks:
         return []
-    return [verdict_line(words, outcome), *remarks]
+    return [verdict_line(words, outcome), *_who_says(words, outcome), *remarks]
 
 
 def _remarks(words: Words, outcome: Outcome) -> list[str]:
     """What the reply still lacks, why the turn ended, and what was wrong with its rubric."""
     lines = []
     if best := outcome.best:
-        if outcome.status is not Status.SATISFIED:
-            lines += _still_short(words, outcome, best.verdict)
+        lines += _still_short(words, outcome, best.verdict)
         if _barred_by_faults(best.verdict):
             lines.append(words("standing.barred"))
         lines += worst_faults(words, best.verdict.faults, "standing.more_faults")
         # A miscount that happens to fit some rare variant must not pass unremarked.
         lines += [words.fault(each) for each in best.verdict.advice if each.code == "rare_variant"]
+        if mended := sorted({each.line for each in best.repairs}):
+            listed = words("standing.comma").join(map(str, mended))
+            lines.append(words("standing.mended", lines=listed, count=len(mended)))
     return lines + circumstances(words, outcome)
 
 
@@ -109,18 +131,73 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
     failure = outcome.failure or (outcome.best.verdict.failure if outcome.best else None)
     if failure and outcome.limit is not Limit.TIME:
         lines.append(words.failure(failure))
+    if outcome.rubric.unchecked:
+        lines.append(words("standing.unchecked", form=shortened(outcome.rubric.unchecked, 60)))
+    if outcome.best and outcome.best.verdict.absent:
+        lines.append(
+            words(
+                "standing.absent", models=words("standing.comma").join(outcome.best.verdict.absent)
+            )
+        )
     warnings = map(words.notice, outcome.rubric.warnings)
     return lines + [words("standing.warning", warning=warning) for warning in warnings]
 
 
+def _who_says(words: Words, outcome: Outcome) -> list[str]:
+    """Sets what code verified apart from a small model's opinion, and names a panel's splits."""
+    verdict = outcome.best.verdict if outcome.best else None
+    if verdict is None:
+        return []
+    lines = []
+    if verdict.small_judge:
+        verified = [each.name for each in verdict.ratings if each.by_code and not each.faults]
+        verified += (
+            [] if verdict.faults else [describe(words, each) for each in limits_of(outcome.rubric)]
+        )
+        listed = words("standing.comma").join(dict.fromkeys(verified))
+        lines.append(
+            words("standing.verified", what=listed)
+            if listed
+            else words("standing.nothing_verified")
+        )
+        lines.append(
+            words(
+                "standing.opinion",
+                opinion=_measure(words, outcome, verdict)
+                or words(f"verdicts.status.{verdict.status}"),
+            )
+        )
+    if split := [each for each in verdict.ratings if each.split]:
+        lines.append(words("standing.split", what=names_of(words, split, most=3)))
+    return lines
+
+
 def _still_short(words: Words, outcome: Outcome, verdict: Verdict) -> list[str]:
+    """The criteria that fell short, and what the judge missed in the worst of them."""
     short = shortfalls(verdict)
-    if is_plain(outcome.rubric):  # The one criterion's name would say nothing.
-        gaps = [shortened(rating.gap, 300) for rating in short if rating.gap]
-        return [words("standing.short", what=gap) for gap in gaps]
+    unmet = [rating for rating in short if not rating.met]
+    if outcome.status is Status.SATISFIED or (unmet and is_gated(outcome.rubric)):
+        short = unmet
+    judged = [each for each in unmet or short if not each.by_code and (each.gap or each.reasoning)]
+    if is_plain(outcome.rubric) and all(each.id == ASKED for each in short):
+        # The one criterion's name would say nothing.
+        return [
+            words("standing.short", what=shortened(each.gap or each.reasoning, 300))
+            for each in judged
+        ]
     barring = [rating for rating in short if rating.must_pass and not rating.met]
-    groups = {"standing.must_pass": barring, "standing.short": short[len(barring) :]}
-    return [words(key, what=names_of(words, some, most=3)) for key, some in groups.items() if some]
+    rest = (
+        "standing.weak"
+        if outcome.status is Status.SATISFIED
+        else "standing.below_b"
+        if unmet and is_gated(outcome.rubric)
+        else "standing.short"
+    )
+    groups = {"standing.must_pass": barring, rest: short[len(barring) :]}
+    return [
+        *(words(key, what=names_of(words, some, most=3)) for key, some in groups.items() if some),
+        *(f"▸ {shortened(each.gap or each.reasoning, 200)}" for each in judged[:_MOST_GAPS]),
+    ]
 
 
 def _barred_by_faults(verdict: Verdict) -> bool:

@@ -115,6 +115,8 @@ def _start(services: Services, turn_id: int, db: Session) -> Start | None:
             "rounds": chat.rounds or loop.rounds,
             "pass_percent": chat.pass_percent or loop.pass_percent,
             "language": chat.language or loop.language,
+            "effort": chat.effort or loop.effort,
+            "rhyme_book": chat.rhyme_book or loop.rhyme_book,
         },
         prepared=services.kinds[turn.kind].prepare(db, turn, loop, services.history_tokens),
     )
@@ -143,7 +145,7 @@ def _record(
     elif isinstance(event, Evaluated):
         outcomes.add_round(db, turn_id, event.round)
     else:
-        turn.rubric = event.rubric
+        turn.rubric, turn.brief = event.rubric, event.brief
 
 
 def _charge(db: Session, services: Services, turn: Turn, call: Call) -> None:

@@ -9,7 +9,7 @@ from dbos import DBOS, WorkflowStatus
 from bot.core.ports import Address
 
 QUEUE = "turns"
-VERSION = "2"
+VERSION = "3"
 """Raise this when a turn's steps change, or the class or module of a result, which is pickled.
 
 Older turns then start again.

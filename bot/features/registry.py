@@ -7,7 +7,7 @@ from bot.core.parts import claim_each, run_for_each
 from bot.core.turn_kind import TurnKind
 from bot.core.visit import Command, Visit
 from bot.features.admin import allow, forget, usage
-from bot.features.chat import cancel, help, memory, requests, sessions, settings
+from bot.features.chat import cancel, help, memory, requests, sessions, settings, versions
 from bot.features.chat.reply import ReplyKind
 from bot.features.daily import command as daily
 from bot.features.export import command as export
@@ -26,6 +26,11 @@ _COMMANDS = (
     Command("verdicts", "replies", run=verdicts.run, press=verdicts.press),
     Command("retry", "replies", run=requests.retry, press=requests.press_retry),
     Command("revise", press=requests.press_revise),
+    Command("harder", press=requests.press_harder),
+    Command("undo", "replies", run=versions.undo),
+    Command("versions", "replies", run=versions.run, press=versions.press),
+    Command("option", press=versions.press_option),
+    Command("mend", press=versions.press_mend),
     Command("cancel", "replies", run=cancel.run, press=cancel.press),
     Command("new", "replies", run=sessions.new),
     Command("check", "verse", run=run_for_each(check.run)),

@@ -15,7 +15,7 @@ from evaluation.generation.summary import (
 )
 from evaluation.results import Mark, Trouble
 from loop import Loop
-from loop.brief import route, without_rubric
+from loop.brief.routing import Situation, route, without_rubric
 from loop.checks import Form
 from loop.direct import ask_bare, rate_text, turn_of
 from loop.limits import check_request
@@ -127,7 +127,7 @@ class GenerationTrial:
         """The loop with the row's checks, and the row's rubric."""
         rubric = self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric
         if forms := [check for check in row.checks if isinstance(check, Form)]:
-            rubric = with_checks(rubric or route(row.request, self.loop.prompts).rubric, forms)
+            rubric = with_checks(rubric or route(Situation(row.request), self.loop).rubric, forms)
         # As criteria, the row's checks hold under whichever rubric the request is given.
         checks = [
             Criterion(id=f"check{number}", name=self.loop.prompts.check(check), check=check)
@@ -141,7 +141,7 @@ class GenerationTrial:
         row, best = self.data.rows[row_id], outcome.best
         assert best
         loop, given = self._terms(row)
-        rubric = freeze(route(row.request, loop.prompts, rubric=given).rubric, loop)
+        rubric = freeze(route(Situation(row.request, rubric=given), loop).rubric, loop)
         final = await self._rate(row, rubric, best, best.draft)
         return self._fields(outcome, final) | {"rating_usage": final.usage}
 

@@ -9,7 +9,7 @@ from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow
 from evaluation.results import Mark, Trouble
 from evaluation.statistics import percent_of
 from loop import Loop
-from loop.brief import for_request
+from loop.brief.routing import for_request
 from loop.direct import rate_text, turn_of
 from loop.limits import check_request, check_text
 from loop.model import Usage

@@ -1,9 +1,28 @@
-"""What kind of message a request is, as far as its wording shows. In doubt, ordinary chat."""
+"""Guesses the brief from a message's wording. In doubt, it is ordinary chat.
+
+The writer starts on this guess, and it serves alone where no model reads the message.
+"""
 
 import re
+from collections.abc import Sequence
 
-_SHORT = 300
+import prosody
+from loop.brief.model import Brief, Intent, Limit
+from loop.brief.vetting import FREE_VERSE, form_fields
+from loop.checks.kinds import Count
+from loop.checks.reading import stated_limits
+from loop.model.base import Message
+from loop.piece.lines import lines_of
+from loop.piece.model import Piece
+from loop.rubric.model import Rubric, limits_of
+from loop.text.languages import language_code
+from loop.text.numerals import value_of
+from prosody import FaultKind
+from prosody.requests import named_form, requested
+
+_SHORT = 120
 """Characters. A longer message brings matter of its own, so it is no mere follow-up."""
+_LONGEST_POEM = 2000
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -14,24 +33,28 @@ _PLEASANTRY = _any_of(
     r"\b(?:hi|hello|hey|there|thanks?|thx|cheers|ok(?:ay)?|great|nice|lovely|good|cool|perfect|wow"
     r"|beautiful|wonderful|bye|morning|evening|night|lol|yes|no|you|so|very|much|a lot|i|love|like"
     r"|it|that|this|that['’]?s|is|one|really|got|job|well done|amazing|awesome|see|later|poem)\b",
-    r"[你您]好|[谢謝]+[你您]?|多[谢謝]|感[谢謝]|辛苦|再[见見]|[早晚]安|早上好|不[错錯]|[写寫]得|喜[欢歡]"
+    r"[你您]好|[谢謝]+[你您]?|多[谢謝]|感[谢謝]|辛苦|再[见見]|[早晚]安|早上好|不[错錯]|[写寫改]得|喜[欢歡]"
     r"|收到|明白|厉害|[很真太挺]|[好棒美赞]|[的了啦啊呀吧哦嗯哈我]",
     r"[\W_]",
 )
 _QUESTION = _any_of(
     r"^\W*(?:what|why|who|when|where|which|how|is|are|was|were|do|does|did)\b(?! about| if)",
     r"\b(?:explain|translate|tell me|summari[sz]e)\b",
-    r"什[么麼]|为何|怎[么麼样]|如何|[谁誰哪]|多少|几点|解[释釋]|翻[译譯]|[赏賞]析|介[绍紹]|告[诉訴]我",
+    r"什[么麼]|啥|为何|怎[么麼样](?!改)|如何|[谁誰哪]|多少|几点|解[释釋]|翻[译譯]|[赏賞]析|介[绍紹]|告[诉訴]我",
+)
+_PRAISE = _any_of(
+    r"\b(?:thanks?|love|great|perfect|beautiful)\b|[谢謝]|喜[欢歡]|[很真得]好|不[错錯]"
 )
 _WRITE = _any_of(
     r"(?:^|[.!?,:;\n]|\b(?:please|you|and|now|then|me|to))\s{0,4}"
     r"(?:write|draft|compose|create|prepare|produce)\b",
     r"\b(?:give me|i need|i want|i'd like) an?\b",
-    r"(?<![怎么麼何缩縮大小])[写寫](?![得的了法过過])|[创創]作|起草|[拟擬]一|[填作来來]一?[首篇阕]",
+    r"(?<![怎么麼何缩縮大小重再])[写寫](?![得的了法过過])|[创創]作|起草|[拟擬]一|[填作来來]一?[首篇阕]",
 )
-_PIECE = _any_of(
-    r"\b(?:essay|story|letter|e-?mail|report|article|speech|toast|proposal|review|blog|post|plan"
-    r"|abstract|press release|script|eulogy|résumé|resume|pitch|announcement|statement)s?\b",
+_PROSE = _any_of(
+    r"\b(?:essay|story|letter(?! \W?[a-z]\b)|e-?mail|report|article|speech|toast|proposal|review"
+    r"|blog|post|plan|abstract|press release|script|eulogy|résumé|resume|pitch|announcement"
+    r"|statement)s?\b",
     r"作文|文章|散文|[议議][论論]文|[记記][叙敘]文|故事|小[说說]|封.{0,12}信|[邮郵]件|[报報]告|演[讲講]|稿|方案"
     r"|[计計][划劃]|文案|[总總][结結]|通知|[读讀观觀][后後]感|致[辞辭]|[评評][论論]",
 )
@@ -42,28 +65,57 @@ _LENGTH = _any_of(
     r"\b(?:short(?:er|en)|longer|lengthen|brief(?:er)?|expand|condense|trim)\b",
     r"[短长長][一点點些]|[缩縮加][短长長写寫]|[扩擴][写寫充]|精[简簡]|太[短长長]|更[短长長]",
 )
-_COMPARATIVES = (
-    r"sadd|happi|dark|light|soft|gentl|warm|cold|simpl|funni|sweet|bold|calm|strong|tight|bett"
-    r"|rich|plain|bright|deep|kind|nic|clear|sharp|quiet|friendli|angri|gloomi|silli|scari|subtl"
+_NUMBER = r"\d{1,2}|[一二两三四五六七八九十]{1,3}"
+_LINE = _any_of(
+    rf"\bline (\d{{1,2}})\b|第({_NUMBER})[句行]", r"\b(?:last|final) line\b|[结結末尾]句"
 )
-_REVISE = _any_of(
-    _LENGTH.pattern,
-    rf"\b(?:{_COMPARATIVES})er\b",
-    r"\b(?:make|keep|turn|do|try|fix|change|improve|polish|tweak|end|start)\s+(?:it|that|this)\b",
-    r"^\W*(?:(?:and|but|now|please|ok|can you|could you|maybe|a bit|a little|much|even)\W+)*"
-    r"(?:more|less|fewer|too|not so|without|add|remove|drop|cut|change|replace|swap|fix|use"
-    r"|mention|include|another|again|same|make the)\b",
-    r"\b(?:rewrite|revise|redo|rework|rephrase|try again|instead|one more)\b",
-    r"\b(?:first|second|third|last|final|opening|closing) (?:line|stanza|couplet|paragraph)\b",
-    r"[改换換删刪]|重[写寫来來新]|再[来來写寫填作试試]|[润潤]色|去掉|加[上入]|不要|[别別]用"
-    r"|[再更].{1,8}(?:[点點些]|$)|一[点點些]\W*$|太.{1,6}了|[上下][片阕闋]|[结結]尾|[开開][头頭]",
+_PART = _any_of(
+    _LINE.pattern,
+    r"\b(?:the (?:poem|rhyme|volta|couplet|ending|title)|stanza|(?:first|second|third) line)\b",
+    r"[这這那][首句联聯]|[首颔頷颈頸尾][联聯]|[上下][片阕闋]|[韵韻][脚腳]|[换換][个個]?(?:[韵韻]|[词詞]牌)",
 )
-_NEW_SUBJECT = _any_of(
-    r"^\W*(?:i|we)(?:['’]m|['’]re| am| are| was| were| feel| felt| had| have| got)\b",
-    r"^\W*我?[今昨明][天晚]",
-    r"\b(?:write|draft|compose|create|give)(?: me| us)? (?:an?|some|two|three)\b",
-    r"(?<![再重改新])[写寫填作]一?[首篇封个個份段]",
+_ORDER_ABOUT_IT = _any_of(
+    r"\b(?:make|turn|fix|change|improve|polish|tighten|shorten|rewrite|redo|revise) (?:it|that)\b",
+    r"\btry again\b|^\W*(?:rewrite|redo|revise)\W*$",
+    r"^\W*(?:a bit |a little |even )?(?:\w{3,}er|(?:(?:more|less) \w+\W*)+)(?:\W+please)?\W*$",
+    r"^[请請]?(?:再|更)\w{1,4}(?:一?[点點些]|一次)\W*$|^重[写寫]|^把\w{1,6}[改换換]成\w{1,6}$",
+    r"^(?:短|[长長])一?[点點些]\W*$",
 )
+_RECAST = _any_of(r"^\W*(?:now |ok |再)?(?:as an? |[改换換变變]写?[成为為])")
+_OPTIONS = _any_of(r"\b(?:options|alternatives)\b|[备備][选選]|[选選][择擇]")
+_PICK = _any_of(rf"(?:option |[就用]?第)?({_NUMBER})(?:[个個]吧?)?\W*")
+_EARLIER = _any_of(r"\b(?:previous|earlier|last) version\b|(?:之前|上一|原[来來])那?[个個]?版")
+_OPINION = _any_of(
+    r"\b(?:my|scans?|check|fix|proper)\b|看看|合律|出[韵韻]|改改|[润潤]色|[点點][评評]|我[的写寫]"
+)
+_LEAD_IN = re.compile(r"[:：]\s*|\n\s*|(?<=[一-鿿？?])\s+(?=[一-鿿])")
+_IN_A_LANGUAGE = re.compile(r"\b(?:in|into) ([A-Za-z]{4,})\b|([一-鿿]{1,3}?[文语語])")
+
+
+def guess(
+    task: str, piece: Piece | None, previous: Rubric | None, history: Sequence[Message]
+) -> Brief:
+    """`previous` is the rubric that a follow-up would keep."""
+    if is_pleasantry(task):
+        # "Yes" may be the answer to a question, and then asks for something.
+        asks = any(
+            each.rstrip().endswith(("?", "？"))
+            for each in (task, *(m.content for m in history[-1:]))
+        )
+        return Brief(small_talk=not asks)
+    limits = tuple(Limit(check=each) for each in stated_limits(task))
+    if (own := own_poem(task)) and (own == task.strip() or _OPINION.search(task.replace(own, ""))):
+        return Brief(
+            intent=Intent.REVIEW, text=own, **form_fields(named_form(task.replace(own, "")) or "")
+        )
+    if previous and len(task) <= _SHORT and (found := _follow_up(task, piece, previous, history)):
+        return found.model_copy(update={"limits": limits})
+    if asked := requested(task):
+        fields = form_fields(asked.form, language_asked(task))
+        if asked.waived:
+            fields = {"form": FREE_VERSE, "unchecked": asked.form}
+        return Brief(intent=Intent.WRITE, count=asked.poems, limits=limits, **fields)
+    return Brief(intent=Intent.WRITE if _commission(task) else Intent.CHAT, limits=limits)
 
 
 def is_pleasantry(request: str) -> bool:
@@ -72,25 +124,93 @@ def is_pleasantry(request: str) -> bool:
 
 def is_small_talk(request: str) -> bool:
     """A greeting, thanks or a question: nothing that a rubric for writing could fairly score."""
-    is_question = _QUESTION.search(request[:_SHORT]) is not None
+    is_question = _QUESTION.search(request[:300]) is not None
     return is_pleasantry(request) or (is_question and not _commission(request))
 
 
-def is_follow_up(request: str) -> bool:
-    """Whether it asks for the last reply again, with a change."""
-    if len(request) > _SHORT or is_small_talk(request) or _NEW_SUBJECT.search(request):
-        return False
-    return bool(_REVISE.search(request))
-
-
-def changes_length(request: str) -> bool:
-    return bool(_LENGTH.search(request))
-
-
 def is_substantial(request: str) -> bool:
-    """Whether it commissions a piece of writing that deserves criteria of its own."""
+    """Whether it commissions a piece of prose that deserves criteria of its own."""
     commission = _commission(request)
-    return bool(_PIECE.search(commission)) and not _CODE.search(commission)
+    return bool(_PROSE.search(commission)) and not _CODE.search(commission)
+
+
+def language_asked(request: str) -> str:
+    names = (
+        found[1] or found[2][-2:] for found in _IN_A_LANGUAGE.finditer(request[:_LONGEST_POEM])
+    )
+    return next((name for name in names if len(name) > 1 and language_code(name)), "")
+
+
+def own_poem(message: str, form: str | None = None) -> str:
+    """The poem that ends a message, after any words that lead in to it; empty if there is none."""
+    message = message.strip()
+    if len(message) > _LONGEST_POEM or len(re.findall(r"[\n，。]+", message)) < (1 if form else 2):
+        return ""
+    starts = [found.end() for found in _LEAD_IN.finditer(message[:_SHORT])][:3]
+    fits = []
+    for start in (*starts, 0):
+        report = prosody.check(message[start:], form)
+        if report.form and report.lines:
+            broken = sum(fault.kind is FaultKind.STRUCTURE for fault in report.faults)
+            # What stands above the poem is its title, unless it reads as words to us.
+            above = message[start : start + report.lines[0].start]
+            talks = bool(_OPINION.search(above) or re.search("[:：]", above))
+            fits.append((broken, talks, start))
+    return message[min(fits)[2] :] if fits else ""
+
+
+def _follow_up(
+    task: str, piece: Piece | None, previous: Rubric, history: Sequence[Message]
+) -> Brief | None:
+    """Only where the message plainly points at the piece."""
+    if piece and piece.offer and (pick := _PICK.fullmatch(task.strip())):
+        return Brief(intent=Intent.REVISE, option=value_of(pick[1]) or 0)
+    if is_small_talk(task) or _PRAISE.search(task) or _commission(task):
+        return None
+    if piece and _EARLIER.search(task):
+        return Brief(intent=Intent.RESTORE)
+    form = named_form(task)
+    means_it = _ORDER_ABOUT_IT.search(task) or (form and _RECAST.match(task))
+    if not (_PART.search(task) or (means_it and (not piece or _is_in_hand(piece, history)))):
+        return None
+    lines = _lines_named(task, piece) if piece else ()
+    if lines and _OPTIONS.search(task):
+        return Brief(intent=Intent.OPTIONS, lines=lines, count=0)
+    if piece and piece.current.own and not (lines or form):
+        lines = piece.current.faulty_lines
+    counts = tuple(each for each in limits_of(previous) if isinstance(each, Count))
+    return Brief(
+        intent=Intent.REVISE,
+        lines=lines,
+        lifted=counts if _LENGTH.search(task) else (),
+        # "The poem" is no request for free verse.
+        **form_fields(form if form and (form != FREE_VERSE or "free" in task.lower()) else ""),
+    )
+
+
+def _is_in_hand(piece: Piece, history: Sequence[Message]) -> bool:
+    """Whether "it" is still the piece: nothing but questions and thanks has come since."""
+    for message in reversed(history):
+        if piece.current.text in message.content:
+            return True
+        if message.role == "user" and not (
+            is_small_talk(message.content) or _PART.search(message.content)
+        ):
+            return False
+    return not history
+
+
+def _lines_named(task: str, piece: Piece) -> tuple[int, ...]:
+    """One line or none: of two, one may be named to be kept."""
+    found = list(_LINE.finditer(task))
+    if len(found) != 1 or re.search(
+        r"\b(?:keep|but|except)\b|留|除|不[变變动動]", task, re.IGNORECASE
+    ):
+        return ()
+    count = len(lines_of(piece.current.text, piece.current.rubric))
+    figure = found[0][1] or found[0][2]
+    number = (value_of(figure) or 0) if figure else count
+    return (number,) if 0 < number <= count else ()
 
 
 def _commission(request: str) -> str:
@@ -99,3 +219,14 @@ def _commission(request: str) -> str:
     if verb is None or _QUESTION.search(request[max(0, verb.start() - 40) : verb.end()]):
         return ""
     return request[verb.start() : verb.end() + 100]
+
+
+def is_a_question(message: str) -> bool:
+    """One short line that asks, and is no poem. It is all that a chat which is grading goes by."""
+    asks = message.rstrip().endswith(("?", "？", "吗", "嗎")) or is_small_talk(message)
+    return (
+        asks
+        and len(message) <= 2 * _SHORT
+        and "\n" not in message.strip()
+        and not own_poem(message)
+    )

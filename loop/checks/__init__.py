@@ -6,7 +6,7 @@ compile, and `redraft check` does not need them.
 
 from loop.checks.counting import count, measure
 from loop.checks.form import as_fault
-from loop.checks.kinds import Check, Count, Form, stated
+from loop.checks.kinds import Check, Count, Form, scope_of, stated
 from loop.checks.papers import author_of
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
@@ -23,5 +23,6 @@ __all__ = [
     "measure",
     "parse_checks",
     "run_checks",
+    "scope_of",
     "stated",
 ]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from loop.text.scripts import is_ideographic
-from loop.values import Fault
+from loop.values import Fault, Values
 
 if TYPE_CHECKING:
     import prosody
@@ -47,11 +47,23 @@ def as_fault(fault: "prosody.Fault") -> Fault:
     )
 
 
-def form_faults(name: str, text: str) -> list[Fault]:
-    """Where a text departs from the named form."""
+def scan(name: str, text: str, poems: int | None = None) -> tuple["prosody.Report", list[Fault]]:
+    """The report on a poem or on several, and where they depart from the named form."""
     import prosody
+    from loop.checks.poems import check_poems
 
-    return [as_fault(fault) for fault in prosody.check(text, name).faults]
+    report, found = (
+        (prosody.check(text, name), 0) if poems is None else check_poems(text, name, poems)
+    )
+    faults = [as_fault(fault) for fault in report.faults]
+    if poems and found != poems:
+        values: Values = {"expected": poems, "found": found}
+        faults.insert(0, Fault(kind="structure", code="poem_count", values=values))
+    return report, faults
+
+
+def form_faults(name: str, text: str, poems: int | None = None) -> list[Fault]:
+    return scan(name, text, poems)[1]
 
 
 def acrostic_faults(word: str, text: str) -> list[Fault]:

@@ -3,6 +3,7 @@
 A model may choose among them; nothing it writes is executed.
 """
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -12,7 +13,11 @@ from loop.values import Frozen, Notice, Values
 
 Unit = Literal["words", "characters", "lines", "sentences", "paragraphs", "stanzas", "bullets"]
 
+Each = Literal["item", "line", "sentence", "paragraph"]
+
 MAX_TEXT_CHARACTERS = 1000
+MAX_POEMS = 20
+NUMBERED_PART = re.compile(r"(paragraph|line|sentence) (-1|[1-9]\d{0,2})")
 
 
 def _not_blank(text: str) -> str:
@@ -30,7 +35,15 @@ Bound = Annotated[int, Field(ge=0)]
 Text = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS), AfterValidator(_not_blank)]
 
 
-class Count(Frozen):
+class Scoped(Frozen):
+    """A check on the whole reply, or else on each of its units of one kind, or on one part."""
+
+    each: Each | None = None
+    part: Text | None = None
+    """A heading or label, `title`, or `paragraph 2`, where -1 is the last."""
+
+
+class Count(Scoped):
     kind: Literal["count"] = "count"
     unit: Unit
     min: Bound | None = None
@@ -44,7 +57,7 @@ class Count(Frozen):
         return self
 
 
-class Contains(Frozen):
+class Contains(Scoped):
     kind: Literal["contains"] = "contains"
     text: Text
     min: Bound | None = None
@@ -56,7 +69,7 @@ class Contains(Frozen):
         return self
 
 
-class Edge(Frozen):
+class Edge(Scoped):
     kind: Literal["starts_with", "ends_with"]
     text: Text
 
@@ -88,6 +101,8 @@ class Acrostic(Frozen):
 class Form(Frozen):
     kind: Literal["form"] = "form"
     name: Annotated[str, AfterValidator(_not_blank)]
+    poems: Annotated[int, Field(ge=0, le=MAX_POEMS)] | None = None
+    """How many poems there are to be, each in this form. None is one, and 0 any number."""
 
 
 Check = Annotated[
@@ -131,6 +146,26 @@ def stated(check: Check) -> Notice:
             code = language_code(check.language)
             name = language_name(code) if code else check.language
             return Notice(code="language", values={"language": name})
+        case Form(poems=int(poems)):
+            return Notice(
+                code="forms" if poems else "each_form", values={"name": check.name, "count": poems}
+            )
         case _:
-            values = check.model_dump(exclude={"kind"}, exclude_none=True)
+            values = check.model_dump(exclude={"kind", "each", "part"}, exclude_none=True)
             return Notice(code=check.kind, values=values)
+
+
+def scope_of(check: Check) -> Notice | None:
+    """What it is a check on, worded under `scope.<code>`; None for the whole reply."""
+    if not isinstance(check, Scoped) or not (check.each or check.part):
+        return None
+    if check.each:
+        return Notice(code=check.each)
+    if check.part == "title":
+        return Notice(code="title")
+    if numbered := NUMBERED_PART.fullmatch(check.part or ""):
+        place = int(numbered[2])
+        return Notice(
+            code=f"{'last' if place < 0 else 'nth'}_{numbered[1]}", values={"place": place}
+        )
+    return Notice(code="part", values={"part": check.part or ""})

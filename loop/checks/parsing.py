@@ -5,7 +5,7 @@ from typing import get_args
 
 from pydantic import TypeAdapter, ValidationError
 
-from loop.checks.kinds import MAX_TEXT_CHARACTERS, Check, Unit
+from loop.checks.kinds import MAX_TEXT_CHARACTERS, Check, Each, Unit
 from loop.values import BadInputError
 
 MAX_CHECKS = 100
@@ -31,10 +31,11 @@ def _refusal(error: ValidationError, number: int, given: dict[str, object]) -> B
             return BadInputError("check_bounds_reversed", number=number)
         case "":
             return BadInputError("check_field_missing", number=number, field="min / max")
-        case "min" | "max":
+        case "min" | "max" | "poems":
             return BadInputError("check_bad_bound", number=number, field=field)
-        case "unit" | "case":
-            choices = ", ".join(get_args(Unit) if field == "unit" else ("lower", "upper"))
+        case "unit" | "case" | "each":
+            allowed = {"unit": get_args(Unit), "each": get_args(Each), "case": ("lower", "upper")}
+            choices = ", ".join(allowed[field])
             return BadInputError("check_bad_choice", number=number, field=field, choices=choices)
         case _:
             limit = MAX_TEXT_CHARACTERS

@@ -11,6 +11,7 @@ from loop.values import Fault, Values
 _UNSPACED = rf"{IDEOGRAPHIC}\p{{Hangul}}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}\p{{Tibetan}}"
 _WORD_PART = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}\p{{Mc}}\p{{Mn}}]--[{_UNSPACED}\ufe0f]]")
 _WRAPPERS = " \"'«»„「」『』"
+_CLOSING = ".!?…。！？~～"
 
 
 def _splits_a_word(text: str, at: int) -> bool:
@@ -55,6 +56,9 @@ def _is_at_edge(check: Edge, view: str) -> bool:
         phrase, view = unwrapped, view.strip(_WRAPPERS)
     if check.kind == "starts_with":
         return view.startswith(phrase) and not _splits_a_word(view, len(phrase))
+    # Closing punctuation may follow words. Where they have their own, it is part of the demand.
+    if phrase[-1:].isalnum():
+        view = view.rstrip(_WRAPPERS + _CLOSING)
     return view.endswith(phrase) and not _splits_a_word(view, len(view) - len(phrase))
 
 

@@ -17,9 +17,12 @@ from loop.checks.kinds import (
     Form,
     Json,
     Language,
+    Scoped,
     Title,
+    scope_of,
 )
 from loop.checks.phrases import contains_faults, edge_faults, title_faults
+from loop.checks.scopes import parts_of
 from loop.text.languages import language_code, language_name, other_language
 from loop.text.markup import Role, Row, plain, read_rows
 from loop.text.scripts import WORD
@@ -114,7 +117,22 @@ def _faults(check: Check, text: str, rows: list[Row], *, verse: bool) -> list[Fa
         case Acrostic():
             return acrostic_faults(check.text, text)
         case Form():
-            return form_faults(check.name, text)
+            return form_faults(check.name, text, check.poems)
+
+
+def _in_scope(check: Check, text: str, rows: list[Row], *, verse: bool) -> list[Fault]:
+    if not isinstance(check, Scoped) or scope_of(check) is None:
+        return _faults(check, text, rows, verse=verse)
+    return [
+        fault.model_copy(update={"within": _opening(part)})
+        for part in parts_of(check, rows)
+        for fault in _faults(check, plain(part), part, verse=verse)
+    ]
+
+
+def _opening(part: list[Row]) -> str:
+    words = " ".join(plain(part).split())
+    return words if len(words) <= 30 else words[:29].rstrip() + "…"
 
 
 def run_checks(checks: Iterable[Check], text: str, *, verse: bool = False) -> tuple[Fault, ...]:
@@ -122,4 +140,4 @@ def run_checks(checks: Iterable[Check], text: str, *, verse: bool = False) -> tu
     distinct = list(dict.fromkeys(checks))
     verse = verse or any(isinstance(check, Form) for check in distinct)
     rows = read_rows(text)
-    return tuple(fault for check in distinct for fault in _faults(check, text, rows, verse=verse))
+    return tuple(fault for check in distinct for fault in _in_scope(check, text, rows, verse=verse))

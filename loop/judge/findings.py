@@ -6,13 +6,15 @@ from functools import partial
 
 import prosody
 from loop.checks import measure, run_checks
-from loop.checks.form import as_fault
+from loop.checks.form import as_fault, scan
 from loop.checks.kinds import Form
+from loop.checks.scopes import is_located
 from loop.model.base import Failure, FailureKind
 from loop.options import Evaluator
 from loop.outcome import Round
-from loop.rubric.model import Criterion, Rubric, form_of, limits_of
+from loop.rubric.model import Criterion, Rubric, form_check, limits_of, without_aspect
 from loop.rubric.scoring import HUNDRED, Metadata, is_met, scale
+from loop.text.scripts import is_ideographic
 from loop.turn import Turn
 from loop.values import Fault, Values
 from loop.verdict import Rating, Status, Verdict
@@ -39,13 +41,17 @@ class Findings:
     def cut_off(self) -> bool:
         return any(fault.kind == "cut_off" for fault in self.other_faults)
 
+    @property
+    def advice(self) -> tuple[Fault, ...]:
+        return tuple(map(as_fault, self.report.advice)) if self.report else ()
+
     def plus(self, faults: tuple[Fault, ...]) -> "Findings":
         return replace(self, other_faults=self.other_faults + faults)
 
     def verdict(self, status: Status, **judgement: object) -> Verdict:
         measured = {
             "faults": self.faults,
-            "advice": tuple(map(as_fault, self.report.advice)) if self.report else (),
+            "advice": self.advice,
             "form": self.report.form if self.report else None,
             "metadata": self.metadata,
         }
@@ -56,13 +62,13 @@ def inspect(
     rubric: Rubric, text: str, *, form: str | None = None, cut_off: bool = False
 ) -> Findings:
     """Run the rubric's checks. `form` holds a poem to the tune that it was first found to have."""
-    report = _report(rubric, text, form or form_of(rubric))
+    report, verse_faults = _scanned(rubric, text, form)
     verse = report is not None
     cut = (Fault(kind="cut_off", code="cut_off"),) if cut_off else ()
     return Findings(
         text=text,
         report=report,
-        verse_faults=tuple(map(as_fault, report.faults)) if report else (),
+        verse_faults=tuple(verse_faults),
         other_faults=cut + run_checks(limits_of(rubric), text, verse=verse),
         metadata=measure(text, verse=verse),
     )
@@ -75,13 +81,47 @@ def findings_of(rubric: Rubric, reviewed: Round) -> Findings:
     return replace(found, other_faults=others)
 
 
-def _report(rubric: Rubric, text: str, form: str | None) -> Report | None:
-    if form:
-        return prosody.check(text, form)
+def _scanned(rubric: Rubric, text: str, found: str | None) -> tuple[Report | None, list[Fault]]:
+    asked = form_check(rubric)
+    if asked and asked.poems is not None:
+        return scan(asked.name, text, asked.poems)
+    if name := found or (asked and asked.name):
+        return scan(name, text)
     if any(criterion.aspects for criterion in rubric.criteria):
         report = prosody.check(text, None)
-        return report if report.form else None
-    return None
+        if report.form:
+            return report, [as_fault(each) for each in report.faults]
+    return None, []
+
+
+def applicable(rubric: Rubric, findings: Findings) -> Rubric:
+    """对仗 is asked only of a form that wants it, which an open request leaves to the draft."""
+    if findings.report is None or findings.report.parallel:
+        return rubric
+    return without_aspect(rubric, "parallel")
+
+
+def unmeasured(rubric: Rubric, findings: Findings) -> list[str]:
+    """The sides of verse form that code left alone, so that the judge knows to look."""
+    report = findings.report
+    if report is None or (report.family is Family.FREE and not rubric.unchecked):
+        return []
+    return [each for each in _sides(findings) if each not in _shares(report)]
+
+
+def _shares(report: Report) -> dict[Aspect, float]:
+    shares = dict(report.shares)
+    if report.family is Family.CI and Aspect.STRUCTURE in shares:
+        # A rare tune's tones are scanned too: a few departures are advice, and many are a fault.
+        shares.setdefault(Aspect.TONE, shares[Aspect.STRUCTURE])
+    return shares
+
+
+def _sides(findings: Findings) -> list[Aspect]:
+    """Chinese verse has tones where other verse has metre, unless it is counted as a haiku is."""
+    measured = findings.report.shares if findings.report else {}
+    lacking = Aspect.METRE if is_ideographic(findings.text) else Aspect.TONE
+    return [each for each in Aspect if each is not lacking or each in measured]
 
 
 def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
@@ -106,18 +146,25 @@ def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
 
 
 def _measure(criterion: Criterion, findings: Findings) -> tuple[Decimal, tuple[Fault, ...]] | None:
+    """None unless code has measured all that the criterion asks."""
     report = findings.report
     if criterion.check and not isinstance(criterion.check, Form):
+        if not is_located(criterion.check, findings.text):
+            return None
         faults = run_checks([criterion.check], findings.text, verse=report is not None)
         return Decimal(0) if faults else HUNDRED, faults
     if report is None:
         return None
-    shares = dict(report.shares)
-    if report.family is Family.CI and Aspect.STRUCTURE in shares:
-        # A rare tune's tones are only advice, and a judge would merely guess at them.
-        shares.setdefault(Aspect.TONE, shares[Aspect.STRUCTURE])
-    aspects = [each for each in shares if criterion.check or each in criterion.aspects]
-    if not aspects:
+    shares = _shares(report)
+    aspects = (
+        list(shares)
+        if criterion.check
+        else [each for each in _sides(findings) if each in criterion.aspects]
+    )
+    # A poem too broken to scan has been measured, and has failed.
+    if shares.get(Aspect.STRUCTURE, 1) < 1:
+        aspects = [each for each in aspects if each in shares]
+    if not aspects or not set(aspects) <= set(shares):
         return None
     percent = sum(_percent(each, shares[each]) for each in aspects) / Decimal(len(aspects))
     return percent, tuple(fault for fault in findings.verse_faults if fault.kind in aspects)

@@ -1,13 +1,17 @@
 """Asks the judge about one draft, and computes the verdict."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from loop.judge.findings import Findings, rate_in_code
+from loop.judge.findings import Findings, applicable, rate_in_code
+from loop.judge.panel import consult_panel
 from loop.judge.reply import Opinion
 from loop.judge.request import verdict_request
+from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.sequence import exchanges
-from loop.rubric.model import Criterion
+from loop.rubric.model import Criterion, Rubric, is_gated
 from loop.rubric.scoring import Score, score
 from loop.turn import Turn
 from loop.verdict import Rating, Status, Verdict
@@ -17,12 +21,15 @@ _TYPO_COUNT = "typo_count"
 
 
 async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
+    turn = replace(turn, rubric=applicable(turn.rubric, findings))
     rubric = turn.rubric
     by_code = rate_in_code(rubric, findings)
     criteria = [each for each in rubric.criteria if each.id not in by_code]
     wants_typos = _TYPO_COUNT in rubric.scored_fields and _TYPO_COUNT not in findings.metadata
-
-    opinion, failure = await _consult(turn, number, findings, criteria, wants_typos)
+    consult = partial(
+        _consult, number=number, findings=findings, criteria=criteria, wants_typos=wants_typos
+    )
+    opinion, failure = await consult_panel(turn, consult)
     said = {"quotes": opinion.quotes, "invented_quotes": opinion.invented_quotes}
     if failure:
         status = Status.FAILED if opinion.impossible else Status.UNJUDGED
@@ -33,7 +40,8 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
     typos = opinion.typos if wants_typos else None
     metadata = findings.metadata | ({} if typos is None else {_TYPO_COUNT: len(typos)})
     points = score(rubric, {each.id: each.percent for each in ratings}, metadata)
-    status = Status.SATISFIED if _passes(findings, ratings, points) else Status.NEEDS_REVISION
+    passes = _passes(rubric, findings, ratings, points)
+    status = Status.SATISFIED if passes else Status.NEEDS_REVISION
     return findings.verdict(
         Status.FAILED if opinion.impossible else status,
         judged=True,
@@ -42,6 +50,9 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
         metadata=metadata,
         typos=typos or (),
         impossible=opinion.impossible,
+        weakest=opinion.weakest,
+        absent=opinion.absent,
+        small_judge=bool(criteria) and abilities_of(turn.options.judge_model).small,
         **said,
     )
 
@@ -71,13 +82,15 @@ async def _consult(
             return opinion, None
         if opinion.impossible:
             break
-    return opinion, Failure(kind=FailureKind.UNREADABLE, model=turn.options.judge_model.name)
+    return opinion, Failure(kind=FailureKind.UNREADABLE, model=turn.calls.model_for("judge").name)
 
 
-def _passes(findings: Findings, ratings: Sequence[Rating], points: Score | None) -> bool:
+def _passes(
+    rubric: Rubric, findings: Findings, ratings: Sequence[Rating], points: Score | None
+) -> bool:
     if any(fault.bars_passing for fault in findings.faults):
         return False
-    if points is None:
-        return all(each.met for each in ratings)
-    enough = points.pass_mark is None or points.reaches_mark
-    return enough and all(each.met for each in ratings if each.must_pass)
+    # A text that is only being marked, with no pass mark, is not held to the gate.
+    needs_all = points is None or (is_gated(rubric) and points.pass_mark is not None)
+    enough = points is None or points.pass_mark is None or points.reaches_mark
+    return enough and all(each.met for each in ratings if each.must_pass or needs_all)

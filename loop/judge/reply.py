@@ -33,6 +33,8 @@ class Opinion:
     impossible: str = ""
     quotes: int = 0
     invented_quotes: int = 0
+    weakest: str = ""
+    absent: tuple[str, ...] = ()
 
     def hear(self, reply: str, rubric: Rubric, criteria: Sequence[Criterion], draft: str) -> None:
         answer = read_json(reply)
@@ -46,6 +48,7 @@ class Opinion:
                 rating := self._rate(entry, criterion, rubric, draft)
             ):
                 self.ratings[criterion.id] = rating
+        self.weakest = self.weakest or "".join(verified(_text(fields.get("weakest")), draft)[:1])
         if self.typos is None and isinstance(typos := fields.get("typos"), list):
             self.typos = verified_typos(typos, draft)
         # The built-in rubric asks one thing, so a draft that does it shows that it can be done.

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from loop.judge.findings import Findings
+from loop.checks.scopes import is_located
+from loop.judge.findings import Findings, unmeasured
 from loop.model.base import Message, Request, Schema
 from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
 from loop.rubric.model import DEFAULT_RATINGS, Criterion, Rubric, is_plain, limits_of
@@ -11,6 +12,7 @@ from loop.rubric.scoring import Metadata, is_band, scale
 from loop.turn import Turn
 
 _MAX_TYPOS = 30
+_ADVICE_FOR_THE_JUDGE = {"parallelism", "reading", "borrowed", "repeat", "stress"}
 _LONGEST_QUOTE = 100
 _MOST_QUOTES_TO_CHOOSE_FROM = 80
 _CLAUSE = re.compile(r"[^\n.!?;。！？；，\"\\]+")
@@ -46,14 +48,21 @@ def verdict_request(
             for dimension in rubric.dimensions
             if (asked := [each for each in dimension.criteria if each in criteria])
         ],
-        preferences=turn.injections,
+        preferences=[each for each in turn.injections if each.source != "verdict"],
+        notes=[each for each in turn.injections if each.source == "verdict"],
         history=history,
         assignment=turn.assignment,
         task=turn.task,
         draft=findings.text,
         facts=_facts(rubric, findings.metadata),
         form=findings.report.form if findings.report and findings.report.shares else None,
-        limits=limits_of(rubric),
+        limits=[each for each in limits_of(rubric) if is_located(each, findings.text)],
+        measured=list(findings.report.shares) if findings.report else [],
+        unmeasured=unmeasured(rubric, findings),
+        unchecked=rubric.unchecked,
+        couplets=findings.report.parallel if findings.report else (),
+        advice=[each for each in findings.advice if each.code in _ADVICE_FOR_THE_JUDGE],
+        context=turn.brief.context,
         faults=findings.faults,
         again=again,
     )
@@ -85,6 +94,8 @@ def _shape(rubric: Rubric, criteria: Sequence[Criterion], draft: str, wants_typo
     if wants_typos:
         typo = object_of({"quote": text_of(40), "correction": text_of(40)})
         fields["typos"] = list_of(typo, _MAX_TYPOS)
+    if not is_plain(rubric):
+        fields["weakest"] = quote
     # Bounds reach only the embedded model, which would call every rubric impossible if it could.
     return object_of(fields | {"impossible": text_of(0)})
 

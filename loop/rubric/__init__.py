@@ -15,9 +15,12 @@ from loop.rubric.model import (
     Rubric,
     Ruling,
     form_of,
+    is_demand,
+    is_gated,
     is_plain,
     limits_of,
     with_checks,
+    without,
 )
 from loop.rubric.scoring import (
     JUDGED,
@@ -57,6 +60,8 @@ __all__ = [
     "built_in",
     "figures_in",
     "form_of",
+    "is_demand",
+    "is_gated",
     "is_met",
     "is_plain",
     "letter_for",
@@ -68,4 +73,5 @@ __all__ = [
     "two_places",
     "validated",
     "with_checks",
+    "without",
 ]

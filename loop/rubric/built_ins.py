@@ -14,6 +14,8 @@ PROMPTS_FOLDER = Path(__file__).parents[2] / "prompts"
 BUILT_IN_NAMES = (
     "ci",
     "shi",
+    "old-style",
+    "duilian",
     "sonnet",
     "haiku",
     "tanka",

@@ -1,6 +1,6 @@
 """The one model that every shape of rubric is read into, and the checks that a rubric holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
@@ -10,6 +10,11 @@ from loop.values import Frozen, Notice
 
 ASKED = "asked"
 """The id of the unscored must-pass criterion "does what was asked"; catalogues word its name."""
+
+
+DEMAND = "demand"
+"""Begins the id of a criterion that is one of the request's own demands."""
+ALL_B_PERCENT = 75
 
 
 class Level(Frozen):
@@ -42,6 +47,8 @@ class Criterion(Frozen):
     """
     restates: str = ""
     """The user's vague words, where the prosecutor made them concrete."""
+    guide: str = ""
+    """For the judge: what A, B, C and D look like."""
 
 
 class Dimension(Frozen):
@@ -145,6 +152,8 @@ class Rubric(Frozen):
     """Limits on the whole text, besides those that belong to a criterion."""
     warnings: tuple[Notice, ...] = ()
     origin: Origin = Origin.CODE
+    unchecked: str = ""
+    """A form that was asked for, or a part of one, that code cannot scan."""
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
@@ -171,16 +180,37 @@ def with_checks(rubric: Rubric, checks: Sequence[Check]) -> Rubric:
 
 def _subject(check: Check) -> object:
     if isinstance(check, Count):
-        return check.unit
+        return check.unit, check.each, check.part
     return check.kind if check.kind in {"form", "language", "case", "acrostic"} else check
 
 
 def is_plain(rubric: Rubric) -> bool:
-    return all(criterion.id == ASKED for criterion in rubric.criteria)
+    """It holds the reply to nothing but what the request itself says."""
+    return all(each.id == ASKED or is_demand(each) for each in rubric.criteria)
+
+
+def is_demand(criterion: Criterion) -> bool:
+    return criterion.id.startswith(DEMAND) and criterion.id[len(DEMAND) :].isdecimal()
+
+
+def is_gated(rubric: Rubric) -> bool:
+    """Ours, rated in letters: a B throughout passes, and a C anywhere does not."""
+    lettered = not any(each.levels for each in rubric.criteria)
+    return rubric.origin is Origin.BUILT_IN and bool(rubric.total) and lettered
+
+
+def without(rubric: Rubric, unwanted: Callable[[Criterion], bool]) -> Rubric:
+    """Leaves out each dimension that holds only such criteria."""
+    kept = tuple(each for each in rubric.dimensions if not all(map(unwanted, each.criteria)))
+    return rubric.model_copy(update={"dimensions": kept})
+
+
+def form_check(rubric: Rubric) -> Form | None:
+    return next((check for check in _checks(rubric) if isinstance(check, Form)), None)
 
 
 def form_of(rubric: Rubric) -> str | None:
-    return next((check.name for check in _checks(rubric) if isinstance(check, Form)), None)
+    return form.name if (form := form_check(rubric)) else None
 
 
 def limits_of(rubric: Rubric) -> tuple[Check, ...]:
@@ -190,3 +220,20 @@ def limits_of(rubric: Rubric) -> tuple[Check, ...]:
 
 def _checks(rubric: Rubric) -> Iterable[Check]:
     return [*rubric.checks, *(each.check for each in rubric.criteria if each.check)]
+
+
+def without_aspect(rubric: Rubric, aspect: str) -> Rubric:
+    """For a form that does not want it. The criteria of craft share its points."""
+    rest = without(rubric, lambda criterion: criterion.aspects == (aspect,))
+    freed = sum(each.points for each in rubric.dimensions if each not in rest.dimensions)
+    craft = [each for each in rest.dimensions if each.points and not each.criteria[0].aspects]
+    if not freed or not craft:
+        return rest
+
+    def raised(dimension: Dimension) -> Dimension:
+        points = {"points": dimension.points + Decimal(freed) / len(craft)}
+        only = tuple(each.model_copy(update=points) for each in dimension.criteria)
+        return dimension.model_copy(update=points | {"criteria": only})
+
+    dimensions = tuple(raised(each) if each in craft else each for each in rest.dimensions)
+    return rest.model_copy(update={"dimensions": dimensions})

@@ -1,6 +1,7 @@
-"""Whole numbers, as they are written in English and in Chinese."""
+"""Whole numbers, as they are written in English and in Chinese, or spelled in another language."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 _SMALL = (
@@ -17,6 +18,7 @@ _SCALES = {"hundred": 100, "thousand": 1000}
 _DIGITS = dict(zip("零一二三四五六七八九〇两兩", [*range(10), 0, 2, 2], strict=True))
 _PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10000}
 _MULTIPLES = {"k": 1000, "千": 1000, "万": 10000}
+_TIMES = {1: "once", 2: "twice", 3: "thrice"}
 
 _FIGURES = r"(?:\d{1,2}(?:\.\d)?(?:k\b|[千万])|\d{1,3},\d{3}|\d{1,6})"
 ENGLISH_BELOW_HUNDRED = (
@@ -75,3 +77,22 @@ def value_of(number: str) -> int | None:
     if number[0].isdecimal():
         return int(number.replace(",", ""))
     return _english(number) if number.isascii() else _chinese(number)
+
+
+def stands_in(number: int, text: str, language: str = "") -> bool:
+    """Whether the text has this number: in digits, in English, in Chinese or in `language`."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    text = re.sub(r"(?<=\d)[. ](?=\d{3}\b)", "", text)  # 1.000 and 1 000
+    found = re.findall(rf"(?<![a-z]){ENGLISH_NUMBER}|{CHINESE_NUMBER}", text)
+    if number in map(value_of, found) or _TIMES.get(number, "\0") in text:
+        return True
+    return number > 0 and any(each in text for each in _spellings(number, language))
+
+
+def _spellings(number: int, language: str) -> list[str]:
+    from unicode_rbnf import RbnfEngine
+
+    if language in {"en", "zh"} or language not in RbnfEngine.get_supported_languages():
+        return []
+    spelled = RbnfEngine.for_language(language).format_number(number).text_by_ruleset
+    return [each.casefold().replace("\u00ad", "") for each in spelled.values()]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 
 import prosody
 from loop.checks.form import as_fault
@@ -11,9 +10,8 @@ from loop.prompting import Prompts
 from loop.writer.tools import Tool, ToolResult
 from prosody import Family, Pattern
 
-_TUNES_OFFERED = 4
-_LONGEST_OFFERED = 62
-"""Characters. A long tune costs far more to state, and to get right."""
+_MOST_PATTERNS = 6
+_SHORT_TUNES = 4
 _REGULATED = ("五绝", "七绝", "五律", "七律")
 
 
@@ -24,34 +22,44 @@ _RHYMES_LISTED = 30
 class Guide:
     family: Family
     patterns: tuple[Pattern, ...]
-    """One for a named form, a few to choose from for a family, none for free verse."""
+    """A named form's variants, a few forms to choose from for a family, none for free verse."""
+    is_open: bool = False
+    """The writer is to choose among forms."""
 
 
 @lru_cache(maxsize=64)
-def guide(form: str | None) -> Guide | None:
+def guide(form: str | None, tunes: tuple[str, ...] = (), *, small: bool = False) -> Guide | None:
+    """`tunes` are offered for a ci in any tune. A `small` model gets less to read."""
     pattern = prosody.pattern(form) if form else None
     if pattern is None:
         return None
     if pattern.stanzas:
-        return Guide(pattern.family, (pattern,))
-    choices = (prosody.pattern(name) for name in _choices(pattern))
-    return Guide(pattern.family, tuple(choice for choice in choices if choice))
-
-
-def _choices(family: Pattern) -> tuple[str, ...]:
-    if family.family is Family.CI:
-        return tuple(islice(filter(_is_short, prosody.common_tunes()), _TUNES_OFFERED))
-    if family.family is Family.SHI:
+        return Guide(
+            pattern.family, prosody.patterns(pattern.name)[: 1 if small else _MOST_PATTERNS]
+        )
+    names: tuple[str, ...] = ()
+    if pattern.family is Family.CI:
+        names = (tunes or prosody.common_tunes())[: _SHORT_TUNES if small or not tunes else None]
+    elif pattern.family is Family.SHI:
         # 律诗 and 绝句 each stand for the two forms whose names end as theirs begin.
-        return tuple(name for name in _REGULATED if name[-1] == family.name[0]) or _REGULATED
-    return ()
+        names = tuple(name for name in _REGULATED if name[-1] == pattern.name[0]) or _REGULATED
+    terms = pattern.name.partition(" ")[2]
+    choices = tuple(filter(None, (prosody.pattern(f"{name} {terms}") for name in names)))
+    return Guide(pattern.family, choices, is_open=bool(choices))
 
 
-def _is_short(tune: str) -> bool:
-    pattern = prosody.pattern(tune)
-    return (
-        pattern is not None and sum(len(line.tones) for line in pattern.lines) <= _LONGEST_OFFERED
-    )
+def example_of(form: Guide, prompts: Prompts) -> str:
+    """A poem in the same form, if there is one: another form's would mislead."""
+    names = [each.name.partition(" ")[0] for each in form.patterns]
+    if prompts.has(file := f"examples/{form.family}.md"):
+        text = prompts.render(file)
+        if (
+            form.is_open
+            or prompts.is_overridden(file)
+            or prosody.check(text, form.family).form in names
+        ):
+            return text
+    return next(filter(None, map(prompts.table("example").get, names)), "")
 
 
 @lru_cache(maxsize=4)

@@ -1,194 +1,192 @@
-"""Line repair: the model offers candidates for each faulty line, and code chooses."""
+"""Line repair: the writer offers candidates, code keeps those that fit, and the judge picks."""
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from loop.events import Repairing
-from loop.judge.findings import Findings, inspect
-from loop.model.base import Failure, Message, Request, Schema
-from loop.model.replies import read_json
-from loop.model.schemas import Shape, list_of, object_of, text_of
+from loop.judge.choosing import pick
+from loop.judge.findings import Findings
+from loop.model.base import Failure
 from loop.outcome import Repair
-from loop.text.quotes import locate
 from loop.turn import Turn
-from loop.values import Fault
+from loop.verse import candidates
+from loop.verse.line_count import with_right_line_count
 from loop.verse.notes import without_stale_notes
-from prosody import Code, Line, Need, Report, Unit
 
-MAX_PASSES = 2
-_CANDIDATES = 6
-_MAX_LINE_CHARACTERS = 120
-_WORD = "[A-Za-z][a-z']{0,13}"
-_UNKNOWN = {Code.UNKNOWN_WORD, Code.UNKNOWN_CHARACTER}
-# These scan, but are no verse: a line that stops at an article, or a word in pieces ("sn o w").
-_BROKEN = re.compile(r" (?:the|an?)\W*$|(?:^| )[b-hj-np-z](?: |\W*$)")
-_LABEL = re.compile(r"^\s*(?:line\s*)?\d+\s*[.:)、：]\s*|\s*[(（]\s*\d+[^()（）]*[)）]\s*$", re.I)
+Change = dict[int, str]
+"""New texts by their lines' numbers: one line, a couplet, or a refrain with its repetitions."""
 
 
 @dataclass
-class Repaired:
+class _Mending:
     findings: Findings
-    repairs: list[Repair] = field(default_factory=list)
+    fitting: dict[int, list[Change]] = field(default_factory=dict)
+    """For each line that was mended, the changes that would do. The first is in place."""
     rejected: dict[int, list[str]] = field(default_factory=dict)
 
 
-async def repair(turn: Turn, number: int, findings: Findings, *, last: bool) -> Repaired:
+async def repair(
+    turn: Turn, number: int, findings: Findings, *, last: bool
+) -> tuple[Findings, tuple[Repair, ...]]:
     """In the `last` round, no redraft can be hoped for."""
-    repaired = Repaired(findings)
-    for attempt in range(1, MAX_PASSES + 1):
-        lines = _lines_to_repair(repaired.findings, number, last)
+    written, recounted = await with_right_line_count(turn, number, findings)
+    mending = _Mending(written)
+    for attempt in range(1, candidates.MAX_PASSES + 1):
+        lines = _lines_to_repair(turn, mending.findings, number, last)
         if not lines or turn.calls.seconds_left <= 0:
             break
-        await turn.calls.emit(Repairing(round=number, rounds=turn.options.rounds, lines=lines))
-        request = _request(turn, repaired, lines)
-        answer = await turn.calls.ask(f"repair.{number}.{attempt}", "repair", request)
-        if isinstance(answer, Failure):
+        await turn.calls.emit(Repairing(round=number, rounds=turn.most_rounds, lines=lines))
+        couplets = _couplets(turn, mending.findings, lines)
+        asked = sorted({*lines, *(line for couplet in couplets for line in couplet)})
+        step = f"repair.{number}.{attempt}"
+        given = await candidates.ask(
+            turn, step, mending.findings, asked, mending.rejected, couplets
+        )
+        if isinstance(given, Failure):
             break
-        offered = read_json(answer.message.content)
         for line in lines:
-            _take_first_sound(turn, repaired, line, _candidates(offered, line))
-    repaired.findings = _without_stale_notes(turn, repaired)
-    return repaired
+            _mend(turn, mending, line, given, couplets)
+    mended = await _chosen(turn, number, written, mending)
+    pairs = zip(_texts(written), _texts(mended), strict=True)
+    repairs = (
+        *recounted,
+        *(Repair(line=n, before=a, after=b) for n, (a, b) in enumerate(pairs, 1) if a != b),
+    )
+    return _without_stale_notes(turn, mended, repairs), repairs
 
 
-def _lines_to_repair(findings: Findings, number: int, last: bool) -> tuple[int, ...]:
+def _texts(findings: Findings) -> list[str]:
+    return [line.text for line in findings.report.lines] if findings.report else []
+
+
+def _lines_to_repair(turn: Turn, findings: Findings, number: int, last: bool) -> tuple[int, ...]:
     """Empty where a new draft is needed anyway, or is the better hope."""
     faults = findings.verse_faults
     if findings.report is None or findings.cut_off or any(not each.line for each in faults):
         return ()
+    if turn.named_lines and turn.piece:
+        # The other lines are kept, faults and all, unless the change has broken one's rhyme.
+        had = {(each.kind, each.line) for each in turn.piece.current.verdict.faults}
+        return tuple(
+            sorted(
+                {
+                    each.line
+                    for each in faults
+                    if each.line
+                    and (
+                        each.line in turn.named_lines
+                        or (each.kind == "rhyme" and ("rhyme", each.line) not in had)
+                    )
+                }
+            )
+        )
     # A haiku is far likelier to come right by repair: two lines at once, three after a redraft.
-    most = max(len(findings.report.lines) // 2, 2 if number == 1 else 3)
+    most = max(len(findings.report.lines) // 2, 2 if number <= turn.ideas else 3)
     faulty = {fault.line for fault in faults if fault.line}
     if len(faulty) > most:
         faulty = {fault.line for fault in faults if fault.line and fault.bars_passing}
     return tuple(sorted(faulty)) if len(faulty) <= most or last else ()
 
 
-def _request(turn: Turn, repaired: Repaired, lines: Sequence[int]) -> Request:
-    prompts, findings = turn.options.prompts, repaired.findings
-    faulty = [
-        (_line(findings, line), [each for each in findings.verse_faults if each.line == line])
-        for line in lines
+def _couplets(turn: Turn, findings: Findings, lines: Sequence[int]) -> list[tuple[int, int]]:
+    """Lines that answer each other, of which one is faulty, may be rewritten together."""
+    if findings.report is None or turn.options.effort is None:
+        return []
+    report = findings.report
+    rhymed = [
+        (first.number, second.number)
+        for first, second in zip(report.lines, report.lines[1:], strict=False)
+        if first.text.isascii()
+        and first.pattern[-1:].isalpha()
+        and first.pattern[-1] == second.pattern[-1:]
     ]
-    case = prompts.render(
-        "repair_case.md",
-        task=turn.task,
-        report=findings.report,
-        faulty=faulty,
-        rejected=repaired.rejected,
-    )
-    shape = object_of({str(line.number): _candidates_shape(line.need) for line, _ in faulty})
-    return Request(
-        messages=(
-            Message(role="system", content=prompts.render("repair.md", candidates=_CANDIDATES)),
-            Message(role="user", content=case),
-        ),
-        shape=Schema(name="repair", definition=shape),
-        varied=True,
-    )
+    free = set(turn.named_lines or range(1, len(report.lines) + 1))
+    return [pair for pair in (*report.parallel, *rhymed) if {*pair} & {*lines} and {*pair} <= free]
 
 
-def _candidates_shape(need: Need) -> Shape:
-    """Where decoding is constrained, a candidate cannot be far from the right length."""
-    line = text_of(_MAX_LINE_CHARACTERS)
-    if need.length and need.unit is Unit.SYLLABLES:
-        fewest, most = need.length // 2 + 1, need.length
-        line = {"type": "string", "pattern": f"^{_WORD}( {_WORD}){{{fewest - 1},{most - 1}}}[,.]?$"}
-    elif need.length:
-        line = {"type": "string", "pattern": f"^[一-鿿]{{{need.length}}}$"}
-    return list_of(line, _CANDIDATES) | {"minItems": _CANDIDATES}
-
-
-def _line(findings: Findings, number: int) -> Line:
-    assert findings.report is not None
-    return findings.report.lines[number - 1]
-
-
-def _candidates(offered: object, line: int) -> list[str]:
-    given = offered.get(str(line)) if isinstance(offered, Mapping) else None
-    texts = given if isinstance(given, list) else [given]
-    bare = (_LABEL.sub("", text).strip() for text in texts if isinstance(text, str))
-    usable = [text for text in bare if 0 < len(text) <= _MAX_LINE_CHARACTERS and "\n" not in text]
-    usable = [text for text in usable if not _BROKEN.search(text)]
-    return list(dict.fromkeys(usable))[: 2 * _CANDIDATES]
-
-
-def _take_first_sound(
-    turn: Turn, repaired: Repaired, number: int, candidates: Sequence[str]
+def _mend(
+    turn: Turn,
+    mending: _Mending,
+    line: int,
+    given: dict[int, list[str]],
+    couplets: Sequence[tuple[int, int]],
 ) -> None:
-    before = repaired.findings
-    assert before.report is not None
-    if not any(fault.line == number for fault in before.verse_faults):
+    before = mending.findings
+    if not any(fault.line == line for fault in before.verse_faults):
         return  # Repairing its rhyme partner has cleared it.
-    old = _line(before, number)
-    # A refrain, or a 叠韵, can only be changed together with its repetitions.
-    twins = [line for line in before.report.lines if line.text == old.text]
-    for candidate in candidates:
-        new = _fitted(candidate, old)
-        for lines in ([old], twins) if len(twins) > 1 else ([old],):
-            text = before.text
-            for line in reversed(lines):
-                text = text[: line.start] + new + text[line.end :]
-            after = inspect(turn.rubric, text, form=before.report.form)
-            if _is_sound(before, after, {line.number for line in lines}):
-                repaired.findings = after
-                repaired.repairs += [
-                    Repair(line=each.number, before=old.text, after=new) for each in lines
-                ]
+    for change in _changes(before, line, given, couplets):
+        if change in mending.fitting.get(line, ()):
+            continue
+        if after := candidates.tried(turn, before, change):
+            if line not in mending.fitting:
+                mending.findings = after
+            mending.fitting.setdefault(line, []).append(change)
+            if turn.options.effort is None:
                 return
-        repaired.rejected.setdefault(number, []).append(new)
+        elif len(change) == 1 and change[line]:
+            mending.rejected.setdefault(line, []).append(change[line])
 
 
-def _fitted(candidate: str, old: Line) -> str:
-    """A Chinese clause keeps the poem's own punctuation, which lies outside its span."""
-    if old.need.unit is Unit.CHARACTERS and not old.text.isascii():
-        return re.sub(r"^\W+|\W+$", "", candidate)
-    return candidate
+def _changes(
+    findings: Findings, line: int, given: dict[int, list[str]], couplets: Sequence[tuple[int, int]]
+) -> Iterator[Change]:
+    texts = _texts(findings)
+    # A refrain, or a 叠韵, can only be changed together with its repetitions.
+    twins = [number for number, text in enumerate(texts, 1) if text == texts[line - 1]]
+    for text in given[line]:
+        yield {line: text}
+        if len(twins) > 1:
+            yield dict.fromkeys(twins, text)
+    for first, second in (pair for pair in couplets if line in pair):
+        for pair in zip(given[first], given[second], strict=False):
+            change = {
+                n: text
+                for n, text in zip((first, second), pair, strict=True)
+                if text != texts[n - 1]
+            }
+            if line in change:
+                yield change
 
 
-def _is_sound(before: Findings, after: Findings, changed: set[int]) -> bool:
-    """The new line has no fault, copies no other, and nothing else has changed or broken."""
-    assert before.report is not None
-    if after.report is None or len(after.report.lines) != len(before.report.lines):
-        return False
-    others = [line.text for line in before.report.lines if line.number not in changed]
-    if others != [line.text for line in after.report.lines if line.number not in changed]:
-        return False
-    new = _line(after, max(changed))
-    copies = any(locate(new.text, other) and locate(other, new.text) for other in others)
-    if (copies or len(changed) > 1) and not new.need.refrain:
-        return False
-    if any(fault.line in changed for fault in after.verse_faults):
-        return False
-    # A guess at an unknown word's sound is no proof that the line scans.
-    if _unknown(after.report) - _unknown(before.report):
-        return False
-    return not _tally(after.faults) - _tally(before.faults)
+async def _chosen(turn: Turn, number: int, written: Findings, mending: _Mending) -> Findings:
+    """The judge's picks, as far as they fit beside each other. One call serves all lines."""
+    choices = {}
+    for line, changes in mending.fitting.items():
+        costs_only_points = not any(
+            each.bars_passing for each in written.verse_faults if each.line == line
+        )
+        # A user who asks for a line to be changed does not want it kept.
+        may_keep = costs_only_points and line not in turn.named_lines
+        if turn.options.effort and len(changes) + may_keep > 1:
+            choices[line] = [*changes, *([{line: _texts(written)[line - 1]}] if may_keep else [])]
+    if not choices or written.report is None:
+        return mending.findings
+    picks = await pick(turn, f"choose.{number}", written.report.lines, choices)
+    if not any(picks.values()):
+        return mending.findings
+    findings = written
+    for line, changes in mending.fitting.items():
+        first = choices[line][picks[line]] if line in picks else changes[0]
+        if first not in changes or not any(each.line == line for each in findings.verse_faults):
+            continue
+        attempts = (candidates.tried(turn, findings, change) for change in (first, *changes))
+        findings = next(filter(None, attempts), findings)
+    barring = [
+        sum(each.bars_passing for each in one.faults) for one in (findings, mending.findings)
+    ]
+    return findings if barring[0] <= barring[1] else mending.findings
 
 
-def _unknown(report: Report) -> set[str]:
-    return {each.text for each in report.advice if each.code in _UNKNOWN}
-
-
-def _tally(faults: Sequence[Fault]) -> Counter[tuple[str, int | None]]:
-    return Counter((fault.code, fault.line) for fault in faults)
-
-
-def _without_stale_notes(turn: Turn, repaired: Repaired) -> Findings:
-    findings = repaired.findings
-    if findings.report is None or not (repaired.repairs or findings.verse_faults):
+def _without_stale_notes(turn: Turn, findings: Findings, repairs: Sequence[Repair]) -> Findings:
+    if findings.report is None or turn.named_lines or not (repairs or findings.verse_faults):
         return findings
-    replaced = [each.before for each in repaired.repairs]
+    old = [each.before for each in repairs if each.before]
     # What is left of a note may pass for verse, and the user may have asked for just such a note.
     for by_sentence in (True, False):
-        text = without_stale_notes(
-            findings.text, findings.report, replaced, by_sentence=by_sentence
-        )
+        text = without_stale_notes(findings.text, findings.report, old, by_sentence=by_sentence)
         if text == findings.text:
             break
-        tidied = inspect(turn.rubric, text, form=findings.report.form, cut_off=findings.cut_off)
-        if not _tally(tidied.faults) - _tally(findings.faults):
+        tidied = candidates.rechecked(turn, findings, text)
+        if not candidates.has_new_faults(findings, tidied):
             return tidied
     return findings

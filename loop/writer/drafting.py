@@ -4,30 +4,33 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from loop.events import Drafting
+from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
-from loop.outcome import Injection, Round, best_round
-from loop.rubric.model import ASKED, form_of, is_plain, limits_of
-from loop.rubric.scoring import HUNDRED
+from loop.outcome import Injection, Round
+from loop.piece.lines import with_only
+from loop.rubric.model import ASKED, form_check, form_of, is_demand, is_plain, limits_of, without
 from loop.turn import Draft, Turn
-from loop.values import Fault
-from loop.verdict import Verdict
-from loop.verse.guide import Guide, guide, verse_tools
+from loop.verse.guide import Guide, example_of, guide, verse_tools
+from loop.writer.revising import being_revised, reviews, so_far
 from loop.writer.tools import Tool, ToolResult
 
 MAX_CALLS = 3
 """A round's share of the call budget: the last of them is offered no tools."""
 _MAX_TOOL_CALLS = 8
+_ASIDE = "[aside]"
+"""Begins a reply that is a question or a refusal, and so is not to be measured."""
 
 
-async def write(turn: Turn, number: int) -> Draft | Failure:
+async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
+    """`idea` sets one of several drafts off in a direction of its own."""
     prompts = turn.options.prompts
-    best = _revising(turn)
-    await turn.calls.emit(Drafting(round=number, rounds=turn.options.rounds, best=best))
+    best = being_revised(turn)
+    await turn.calls.emit(Drafting(round=number, rounds=turn.most_rounds, best=best))
     form = _form(turn, best)
     injections = [*turn.injections, *_examples(turn, form)]
-    opening = [_instructions(turn, form), *(_injected(turn, each) for each in injections)]
+    opening = [*_instructions(turn, form, idea), *(_injected(turn, each) for each in injections)]
     history = range(len(opening), len(opening) + len(turn.history))
-    messages = [*opening, *turn.history, Message(role="user", content=turn.task), *_reviews(turn)]
+    messages = [*opening, *turn.history, Message(role="user", content=turn.task), *reviews(turn)]
     tools, used = _tools(turn, form), list[str]()
 
     for attempt in range(1, MAX_CALLS + 1):
@@ -53,43 +56,69 @@ async def write(turn: Turn, number: int) -> Draft | Failure:
     assert not isinstance(answer, Failure)
     if not (text := answer.message.content.strip("\n").rstrip()):
         return Failure(kind=FailureKind.EMPTY, model=turn.options.writer.name)
-    return Draft(text, answer.cut_off, tuple(used), tuple(injections))
-
-
-def _revising(turn: Turn) -> Round | None:
-    """The round whose draft the writer is to improve."""
-    return best_round(_so_far(turn))
-
-
-def _so_far(turn: Turn) -> list[Round]:
-    return [turn.start_from, *turn.rounds] if turn.start_from else turn.rounds
+    if aside := text.lstrip().startswith(_ASIDE):
+        text = text.lstrip().removeprefix(_ASIDE).strip() or text
+    elif turn.named_lines and turn.piece:
+        text = with_only(turn.named_lines, text, turn.piece.current.text, turn.rubric)
+    return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
 
 
 def _form(turn: Turn, best: Round | None) -> Guide | None:
     """Where the choice of tune was the writer's, the one that it chose."""
-    asked = guide(form_of(turn.rubric))
-    is_open = asked is None or len(asked.patterns) > 1
-    return guide(best.verdict.form) if is_open and best and best.verdict.form else asked
+    tunes, small = tuple(turn.options.prompts.table("tune")), _is_small(turn)
+    asked = guide(form_of(turn.rubric), tunes, small=small)
+    chosen = best.verdict.form if best else None
+    if turn.named_lines and turn.piece:
+        chosen = turn.piece.current.verdict.form
+    return guide(chosen, small=small) if chosen and (asked is None or asked.is_open) else asked
 
 
-def _instructions(turn: Turn, form: Guide | None) -> Message:
-    content = turn.options.prompts.render(
+def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
+    """All but the first stand apart, so that an operator's own writer.md does not lose them."""
+    prompts, asked = turn.options.prompts, form_check(turn.rubric)
+    limits = limits_of(turn.rubric)
+    main = prompts.render(
         "writer.md",
-        rubric=None if is_plain(turn.rubric) else turn.rubric,
+        # The demands are the user's own words, which the writer has before it.
+        rubric=None if is_plain(turn.rubric) else without(turn.rubric, is_demand),
         asked=ASKED,
         form=form,
-        limits=limits_of(turn.rubric),
+        limits=limits,
         assignment=turn.assignment,
     )
-    return Message(role="system", content=content)
+    patterns = form.patterns if form else ()
+    offered = [each.name.partition(" ")[0] for each in patterns if form and form.is_open]
+    may_ask = (asked or limits) and not turn.options.is_basic and not _is_small(turn)
+    further = prompts.render(
+        "writer_turn.md",
+        poems=asked.poems if asked else None,
+        tunes=[(name, temper) for name, temper in prompts.table("tune").items() if name in offered],
+        couplets={each.name: each.parallel for each in patterns if each.parallel}.items(),
+        idea=prompts.phrase("idea", str(idea)) if idea else "",
+        aside=_ASIDE if may_ask else "",
+    )
+    return [
+        Message(role="system", content=each) for each in (main, further, turn.brief.context) if each
+    ]
+
+
+def _is_small(turn: Turn) -> bool:
+    return abilities_of(turn.options.writer).small
 
 
 def _examples(turn: Turn, form: Guide | None) -> list[Injection]:
-    """A worked example, unless the writer already has a draft to go by."""
-    prompts = turn.options.prompts
-    if not form or _so_far(turn) or not prompts.has(name := f"examples/{form.family}.md"):
-        return []
-    return [Injection(source="example", content=prompts.render(name))]
+    """A worked example, unless the writer already has a draft or a piece to go by."""
+    example = (
+        example_of(form, turn.options.prompts)
+        if form and not so_far(turn) and not turn.named_lines
+        else ""
+    )
+    # A small model copies an example in its own language.
+    return (
+        [Injection(source="example", content=example)]
+        if example and not (_is_small(turn) and example.isascii())
+        else []
+    )
 
 
 def _injected(turn: Turn, injection: Injection) -> Message:
@@ -98,43 +127,6 @@ def _injected(turn: Turn, injection: Injection) -> Message:
     content = turn.options.prompts.render("injection.md", injection=injection)
     # A tool's message must answer a call, and this one has none.
     return Message(role="system" if injection.role == "tool" else injection.role, content=content)
-
-
-def _reviews(turn: Turn) -> list[Message]:
-    rounds, best = _so_far(turn), _revising(turn)
-    if best is None:
-        return []
-    if turn.options.carry_context:
-        return [message for each in rounds for message in _review(turn, each)]
-    # Without word of the setback, the writer would get the same prompt and fail the same way.
-    return _review(turn, best, setback=None if best is rounds[-1] else rounds[-1].verdict)
-
-
-def _review(turn: Turn, reviewed: Round, setback: Verdict | None = None) -> list[Message]:
-    options, verdict = turn.options, reviewed.verdict
-    short = [each for each in verdict.ratings if each.gap or each.percent < HUNDRED]
-    values = {
-        "draft": reviewed.draft,
-        "verdict": verdict,
-        "faults": _worth_telling(verdict.faults),
-        "gaps": [each for each in short if not each.by_code],
-        "sound": [each for each in verdict.ratings if each not in short],
-        "setback": setback,
-    }
-    if options.feedback_template is None:
-        feedback = options.prompts.render("feedback.md", **values)
-    else:
-        feedback = options.prompts.render_text(options.feedback_template, **values)
-    return [
-        Message(role="assistant", content=reviewed.draft),
-        Message(role="user", content=feedback),
-    ]
-
-
-def _worth_telling(faults: Sequence[Fault]) -> list[Fault]:
-    """Leaves out the tones of lines that must be rewritten to another length anyway."""
-    misshapen = {fault.line for fault in faults if fault.kind == "structure"}
-    return [fault for fault in faults if not (fault.kind == "tone" and fault.line in misshapen)]
 
 
 def _tools(turn: Turn, form: Guide | None) -> dict[str, Tool]:

@@ -1,95 +1,185 @@
-"""Which form a request asks to have written.
+"""Which form a request asks to have written, as far as its wording shows.
 
 A wrong answer forces a form on a reply that never wanted one, so any doubt gives None.
 """
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from prosody import forms, schemes
-from prosody.chinese import notation, tunes
-from prosody.chinese.sounds import HAN, simplify
-from prosody.requests import chinese, english
+from prosody.chinese import notation
+from prosody.chinese.sounds import HAN_RANGES, simplify
+from prosody.lookup import pattern
+from prosody.requests.mentions import ACROSTIC, Mention, mentions, strength
 
 # The instruction stands at the start or the end of a long request.
-_READ = 3000
+_READ = 1500
+_GENERAL = (forms.FREE_VERSE, ACROSTIC, forms.CI, "shi", "律诗", "绝句", "sonnet")
 _QUOTED = re.compile(r'```.*?```|“[^“”]{12,}”|"[^"\n]{12,}"|「[^「」]{12,}」|^>[^\n]*', re.S | re.M)
-_SCHEME = re.compile(
-    r"(?<![A-Za-z])(?:[A-NX]{2,14}(?:[ ,/-]+[A-NX]{2,8})*|A(?:-[A-NX])+)(?![A-Za-z])"
+_NUMBERS = {
+    name: number
+    for names in (
+        "two three four five six seven eight nine ten",
+        "两 三 四 五 六 七 八 九 十",
+        "2 3 4 5 6 7 8 9 10",
+    )
+    for number, name in enumerate(names.split(), 2)
+}
+_NUMBER = "|".join(_NUMBERS)
+_COUNTED = re.compile(rf"(?<![\w-])({_NUMBER}) (?:(?!lines? )[a-z]+ )?$|({_NUMBER})[首阕副]")
+_VERSIONS = re.compile(rf"({_NUMBER})(?: options| versions|个版本)")
+_SEVERAL = re.compile(r"\b(?:some|several|a few) (?:\w+ )?$|[几多数]首|一组")
+_FOR_EACH = re.compile(r" (?:for|about|on) (?:each|every|different)\b")
+_ANOTHER = re.compile(r"(?:\b(?:and|or|then|plus) (?:an?|one|another) |[和或及、]一[首阕])$")
+_WAIVED = re.compile(
+    r"(?:n't|\bnot|\bno|\bwithout|\bignor\w+)(?: \w+){0,4} (?:rhym|5-7-5|syllab|met[er]|rules)"
+    r"|\b(?:loose|free-?form|american sonnet)\b"
+    r"|\bin (?:french|spanish|german|italian|russian|japanese)\b"
+    r"|(?:不[必用要拘限]|无需|不讲究?)(?:遵守|考虑|讲究|严格|拘泥于?|管)*(?:格律|平仄)|自度"
 )
-_LOWER_SCHEME = re.compile(r"\b[a-g]{3,8}(?:[ ,/-]+[a-g]{2,6})*\b")
-_COUNTS = re.compile(r"(?<![\d/-])\d{1,2}(?:[-–/]\d{1,2}){2,}(?![\d/-])")
-_EACH_LINE = re.compile(
-    r"\b(\d{1,2})[ -]syllables? (?:per|a|in each|each|in every) line|\b(\d{1,2})-syllable lines"
+_TERM = re.compile(
+    r"[新通平仄]韵|集句|(?<=押)[一二三四五六七八九十]+\w(?:韵)?|[五七]言|(?<!\w)[四六八十]韵"
+    r"|\b(?:unrhymed|(?:(?:iambic|trochaic|anapa?estic|dactylic) )?"
+    r"(?:tri|tetra|penta|hexa)met(?:er|re))\b"
+    r"|(?<![\d/-])\d{1,2}(?:-\d{1,2}){2,}(?![\d/-])(?= syllab)"
 )
-_REFUSED = re.compile(
-    r"(?:\b(?:not|no|never|avoid|without|than)\b|n't|不要|不用|别用)[^.,;，。]{0,25}$", re.I
+_LETTERS = re.compile(
+    r"(?<![A-Za-z])(?:[A-NX]{2,14}(?:[ ,/-]+[A-NX]{2,8})*|[a-g]{4}(?: [a-g]{2,4})*)(?![A-Za-z])"
 )
+_EACH_LINE = re.compile(r"\b(\d{1,2})[ -]syllables? (?:per|a|in each|each|in every) line")
+_SPELLS = re.compile(
+    rf"[“\"「『‘']([{HAN_RANGES}]{{2,16}}|[A-Za-z ]{{2,40}})[.,]?[”\"」』’']"
+    rf"|(?:藏[头頭](?:[诗詩]|字|内容)?[是为為：:\s]+|用 )([{HAN_RANGES}]{{2,16}})(?!\w)"
+    r"|\b([A-Z]{2,}(?: [A-Z]{2,})*)\b|(?<=[a-z] )([A-Z][a-z]+)[.!]?$"
+)
+_TO_ANSWER = re.compile(
+    rf"^(上联)[：:\s]+([{HAN_RANGES}，]{{4,}})\W*求?下联|^[步次](韵)(?:一首)?[：:\s]+(.{{20,}})",
+    re.S,
+)
+
+
+class Requested(NamedTuple):
+    form: str
+    poems: int = 1
+    """0 is several, with no number."""
+    waived: bool = False
+    """The request frees the poem from the form's rules, or wants it in another language."""
 
 
 def requested_form(request: str) -> str | None:
     """The form, as `check` takes it, of the one poem that the request asks for."""
+    asked = requested(request)
+    return asked.form if asked and asked.poems == 1 and not asked.waived else None
+
+
+def requested(request: str) -> Requested | None:
+    request, text = _read(request)
+    if given := _given_pattern(text):
+        return Requested(given)
+    found = mentions(text)
+    rated = [(strength(each, text), each) for each in found]
+    ordered = [each for rank, each in rated if rank == 2]
+    # A form to follow names the poem only where the order says no more than "a poem".
+    vague = all(each.form in _GENERAL and not re.search("现代诗|自由诗", text) for each in ordered)
+    wanted = ordered + [each for rank, each in rated if rank == 1 and vague]
+    if not wanted or any(_ANOTHER.search(each.before) for each in found[1:]):
+        return None
+    form = _one_of(wanted, request, text)
+    if form is None:
+        return None
+    is_loose = form == forms.FREE_VERSE or form.startswith((ACROSTIC, "古风"))
+    in_chinese = (
+        form.endswith(("sonnet", "tanka"))
+        and not text.isascii()
+        and not re.search("英[文语]|[a-z]{3}", text)
+    )
+    return Requested(
+        form,
+        _count(ordered or wanted, text),
+        not is_loose and bool(in_chinese or _WAIVED.search(text)),
+    )
+
+
+def named_form(message: str) -> str | None:
+    """The one form that a message names, whether or not it asks for it."""
+    message, text = _read(message)
+    found = mentions(text)
+    return _one_of(found, message, text) if found else None
+
+
+def _read(request: str) -> tuple[str, str]:
     if len(request) > 2 * _READ:
         request = f"{request[:_READ]}\n{request[-_READ:]}"
-    text = _QUOTED.sub("…", request).replace("’", "'")
-    simple = simplify(text)
-    asked = _asked_with_chinese(simple) if HAN.search(text) else english.asked(text)
-    pasted = _pasted_tones(simplify(request))
-    if pasted and None not in asked and (asked or chinese.asks_to_fill(simple)):
-        return pasted
-    named = _one_of(asked)
-    if named is None:
-        return None
-    if word := english.acrostic(request) or chinese.acrostic(request):
-        base = "" if named in (forms.FREE_VERSE, "acrostic") else named
-        return forms.full_name(base, word)
-    return None if named == "acrostic" else _with_own_scheme(named, text)
+    return request, simplify(_QUOTED.sub("…", request).replace("’", "'")).lower()
 
 
-def _asked_with_chinese(text: str) -> list[str | None]:
-    book = tunes.shipped()
-    plain, named = chinese.named_in_english(text, book)
-    asked = english.asked(plain)
-    return asked + ([named] if asked and named else []) + chinese.asked(text, book)
+def _given_pattern(text: str) -> str | None:
+    """Tones, an upper line or a poem that the request brings, to be written to."""
+    if (found := _TO_ANSWER.match(text)) and (
+        shown := pattern(f"{found[1] or '次韵'}:{found[2] or found[4]}")
+    ):
+        return shown.name
+    tones = max(notation.PASTED.findall(text), key=len, default="").rstrip("(（[ \n")
+    variant = notation.parse(tones)
+    asks = re.search("[写填作]一?[首阕词]|创作|(?:write|compose) ", text)
+    wonders = re.search("检查|对不对|是否|什么|如何|怎么|写了|check", text)
+    return (
+        tones
+        if variant and len(variant.marks) > 1 and variant.length >= 10 and asks and not wonders
+        else None
+    )
 
 
-def _one_of(asked: list[str | None]) -> str | None:
+def _one_of(wanted: list[Mention], request: str, text: str) -> str | None:
     """A general word gives way to a particular one; two particular forms are two poems."""
-    names = set(asked)
-    if None in names:
+    names = {each.form for each in wanted}
+    for general in _GENERAL:
+        names -= {general} if len(names) > 1 else set()
+    if len(names) > 1:
         return None
-    for general in (forms.FREE_VERSE, "acrostic", forms.CI, "shi", "律诗", "绝句", "sonnet"):
-        if len(names) > 1:
-            names.discard(general)
-    return names.pop() if len(names) == 1 else None
+    form = forms.FREE_VERSE if ACROSTIC in names else names.pop()
+    for term in _terms(request, text):
+        base = "" if form == forms.FREE_VERSE else form
+        is_implied = (
+            term in form or (term[1:] == "言" and form[0] == term[0]) or (term == "rhymed" and base)
+        )
+        if not is_implied and (shown := pattern(f"{base} {term}".strip())):
+            form = shown.name
+    shown = pattern(form)
+    return shown.name if shown else None
 
 
-def _pasted_tones(request: str) -> str | None:
-    found = max(notation.PASTED.findall(request), key=len, default="").rstrip("(（[ \n")
-    variant = notation.parse(found)
-    return found if variant and len(variant.marks) > 1 and variant.length >= 10 else None
-
-
-def _wanted(pattern: re.Pattern[str], text: str) -> list[str]:
-    """The matches that no "not" stands before."""
-    found = pattern.finditer(text)
-    return [m[0] for m in found if not _REFUSED.search(text[max(0, m.start() - 40) : m.start()])]
-
-
-def _with_own_scheme(named: str, text: str) -> str:
-    about_rhyme = re.search("rhym|scheme|韵|韻", text, re.I)
+def _terms(request: str, text: str) -> Iterator[str]:
+    """The words that may qualify a form's name. Those that do not fit it are passed over."""
     # Without a word about rhyme, ABBA is a band.
-    found = _wanted(_SCHEME, text) + (_wanted(_LOWER_SCHEME, text) if about_rhyme else [])
-    found = [
-        s for s in found if about_rhyme or re.search(f"{s} (?:poem|quatrain|pattern|form)", text)
-    ]
-    letters = next((s for s in map(schemes.letters_of, found) if s and len(s) > 3), "")
-    if named.endswith("sonnet"):
-        return f"sonnet {letters}" if schemes.own(f"sonnet {letters}") else named
-    counts = ""
-    if re.search("syllable|音节|音節|haiku|5-7-5", text, re.I):
-        each = _EACH_LINE.search(text)
-        counts = next(iter(_wanted(_COUNTS, text)), each[1] or each[2] if each else "")
-    own = schemes.own(f"{letters} {counts.replace('–', '-')}".strip()) or schemes.own(letters)
-    if own and (named == forms.FREE_VERSE or (named == "haiku" and own.name != "5-7-5")):
-        return own.name
-    return named
+    if re.search("rhym|scheme|韵", text):
+        letters = [
+            each for each in _LETTERS.findall(request) if len(schemes.letters_of(each) or "") > 3
+        ]
+        yield from (
+            (each.upper() for each in letters[:1])
+            if letters
+            else ["rhymed"] * bool(re.search(r"(?<!non-)(?<!not )\brhyming\b", text))
+        )
+    yield from _EACH_LINE.findall(text)[:1]
+    for term in _TERM.finditer(text.replace("普通话", "新韵")):
+        if not re.search(
+            r"(?:\bnot?|不[要用])\W*$", term.string[max(0, term.start() - 6) : term.start()]
+        ):
+            yield term[0]
+    if re.search("acrostic|藏头", text) and (spelt := _SPELLS.search(request)):
+        yield f"acrostic:{spelt[spelt.lastindex or 0].replace(' ', '').upper()}"
+
+
+def _count(ordered: list[Mention], text: str) -> int:
+    first = ordered[0]
+    if found := _COUNTED.search(first.before) or _VERSIONS.search(text):
+        is_length = (
+            found[0].endswith(" ")
+            and first.form.endswith(("couplets", forms.FREE_VERSE))
+            and "poems" not in text
+        )
+        return 1 if is_length else _NUMBERS[found[found.lastindex or 0]]
+    again = [each for each in ordered[1:] if each.form == first.form and "再" in each.before]
+    return 0 if again or _SEVERAL.search(first.before) or _FOR_EACH.match(first.after) else 1

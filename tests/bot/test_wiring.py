@@ -1,6 +1,6 @@
 from contextlib import closing
 
-from bot.settings import Settings
+from bot.settings import Settings, load_settings
 from bot.wiring import build_conversation, build_loop, open_database
 from loop import EmbeddedModel, Loop
 from tests.fakes.model_server import ModelServer
@@ -24,3 +24,23 @@ async def test_the_embedded_model_gets_one_slot(tmp_path):
         slots = build_conversation(settings, database, loop, None, None).services.slots
     async with slots:
         assert slots.locked()
+
+
+async def test_the_brief_the_panel_and_the_effort_come_from_the_settings(monkeypatch):
+    settings = {
+        "BRIEF_MODEL": "cheap",
+        "PANEL_MODELS": "second, third",
+        "EFFORT": "Quick",
+        "WRITER_MODEL": "big",
+    }
+    for name, value in settings.items():
+        monkeypatch.setenv(f"REDRAFT_{name}", value)
+    monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:9/v1")
+    loop = await build_loop(load_settings())
+    assert (loop.brief.name, [each.name for each in loop.panel], loop.effort) == (
+        "cheap",
+        ["second", "third"],
+        "quick",
+    )
+    monkeypatch.setenv("REDRAFT_BRIEF_MODEL", "off")
+    assert (await build_loop(load_settings())).brief is False

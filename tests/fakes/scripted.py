@@ -2,9 +2,10 @@
 
     model = ScriptedModel(writer=["first", "second"], verdict=[verdict("C", gap="flat"), verdict()])
 
-Each purpose (`writer`, or a schema's name: `verdict`, `repair`, `rubric`) has a list of entries,
-used in order; the last one repeats. A lone entry needs no list, and a positional one serves every
-purpose that has none. An entry is:
+Each purpose (`writer`, or a schema's name: `verdict`, `repair`, `rubric`, `brief`, `choice`) has a
+list of entries, used in order; the last one repeats. A lone entry needs no list, and a positional
+one serves every purpose that has none. An unscripted brief or choice says nothing, so the wording
+or the score decides. An entry is:
 
     "text"                      plain text
     {...}                       JSON
@@ -18,6 +19,7 @@ purpose that has none. An entry is:
 
 import asyncio
 import json
+import re
 import threading
 from collections import Counter
 from concurrent.futures import Future
@@ -144,6 +146,25 @@ def verdict(rating="A", gap="", *, impossible="", typos=(), **by_id):
     return build
 
 
+def brief(intent, form="", **fields):
+    return {"intent": intent, "form": form} | fields
+
+
+def prefers(words):
+    """A judge's choice of the line or the draft that holds these words."""
+
+    def build(asked):
+        if "best" in asked.schema["properties"]:
+            drafts = re.findall(r'<draft label="(.)">(.*?)</draft>', asked.last, re.S)
+            best = next(label for label, text in drafts if words in text)
+            return {"reasoning": f"It has {words}.", "best": best}
+        lists = re.findall(r'<choices key="(\d+)">(.*?)</choices>', asked.last, re.S)
+        found = {key: re.search(rf"\((\d+)\) .*{words}", text) for key, text in lists}
+        return {key: {"reasoning": "", "best": each[1]} for key, each in found.items() if each}
+
+    return build
+
+
 def _properties(shape, root):
     def resolved(node):
         return root["$defs"][node["$ref"].rpartition("/")[2]] if "$ref" in node else node
@@ -174,7 +195,7 @@ class Script:
         self._entries = {}
         self._used = Counter()
         self._lock = threading.Lock()
-        self.script(default, **by_purpose)
+        self.script(default, **{"brief": {}, "choice": {}} | by_purpose)
 
     def script(self, default=None, /, **by_purpose):
         """Replace the entries of the purposes named, and start them from the top."""
@@ -190,6 +211,11 @@ class Script:
     @property
     def purposes(self):
         return [asked.purpose for asked in self.requests]
+
+    @property
+    def beside_the_brief(self):
+        """The purposes of the other calls. Over HTTP, the brief races with the writer."""
+        return [purpose for purpose in self.purposes if purpose != "brief"]
 
     def steps(self, asked):
         """Yield each `Slow` and `Gate` to wait for, and last of all the answer."""

@@ -39,3 +39,22 @@ def flat_rubric(*points, **fields):
         for n, p in enumerate(points, 1)
     )
     return Rubric(**{"total": sum(points), "dimensions": dimensions} | fields)
+
+
+JUEJU = """夜渡
+
+野渡无人水自流，一灯摇影下孤舟。
+篙声惊起沙边鹭，飞入芦花不肯休。"""
+LUSHI = """还乡
+
+十载归来认旧村，石桥西畔半开门。
+苔封井口绳留迹，雨蚀墙头字有痕。
+邻叟隔篱呼小字，家童绕膝问王孙。
+夜深独对堂前月，犹照当年洗药盆。"""
+LIMERICK = """A baker who lived in Dundee
+Once proved all his dough out at sea
+It rose with the tide
+Till it spilled down the side
+And the gulls had it toasted for tea"""
+OTHER_HAIKU = "First frost on the sill\nthe kettle ticks as it cools\none cup, not yet washed"
+THIRD_HAIKU = "Low tide at the pier\na rope still holding the shape\nof the boat it held"

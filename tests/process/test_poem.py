@@ -17,17 +17,17 @@ REQUEST = """以暮春独坐小楼为题，填一首宋词。
 - 用词（15分）：典雅自然，不用白话。
 - 过片（15分）：上下片衔接顺畅。"""
 
-# By 晏殊 and 秦观, of the Song: only a draft that is true to its tune reaches the judge.
+# Only a draft that is true to its tune reaches the judge.
 FIRST = """浣溪沙
 
-一向年光有限身，等闲离别易销魂。酒筵歌席莫辞频。
+客里逢君酒满樽，灯前笑语到黄昏。一杯未尽又离群。
 
-满目山河空念远，落花风雨更伤春。不如怜取眼前人。"""
+醉后不知筵已散，归来只见月当门。明朝各自逐征尘。"""
 BETTER = """浣溪沙
 
-漠漠轻寒上小楼，晓阴无赖似穷秋。淡烟流水画屏幽。
+独坐危栏絮满楼，茶烟一缕伴春休。邻家燕子未回头。
 
-自在飞花轻似梦，无边丝雨细如愁。宝帘闲挂小银钩。"""
+半卷残书风自展，数声疏雨晚才收。青梅如豆压帘钩。"""
 GAP = "全篇写的是酒筵，没有写到小楼"
 
 
@@ -39,19 +39,19 @@ def test_a_poem_is_revised_and_its_verdicts_outlast_a_restart(own):
     status = chat.ask(REQUEST, "Round 2 of 3")
     assert "/100 · revising" in status.text
     revising.release()
-    reply = chat.wait_for("宝帘闲挂小银钩")
+    reply = chat.wait_for("青梅如豆压帘钩")
 
     assert chat.messages[0] is status is reply
     assert "Passed" in reply.text
-    assert list(reply.buttons) == ["Verdicts", "Revise again", "👍", "👎"]
-    assert own.model.purposes == ["writer", "verdict", "writer", "verdict"]
+    assert list(reply.buttons) == ["Verdicts", "Revise again", "Try harder", "👍", "👎"]
+    assert own.model.beside_the_brief == ["writer", "verdict", "writer", "verdict"]
     assert GAP in own.model.asked("writer")[1].text
-    assert not any("一向年光" in text for shown in chat.messages for _, text in shown.history)
+    assert not any("客里逢君" in text for shown in chat.messages for _, text in shown.history)
 
     assert bot.stop() == 0
     bot.start()
     verdicts = chat.ask("/verdicts", GAP)
     chat.press(verdicts, "Round 1")
-    assert chat.wait_for("一向年光") is verdicts
-    assert len(own.model.requests) == 4
+    assert chat.wait_for("客里逢君") is verdicts
+    assert len(own.model.requests) == 5
     assert own.api.refusals == own.model.refused == []

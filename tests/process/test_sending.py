@@ -72,7 +72,7 @@ def test_progress_that_is_overtaken_is_never_sent(api, model):
     chat = api.private()
     api.fail("sendMessage", Outage(429, retry_after=3), chat=chat)
     reply = chat.ask("Question 1", "Answer 1")
-    assert len(model.requests) == 6
+    assert len(model.asked("verdict")) == 3
     assert len(reply.history) < 6
 
 

@@ -10,11 +10,11 @@ MEDIA = {"file_id": "f", "file_unique_id": "f", "width": 1, "height": 1, "durati
 STICKER = MEDIA | {"type": "regular", "is_animated": False, "is_video": False}
 
 
-def test_plain_chat_is_one_message_and_two_model_calls(api, model):
+def test_plain_chat_is_one_message_and_three_model_calls(api, model):
     chat = api.private()
     reply = chat.ask("Question 1", "Answer 1")
     assert (chat.texts, reply.buttons) == (["Answer 1"], {})
-    assert model.purposes == ["writer", "verdict"]
+    assert sorted(model.purposes) == ["brief", "verdict", "writer"]
 
 
 def test_the_command_menu_is_set_in_both_languages(api):
@@ -57,7 +57,7 @@ def test_cancel_ends_the_call_in_flight_and_the_next_turn_runs(own):
     chat.say("/cancel")
     assert chat.wait_for("Stopped before a draft") is status
     chat.ask("Question 2", "Answer 2")
-    assert own.model.purposes == ["writer", "writer", "verdict"]
+    assert own.model.beside_the_brief == ["writer", "writer", "verdict"]
     assert "ERROR" not in bot.log
 
 

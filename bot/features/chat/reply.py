@@ -3,23 +3,30 @@
 from dataclasses import replace
 from textwrap import indent
 
+from pydantic import field_serializer
 from sqlmodel import Session
 
 from bot.catalogue import Words
 from bot.core.cards import Card
 from bot.core.turn_kind import REPLY, Run, TurnKind
+from bot.features.chat import pieces
 from bot.features.chat.answer_card import answer_card
-from loop import Loop
-from loop.brief import is_pleasantry
+from loop import Loop, Prompts
+from loop.brief.model import Brief, Intent, Reader
 from loop.checks import language_of
 from loop.model import Message, trim
+from loop.options import Effort
 from loop.outcome import Injection, Outcome, Round
-from loop.rubric import Rubric
+from loop.piece.context import verdict_note
+from loop.piece.model import Piece
+from loop.rubric import PLAIN, Origin, Rubric, with_checks
 from loop.values import Frozen
+from loop.verdict import Status
 from storage import memories, outcomes, rubrics, turns
 from storage.tables import Turn
 
 _MOST_TURNS_OF_HISTORY = 100
+_MOST_NOTES = 8
 
 
 class ReplyInput(Frozen):
@@ -36,6 +43,18 @@ class ReplyInput(Frozen):
     assignment: str = ""
     """The one that went with that rubric."""
 
+    understood: Brief | None = None
+    """What a button or a command asks for, so that the request needs no reading."""
+    effort: Effort | None = None
+    """In place of the chat's."""
+    while_grading: bool = False
+    """It is a question about the texts that are being graded."""
+
+    @field_serializer("understood")
+    def _whole(self, brief: Brief | None) -> object:
+        """An input is stored without its defaults, and a check's `kind` is one."""
+        return brief and brief.model_dump(mode="json")
+
     def assignment_under(self, rubric: Rubric | None) -> str:
         return self.assignment if _is_known_by(rubric, self.standing) else ""
 
@@ -43,7 +62,9 @@ class ReplyInput(Frozen):
 class Prepared(Frozen):
     request: str
     history: tuple[Message, ...]
-    previous_rubric: Rubric | None
+    piece: Piece | None
+    understood: Brief | None
+    effort: Effort | None
     rubric: Rubric | None
     start_from: Round | None
     standing_rubric: Rubric | None = None
@@ -74,25 +95,37 @@ class ReplyKind(TurnKind[Prepared]):
         return Prepared(
             request=own_request or turn.request,
             history=history_of(turn, earlier, history_tokens),
-            previous_rubric=_previous_rubric(earlier, standing),
+            piece=_piece(
+                db, turn, revised or (earlier[-1] if earlier else None), earlier, standing
+            ),
+            understood=_as_revision(revised) if revised else given.understood,
+            effort=given.effort,
             rubric=revised.rubric if revised else None,
             start_from=outcomes.outcome_of(db, revised).best if revised else None,
-            standing_rubric=standing,
+            standing_rubric=_before_a_question(db, earlier) or standing,
             assignment=assignment,
-            injections=tuple(
-                Injection(source="memory", content=text)
-                for text in memories.of_chat(db, turn.chat_id)
+            injections=(
+                *(
+                    Injection(source="memory", content=text)
+                    for text in memories.of_chat(db, turn.chat_id)
+                ),
+                *_verdict_notes(db, turn, given, earlier, loop.prompts),
             ),
             language=language_of(given.quote) if given.own_text else None,
         )
 
     async def run(self, run: Run, prepared: Prepared) -> Outcome:
-        return await replace(run.loop, language=run.loop.language or prepared.language).run(
+        language, effort = (
+            run.loop.language or prepared.language,
+            prepared.effort or run.loop.effort,
+        )
+        return await replace(run.loop, language=language, effort=effort).run(
             prepared.request,
             history=prepared.history,
             rubric=prepared.rubric,
             standing_rubric=prepared.standing_rubric,
-            previous_rubric=prepared.previous_rubric,
+            piece=prepared.piece,
+            understood=prepared.understood,
             assignment=prepared.assignment,
             start_from=prepared.start_from,
             injections=prepared.injections,
@@ -102,9 +135,10 @@ class ReplyKind(TurnKind[Prepared]):
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
         turn.reply = outcome.reply
+        pieces.keep(db, turn, outcome)
 
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
-        return answer_card(words, turn.id, outcome)
+        return answer_card(words, turn.id, outcome, turn.version)
 
 
 def names_in(rubric: Rubric | None) -> tuple[str, ...]:
@@ -116,13 +150,58 @@ def _is_known_by(rubric: Rubric | None, names: tuple[str, ...]) -> bool:
     return bool(names) and names_in(rubric)[: len(names)] == names
 
 
-def _previous_rubric(earlier: list[Turn], standing: Rubric | None) -> Rubric | None:
-    """That of the last real request, unless it was the chat's rubric and no longer is."""
-    last = next((each for each in reversed(earlier) if not is_pleasantry(each.request)), None)
-    if last is None:
+def _as_revision(revised: Turn) -> Brief:
+    """More rounds on what that turn made. Its limits and its form are in its rubric."""
+    was = revised.brief or Brief(intent=Intent.WRITE)
+    intent = Intent.CHAT if was.intent is Intent.CHAT else Intent.REVISE
+    return Brief(intent=intent, reader=Reader.BUTTON, lines=was.lines)
+
+
+def _piece(
+    db: Session, turn: Turn, source: Turn | None, earlier: list[Turn], standing: Rubric | None
+) -> Piece | None:
+    """Without its rubric, where that was the chat's and no longer is."""
+    piece = pieces.take_up(db, turn, source, earlier)
+    began = turns.find(db, turn.chat_id, turn.piece_id or 0)
+    if piece is None or began is None or began.kind != REPLY:
+        return piece
+    current, then = piece.current, ReplyInput.model_validate(began.input).standing
+    if not _is_known_by(current.rubric, then) or then == names_in(standing):
+        return piece
+    rubric = with_checks(standing or PLAIN, current.rubric.checks)
+    versions = (
+        each.model_copy(update={"rubric": rubric}) if each is current else each
+        for each in piece.versions
+    )
+    return piece.model_copy(update={"versions": tuple(versions)})
+
+
+def _before_a_question(db: Session, earlier: list[Turn]) -> Rubric | None:
+    """The user's own rubric waits for their answer, where the writer had to ask something first."""
+    last = earlier[-1] if earlier else None
+    if last is None or last.rubric is None or last.rubric.origin is Origin.BUILT_IN:
         return None
-    then = ReplyInput.model_validate(last.input).standing
-    return None if _is_known_by(last.rubric, then) and then != names_in(standing) else last.rubric
+    return last.rubric if all(each.aside for each in outcomes.rounds_of(db, last.id)) else None
+
+
+def _verdict_notes(
+    db: Session, turn: Turn, given: ReplyInput, earlier: list[Turn], prompts: Prompts
+) -> list[Injection]:
+    """For "why did it fail?" about what is not the piece: graded texts, or the last answer."""
+    if given.while_grading:
+        judged = [
+            each
+            for each in turns.with_results(db, turn.session_id, _MOST_NOTES)
+            if each.kind != REPLY
+        ]
+    else:
+        judged = [
+            each
+            for each in earlier[-1:]
+            if each.brief and each.brief.intent is Intent.CHAT and each.status is Status.MAX_ROUNDS
+        ]
+    bests = (outcomes.outcome_of(db, each).best for each in judged)
+    return [verdict_note(prompts, best.draft, best.verdict) for best in bests if best]
 
 
 def turns_before(db: Session, turn: Turn) -> list[Turn]:

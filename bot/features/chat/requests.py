@@ -5,10 +5,12 @@ from bot.core.visit import Visit, with_file
 from bot.features.chat.attachments import forwarded_text, with_files
 from bot.features.chat.reply import ReplyInput, ReplyKind, names_in
 from bot.features.grading.chat_rubric import require_admin
+from bot.features.grading.grade import grader_of
 from bot.features.grading.turn_kinds import GradeInput, GradeKind, RubricKind
 from loop.limits import check_request
+from loop.options import Effort
 from loop.values import BadInputError
-from storage import turns
+from storage import gradings, turns
 from storage.tables import Turn
 
 
@@ -21,6 +23,8 @@ async def claim(visit: Visit, text: str) -> bool:
         given = given.model_copy(update={"quote": f"{given.quote}\n\n{forwarded}".strip()})
         check_request(given.quote)
     check_request(request)
+    grading = await visit.read(lambda db: gradings.find(db, grader_of(visit)))
+    given = given.model_copy(update={"while_grading": grading is not None})
     await queue_turn(visit, Order(ReplyKind.name, request, given))
     return True
 
@@ -79,3 +83,13 @@ def _own_text(graded: Turn) -> ReplyInput:
         standing=names_in(graded.rubric),
         assignment=GradeInput.model_validate(graded.input).assignment,
     )
+
+
+async def press_harder(visit: Visit, turn_id: str) -> None:
+    """The same request, as it was understood, with the best effort."""
+    turn = await visit.turn(turn_id)
+    if turn.kind != ReplyKind.name or turn.best_round is None:
+        raise BadInputError("stale_button")
+    again = {"effort": Effort.BEST, "understood": turn.brief}
+    given = ReplyInput.model_validate(turn.input).model_copy(update=again)
+    await queue_turn(visit, Order(ReplyKind.name, turn.request, given, again=turn))

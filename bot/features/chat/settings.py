@@ -1,4 +1,4 @@
-"""/settings: a chat's rounds, pass mark and language."""
+"""/settings: a chat's effort, rounds, pass mark, rhyme book and language."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from bot.core.cards import Button, Card, button, card_of, code, marked, titled
 from bot.core.keys import number_in
 from bot.core.visit import Visit
 from loop.limits import MAX_ROUNDS
-from loop.options import DEFAULT_PASS_PERCENT
+from loop.options import DEFAULT_PASS_PERCENT, Effort
 from loop.values import BadInputError
 from storage import chats
 from storage.tables import Chat
@@ -22,9 +22,13 @@ class _Setting:
     offered: tuple[int | str, ...]
 
 
+_BOOKS = ("新韵", "通韵")
+_OLD_BOOKS = "平水韵"
 _SETTINGS = {
+    "effort": _Setting("effort", tuple(Effort), tuple(Effort)),
     "rounds": _Setting("rounds", range(1, MAX_ROUNDS + 1), (1, 2, 3, 5)),
     "pass": _Setting("pass_percent", range(1, 101), (60, 70, 80, 90)),
+    "rhyme": _Setting("rhyme_book", _BOOKS, (_OLD_BOOKS, *_BOOKS)),
     "language": _Setting("language", LANGUAGES, (_AUTOMATIC, *LANGUAGES)),
 }
 
@@ -32,7 +36,7 @@ _SETTINGS = {
 async def run(visit: Visit, text: str) -> None:
     if text:
         name, _, value = " ".join(text.lower().replace("=", " ").split()).partition(" ")
-        await _change(visit, name, value.removeprefix("mark "))
+        await _change(visit, name, value.removeprefix("mark ").removeprefix("中华"))
     await visit.show(await _card(visit))
 
 
@@ -44,7 +48,11 @@ async def press(visit: Visit, argument: str) -> None:
 
 async def _change(visit: Visit, name: str, typed: str) -> None:
     setting = _SETTINGS.get(name)
-    value = None if typed in {_AUTOMATIC, "default"} else number_in(typed.rstrip("%")) or typed
+    value = (
+        None
+        if typed in {_AUTOMATIC, _OLD_BOOKS, "default"}
+        else number_in(typed.rstrip("%")) or typed
+    )
     if setting is None or (value is not None and value not in setting.allowed):
         raise BadInputError("settings_usage", most=MAX_ROUNDS)
     await visit.once(lambda db: chats.change(db, visit.chat.id, **{setting.column: value}))
@@ -54,8 +62,10 @@ async def _card(visit: Visit) -> Card:
     chat, loop = await visit.read(lambda db: db.get_one(Chat, visit.chat.id)), visit.services.loop
     words = words_for(visit.contact.sender.language, chat.language)
     current: dict[str, object] = {
+        "effort": chat.effort or loop.effort or Effort.QUICK,
         "rounds": chat.rounds or loop.rounds,
         "pass": chat.pass_percent or loop.pass_percent or DEFAULT_PASS_PERCENT,
+        "rhyme": chat.rhyme_book or _OLD_BOOKS,
         "language": chat.language or _AUTOMATIC,
     }
     explained = [

@@ -6,6 +6,7 @@ from typing import Any
 from bot.catalogue import Words
 from bot.core.footer import name_of
 from bot.features.grading.rubric_cards import deduction_reason
+from loop.brief.model import Brief
 from loop.outcome import Grade, Outcome, Round
 from loop.rubric import Criterion, Deducted, Rubric, Score
 from loop.values import Fault
@@ -25,6 +26,28 @@ def outcome_json(words: Words, outcome: Outcome) -> Json:
         "usage": outcome.usage.model_dump(),
         "rounds": [_round(words, each) for each in outcome.rounds],
         "rubric": rubric_json(words, outcome.rubric),
+        "brief": outcome.brief and _brief(words, outcome.brief),
+    }
+
+
+def _brief(words: Words, brief: Brief) -> Json:
+    said = {
+        "intent",
+        "reader",
+        "form",
+        "unchecked",
+        "count",
+        "lines",
+        "version",
+        "option",
+        "demands",
+    }
+    return brief.model_dump(mode="json", include=said) | {
+        "limits": [
+            {"quote": each.quote, **each.check.model_dump(exclude_none=True)}
+            for each in brief.limits
+        ],
+        "failure": brief.failure and words.failure(brief.failure),
     }
 
 
@@ -49,6 +72,8 @@ def verdict_json(words: Words, verdict: Verdict) -> Json:
         "scoring_summary": verdict.score and _scoring(words, verdict.score),
         "metadata": verdict.metadata,
         "typos": [typo.model_dump() for typo in verdict.typos],
+        "weakest": verdict.weakest or None,
+        "absent_judges": list(verdict.absent),
         "impossible": verdict.impossible or None,
         "failure": verdict.failure and words.failure(verdict.failure),
     }
@@ -96,6 +121,8 @@ def _round(words: Words, each: Round) -> Json:
         "draft": each.draft,
         **verdict_json(words, each.verdict),
         "repairs": [repair.model_dump() for repair in each.repairs],
+        "lost_to": each.lost_to,
+        "why_lost": each.why_lost or None,
         "tools_used": list(each.tools_used),
         "injections": [injection.model_dump() for injection in each.injections],
     }
@@ -112,6 +139,7 @@ def _rating(words: Words, rating: Rating) -> Json:
         "met": rating.met,
         "must_pass": rating.must_pass,
         "by_code": rating.by_code,
+        "split": dict(rating.split),
     }
 
 

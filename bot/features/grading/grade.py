@@ -11,7 +11,7 @@ from bot.core.visit import Visit
 from bot.features.grading import chat_rubric, refused
 from bot.features.grading.gradebook import check_named_text
 from bot.features.grading.turn_kinds import GradeInput, GradeKind, opening_of, title_of
-from loop.brief import is_pleasantry
+from loop.brief.wording import is_a_question, is_pleasantry
 from loop.limits import check_request
 from loop.rubric import Rubric
 from loop.values import BadInputError
@@ -59,6 +59,8 @@ async def claim(visit: Visit, text: str) -> bool:
         return False  # It asks for a change to a revision, or brings a new rubric.
     if is_pleasantry(text):
         await visit.say("grading.still_on")
+    elif is_a_question(text):
+        return False
     else:
         await _queue(visit, text, "")
     return True

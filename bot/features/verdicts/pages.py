@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bot.catalogue import Words
+from bot.catalogue import Words, describe
 from bot.core.cards import (
     Block,
     Button,
@@ -22,7 +22,8 @@ from bot.core.paging import paginate
 from bot.features.grading.report import length_line
 from bot.features.grading.rubric_cards import outline_card
 from bot.features.verdicts import rounds
-from loop.outcome import Outcome, Round
+from loop.brief.model import Brief
+from loop.outcome import Outcome, Round, best_round
 from loop.verdict import Status
 
 _SUMMARY = 0
@@ -70,6 +71,7 @@ def _summary(words: Words, report: Report) -> Iterator[Block]:
         lines = [verdict_line(words, outcome), _trend(words, outcome)]
         lines += circumstances(words, outcome)
     yield joined([line] for line in lines)
+    yield understood(words, outcome.brief) if outcome.brief else []
     if len(outcome.rounds) == 1:
         said = [[line] for line in lines]
         yield from (block for block in _round(words, report, 1) if block not in said)
@@ -79,10 +81,39 @@ def _summary(words: Words, report: Report) -> Iterator[Block]:
     yield [italic(_spending(words, outcome))]
 
 
+def understood(words: Words, brief: Brief) -> Block:
+    comma = words("standing.comma")
+    asked = [
+        words(f"brief.intent.{brief.intent}"),
+        shortened(
+            brief.unchecked if brief.form == "free verse" and brief.unchecked else brief.form, 60
+        ),
+        words("brief.count", count=brief.count) if brief.count > 1 else "",
+        words("brief.lines", lines=comma.join(map(str, brief.lines)), count=len(brief.lines))
+        if brief.lines
+        else "",
+    ]
+    title: Block = [bold(words(f"brief.reader.{brief.reader}")), " · ".join(filter(None, asked))]
+    return joined(
+        [
+            title,
+            *([words("brief.limit", check=describe(words, each.check))] for each in brief.limits),
+            *([words("brief.demand", demand=each)] for each in brief.demands),
+            [words("brief.failed", cause=words.failure(brief.failure))] if brief.failure else [],
+        ]
+    )
+
+
 def _round(words: Words, report: Report, number: int) -> Iterator[Block]:
     outcome = report.outcome
     each = outcome.rounds[number - 1]
-    before = outcome.rounds[number - 2].draft if number > 1 else report.started_from
+    # A revision starts from the best draft so far, which a later one may since have beaten.
+    earlier = [
+        one.model_copy(update={"lost_to": None}) if (one.lost_to or 0) >= number else one
+        for one in outcome.rounds[: number - 1]
+    ]
+    revised = None if each.idea else best_round(earlier)
+    before = revised.draft if revised else report.started_from
     if not report.graded:
         yield [rounds.heading(words, each, sent=each == outcome.best)]
     yield from rounds.in_full(words, each, before)

@@ -16,10 +16,12 @@ from loop.verdict import Rating, Status, Verdict
 def heading(words: Words, each: Round, sent: bool) -> Span:
     verdict = each.verdict
     sent_back = verdict.status is Status.NEEDS_REVISION and not verdict.judged
+    unrated = verdict.status is Status.SATISFIED and not verdict.judged
+    status = "sent_back" if sent_back else "not_judged" if unrated else verdict.status
     parts = [
-        words("verdicts.round", round=each.number),
+        words("verdicts.idea" if each.idea else "verdicts.round", round=each.number),
         score_of(words, verdict),
-        words(f"verdicts.status.{'sent_back' if sent_back else verdict.status}"),
+        words(f"verdicts.status.{status}"),
         words("verdicts.sent") if sent else "",
     ]
     return bold(" · ".join(filter(None, parts)))
@@ -41,6 +43,7 @@ def in_brief(words: Words, each: Round, sent: bool) -> Block:
             *([words("verdicts.gap_of", label=_label(words, r), gap=r.gap)] for r in gaps),
             *([words("verdicts.rated", rating=r, names=comma.join(n))] for r, n in others.items()),
             [words("verdicts.repaired", count=len(each.repairs))] if each.repairs else [],
+            [_why_lost(words, each)],
         ]
     )
 
@@ -49,16 +52,28 @@ def in_full(words: Words, each: Round, before: str | None) -> Iterator[Block]:
     verdict = each.verdict
     yield [words("standing.impossible", reason=verdict.impossible)] if verdict.impossible else []
     yield [words.failure(verdict.failure)] if verdict.failure else []
+    yield [_why_lost(words, each)]
     under_ratings = [fault for rating in verdict.ratings for fault in rating.faults]
     apart = [fault for fault in verdict.faults if fault not in under_ratings]
     yield titled(words("verdicts.faults"), _listed(words, apart))
     yield from (_rating(words, rating) for rating in verdict.ratings)
+    yield titled(words("verdicts.weakest"), [[quote(verdict.weakest)]] if verdict.weakest else [])
     yield titled(words("verdicts.sum"), _arithmetic(words, verdict.score) if verdict.score else [])
     yield titled(words("verdicts.advice"), _listed(words, verdict.advice))
     yield _measured(words, verdict)
     yield titled(words("verdicts.draft"), [[folded(each.draft)]])
     yield _changed(words, before, each) if before else []
     yield from _workings(words, each)
+
+
+def _why_lost(words: Words, each: Round) -> str:
+    if each.lost_to is None:
+        return ""
+    return words(
+        "verdicts.lost" if each.why_lost else "verdicts.lost_on_score",
+        round=each.lost_to,
+        why=each.why_lost,
+    )
 
 
 def _label(words: Words, rating: Rating) -> str:
@@ -77,6 +92,14 @@ def _rating(words: Words, rating: Rating) -> Block:
             [bold(title), *(f" · {words(key)}" for key, applies in notes.items() if applies)],
             [quote("\n".join(rating.evidence))],
             [rating.reasoning],
+            [
+                words(
+                    "verdicts.split",
+                    votes=words("standing.comma").join(map(" ".join, rating.split)),
+                )
+            ]
+            if rating.split
+            else [],
             *_listed(words, rating.faults),
             [words("verdicts.gap", gap=rating.gap)] if rating.gap else [],
         ]

@@ -10,9 +10,11 @@ from bot.core.visit import Visit, with_file
 from bot.features.grading.turn_kinds import GradeKind
 from bot.features.verse.form_names import check_named, is_only_a_name, nearest_names
 from bot.features.verse.scansion import check_size, faults_of, scansion_card
+from loop.brief.model import Intent
 from loop.rubric import form_of
 from loop.values import BadInputError, Frozen
 from prosody import Report
+from storage import pieces
 
 # Of lines, of faults and of advice. The longest tunes have fewer lines.
 MOST_SHOWN = 60
@@ -48,17 +50,24 @@ async def _is_form(text: str) -> bool:
 
 
 async def _replied_to(visit: Visit) -> tuple[str, str | None]:
-    """The poem, and the form that it was written to if it is ours."""
+    """The poem, and the form that it was written to if it is ours. With no reply, the piece."""
     quoted, turn = visit.quoted, await visit.quoted_turn()
     poem, form = "", None
     if quoted and turn:
         # The card has a verdict under the poem, so its text counts only as a passage picked.
         poem = (turn.request if turn.kind == GradeKind.name else turn.reply).strip()
+        if turn.brief and turn.brief.intent in {Intent.REVIEW, Intent.OPTIONS}:
+            return turn.brief.text, turn.brief.form or None
         form, picked = form_of(turn.rubric) if turn.rubric else None, quoted.text.strip()
         if picked and picked != poem and picked in poem:
             poem, form = picked, None
     elif quoted and quoted.card_key is None:
         poem = await with_file("" if quoted.file else _COMMAND.sub("", quoted.text), quoted.file)
+    elif not quoted:
+        found = await visit.read(lambda db: pieces.in_hand(db, visit.chat.id, visit.topic_id))
+        poem, form = (
+            (found[1].current.text, form_of(found[1].current.rubric)) if found else ("", None)
+        )
     if not poem:
         raise BadInputError("check_usage")
     return poem, form

@@ -17,7 +17,7 @@ def test_ask_prints_the_whole_turn_as_json_and_loads_no_bot(redraft, model):
     result = json.loads(done.stdout)
     first = result["rounds"][0]
     assert (done.returncode, result["status"], result["reply"]) == (0, "satisfied", "Two.")
-    assert (result["score"], result["best_round"], result["usage"]["calls"]) == (100, 2, 4)
+    assert (result["score"], result["best_round"], result["usage"]["calls"]) == (100, 2, 5)
     assert (first["draft"], first["score"], first["gaps"]) == ("One.", 70, ["Flat."])
     assert first["scoring_summary"]["dimension_scores_100"] == {"Imagery": 50, "Rhythm": 100}
     assert first["evaluation_details"][0]["rating"] == "C"
@@ -76,7 +76,7 @@ def test_piped_chat_takes_long_messages_and_buttons_and_remembers(redraft, model
     second = redraft("chat", stdin="/verdicts\n/2\n/quit\nnever sent\n").stdout
     assert "Flat." in second
     assert "│ One boat." in second
-    assert len(model.requests) == 4
+    assert len(model.requests) == 5
 
 
 def test_doctor_passes_a_sound_set_up_and_notices_a_misspelt_setting(redraft, model):

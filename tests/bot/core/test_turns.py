@@ -27,7 +27,7 @@ async def test_one_status_card_shows_progress_and_becomes_the_better_draft(bot):
     assert reply.text == (
         "Boats doze on the pewter water.\n\n✅ Passed · 100/100 (pass mark 80) · round 2"
     )
-    assert list(reply.buttons) == ["Verdicts", "Revise again", "👍", "👎"]
+    assert list(reply.buttons) == ["Verdicts", "Revise again", "Try harder", "👍", "👎"]
 
 
 async def test_a_turn_is_stored_with_its_models_and_the_hash_of_the_prompts(bot):
@@ -143,7 +143,7 @@ async def test_a_reply_to_an_older_message_puts_that_turn_last(bot):
     bot.model.script(writer=["About cats.", "Boats doze."])
     await bot.ask("hello")
     reply = await bot.ask("make it shorter", replying_to=older)
-    assert bot.writer_saw.index("About cats.") < bot.writer_saw.index("pewter")
+    assert bot.writer_saw.index("About cats.") < bot.writer_saw.rindex("pewter")
     assert "100/100" in reply.text
 
 

@@ -1,14 +1,17 @@
-from functools import partial
-
 import pytest
 
-from loop import Prompts, brief
+from loop import Loop
+from loop.brief import routing
 from loop.checks.kinds import Count
 from loop.rubric.model import PLAIN, form_of, is_plain
+from tests.fakes.scripted import ScriptedModel
 from tests.loop.samples import CI_REQUEST, NOTE_REQUEST, flat_rubric
 
-route = partial(brief.route, prompts=Prompts())
 MINE = flat_rubric(60, 40, name="mine")
+
+
+def route(request, **situation):
+    return routing.route(routing.Situation(request, **situation), Loop(ScriptedModel()))
 
 
 def kind(chosen):

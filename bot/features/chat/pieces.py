@@ -1,0 +1,63 @@
+"""Hands the session's piece from one turn to the next, and stores what a turn makes of it."""
+
+from sqlmodel import Session
+
+from loop.brief.model import Brief, Intent
+from loop.outcome import Outcome
+from loop.piece.model import Piece
+from loop.piece.versions import piece_after
+from loop.rubric import is_plain
+from storage import outcomes, pieces, turns
+from storage.tables import Turn
+
+
+def take_up(db: Session, turn: Turn, source: Turn | None, earlier: list[Turn]) -> Piece | None:
+    """Point the turn at the piece that `source` left in hand."""
+    if source and source.brief is None and source.reply:
+        source = _with_a_piece(db, [*earlier, source])
+    if source is None:
+        return None
+    turn.piece_id, turn.version = source.piece_id, source.version
+    return pieces.after(db, source)
+
+
+def _with_a_piece(db: Session, earlier: list[Turn]) -> Turn | None:
+    """A turn that was stored without a brief made a piece if its reply had a rubric or a limit."""
+    for turn in reversed(earlier):
+        if (
+            turn.piece_id is None
+            and turn.rubric
+            and (turn.rubric.checks or not is_plain(turn.rubric))
+        ):
+            as_written = {"brief": Brief(intent=Intent.WRITE)}
+            keep(db, turn, outcomes.outcome_of(db, turn).model_copy(update=as_written))
+        if turn.piece_id is not None:
+            return turn
+    return None
+
+
+def keep(db: Session, turn: Turn, outcome: Outcome) -> None:
+    best, brief = outcome.best, outcome.brief
+    if best is None or best.aside or brief is None or brief.intent is Intent.CHAT:
+        return
+    before = pieces.after(db, turn)
+    # A turn that was cancelled has only what is stored of it.
+    after = outcome.piece or piece_after(before, turn.request, outcome)
+    if after is None or after is before:
+        return
+    if before is None or brief.intent in {Intent.WRITE, Intent.REVIEW}:
+        turn.piece_id, before = _answered_before(db, turn) or (turn.id, None)
+        after = before.plus(after.current.model_copy(update={"request": ""})) if before else after
+    turn.version = after.number
+    made = None if before and before.version(after.number) else after.current
+    if made or best.offer:
+        pieces.add(db, turn, made, best.offer)
+
+
+def _answered_before(db: Session, turn: Turn) -> tuple[int, Piece] | None:
+    """A request that is answered again adds a version to the piece that it first made."""
+    origin = turns.find(db, turn.chat_id, turn.origin_id or 0)
+    piece = pieces.after(db, origin) if origin and origin.piece_id == origin.id else None
+    if origin is None or piece is None:
+        return None
+    return origin.id, piece.model_copy(update={"number": piece.versions[-1].number})

@@ -1,0 +1,198 @@
+"""Has a model read the message, and keeps of its reading what code can verify."""
+
+from collections.abc import Mapping, Sequence
+from typing import get_args
+
+from pydantic import ValidationError
+
+from loop.brief import wording
+from loop.brief.model import Brief, Intent, Reader
+from loop.brief.routing import Situation
+from loop.brief.vetting import OMITS, ReadLimit, form_fields, vetted_limits
+from loop.checks.kinds import MAX_POEMS, Each, Unit
+from loop.checks.parsing import KINDS
+from loop.model.base import Failure, FailureKind, Message, Request, Schema
+from loop.model.replies import read_json
+from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
+from loop.piece.lines import lines_of
+from loop.piece.model import Piece
+from loop.rubric.model import form_of, limits_of
+from loop.text.numerals import stands_in
+from loop.text.quotes import locate
+from loop.turn import Turn
+from loop.values import Frozen
+
+_MOST_DEMANDS = 5
+_MOST_LIMITS = 20
+_EARLIER_MESSAGES = 4
+_LIMIT_KINDS = (*(kind for kind in KINDS if kind not in {"form", "acrostic"}), OMITS)
+
+
+class _Reading(Frozen):
+    intent: Intent
+    form: str = ""
+    language: str = ""
+    count: int = 0
+    lines: tuple[int, ...] = ()
+    whole: bool = False
+    version: int = 0
+    option: int = 0
+    begins: str = ""
+    ends: str = ""
+    limits: tuple[ReadLimit, ...] = ()
+    lifts: tuple[int, ...] = ()
+    demands: tuple[str, ...] = ()
+    rubric: str = ""
+    small_talk: bool = False
+
+
+async def read_brief(turn: Turn, situation: Situation) -> Brief:
+    """One call. If it fails or is nonsense, the turn's guess stands, and says why."""
+    answer = await turn.calls.ask("brief", "brief", brief_request(turn, situation))
+    if isinstance(answer, Failure):
+        return turn.brief.model_copy(update={"failure": answer})
+    try:
+        reading = _Reading.model_validate(_said(read_json(answer.message.content)))
+    except ValidationError:
+        failure = Failure(kind=FailureKind.UNREADABLE, model=turn.options.brief_model.name)
+        return turn.brief.model_copy(update={"failure": failure})
+    return _vetted(reading, turn, situation)
+
+
+def brief_request(turn: Turn, situation: Situation) -> Request:
+    prompts, piece = turn.options.prompts, situation.piece
+    current = piece.current if piece else None
+    case = prompts.render(
+        "brief_case.md",
+        preferences=[each for each in turn.injections if each.source == "memory"],
+        history=[each for each in turn.history if each.content][-_EARLIER_MESSAGES:],
+        piece=piece,
+        form=current
+        and " ".join(filter(None, [form_of(current.rubric), current.rubric.unchecked])),
+        lines=lines_of(current.text, current.rubric) if current else (),
+        limits=limits_of(current.rubric) if current else (),
+        standing=situation.standing,
+        assignment=situation.assignment,
+        message=situation.request,
+    )
+    messages = (
+        Message(role="system", content=prompts.render("brief.md")),
+        Message(role="user", content=case),
+    )
+    return Request(messages=messages, shape=Schema(name="brief", definition=_shape()))
+
+
+def _shape() -> Shape:
+    whole: Shape = {"type": "integer"}
+    flag: Shape = {"type": "boolean"}
+    limit = {
+        "quote": text_of(200),
+        "kind": one_of(_LIMIT_KINDS),
+        "unit": one_of(("", *get_args(Unit))),
+        "text": text_of(400),
+        **{"min": whole, "max": whole, "roughly": flag},
+        "each": one_of(("", *get_args(Each))),
+        "part": text_of(30),
+    }
+    return object_of(
+        {
+            "intent": one_of(Intent),
+            "form": text_of(120),
+            "language": text_of(20),
+            "count": whole,
+            "lines": list_of(whole, 40),
+            **{"whole": flag, "version": whole, "option": whole},
+            **{"begins": text_of(40), "ends": text_of(40)},
+            "limits": list_of(object_of(limit), _MOST_LIMITS),
+            "lifts": list_of(whole, 10),
+            "demands": list_of(text_of(160), _MOST_DEMANDS),
+            "rubric": one_of(("", "given", "material")),
+            "small_talk": flag,
+        }
+    )
+
+
+def _said(given: object) -> object:
+    """Without the fields that say nothing, whichever kind of nothing they hold."""
+    if isinstance(given, Mapping):
+        return {name: _said(value) for name, value in given.items() if value}
+    return [_said(each) for each in given if each] if isinstance(given, list) else given
+
+
+def _vetted(reading: _Reading, turn: Turn, situation: Situation) -> Brief:
+    task, piece = turn.task, situation.piece
+    # An answer to the writer's question, or a follow-up to chat, is still under the earlier limits.
+    earlier = [each.content for each in turn.history if each.role == "user"][-1:]
+    limits, unmeasured = vetted_limits(
+        reading.limits[:_MOST_LIMITS], "\n".join([task, *earlier]), reading.language
+    )
+    demands = (*unmeasured, *(each.strip()[:300] for each in reading.demands if each.strip()))
+    brief = Brief(
+        intent=reading.intent,
+        reader=Reader.MODEL,
+        count=_count(reading, task),
+        limits=limits,
+        demands=tuple(dict.fromkeys(demands))[:_MOST_DEMANDS],
+        rubric="given"
+        if reading.rubric == "given"
+        else "material"
+        if reading.rubric == "material"
+        else "",
+        **form_fields(reading.form, reading.language or wording.language_asked(task)),
+    )
+    if reading.intent is Intent.REVIEW and (text := _own_text(reading, brief, task, earlier)):
+        return brief.model_copy(update={"text": text})
+    if reading.intent is Intent.WRITE:
+        return brief
+    if piece and reading.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}:
+        return _about(piece, brief, reading, turn.brief)
+    if reading.intent is Intent.REVISE and turn.history:
+        return brief
+    small_talk = (reading.small_talk or turn.brief.small_talk) and not limits
+    chat = {"intent": Intent.CHAT, "form": "", "unchecked": "", "small_talk": small_talk}
+    return brief.model_copy(update=chat | ({"demands": ()} if small_talk else {}))
+
+
+def _count(reading: _Reading, task: str) -> int:
+    """A number that the user did not give is only "several"."""
+    if reading.count < 2:
+        return 0 if reading.intent is Intent.OPTIONS and not reading.count else 1
+    stated = reading.count <= MAX_POEMS and stands_in(reading.count, task)
+    return reading.count if stated else 0
+
+
+def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief:
+    current = piece.current
+    count = len(lines_of(current.text, current.rubric))
+    lines = tuple(sorted({number for number in reading.lines if 0 < number <= count}))
+    # Unless they ask for more, a user's own poem is changed only where it is faulty.
+    if current.own and not (lines or reading.whole):
+        lines = current.faulty_lines
+    held = limits_of(current.rubric)
+    option = reading.option or (0 if reading.version else guess.option)
+    return brief.model_copy(
+        update={
+            "intent": Intent.REVISE if option and piece.offer else brief.intent,
+            "lines": lines if len(lines) < count or brief.intent is Intent.OPTIONS else (),
+            "version": reading.version,
+            "option": option if piece.offer else 0,
+            "lifted": tuple(held[place - 1] for place in reading.lifts if 0 < place <= len(held)),
+        }
+    )
+
+
+def _own_text(reading: _Reading, brief: Brief, task: str, earlier: Sequence[str]) -> str:
+    """Cut from the user's own message, so that no model's copy stands in for it."""
+    quoted = ["\n".join(row.removeprefix("> ") for row in each.split("\n")) for each in earlier]
+    for source in (task, *quoted):
+        if start := locate(reading.begins, source):
+            rest = source[start[0] :]
+            end = rest.rfind(reading.ends.strip()) if reading.ends.strip() else -1
+            if end >= 0:
+                end += len(reading.ends.strip())
+                # With the punctuation that closes it, which a model may leave out.
+                rest = rest[: end + (rest[end : end + 1] in set("。！？.!?"))]
+            return rest.strip()
+    form = brief.form if brief.form and not brief.unchecked else None
+    found = wording.own_poem(task, form) or wording.own_poem(task)
+    return found or (task.strip() if "\n" in task.strip() else "")

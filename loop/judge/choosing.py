@@ -1,0 +1,118 @@
+"""The judge's choices among texts that code accepts: lines for a poem, and one of two drafts."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from loop.model.base import Failure, Message, Request, Schema
+from loop.model.replies import read_json
+from loop.model.schemas import Shape, object_of, one_of, text_of
+from loop.outcome import Round, mean_rating, ranked
+from loop.rubric.model import ASKED
+from loop.turn import Turn
+from prosody import Line
+
+_LABELS = ("A", "B")
+
+
+async def pick(
+    turn: Turn, step: str, poem: Sequence[Line], choices: Mapping[int, Sequence[Mapping[int, str]]]
+) -> dict[int, int]:
+    """For each key, the place of the best of its changes, from 0. Unanswered keys are left out."""
+    shapes = {
+        str(key): _choice_shape([str(place + 1) for place in range(len(changes))])
+        for key, changes in choices.items()
+    }
+    answer = await _ask(
+        turn, step, "choose_lines.md", object_of(shapes), poem=poem, choices=choices
+    )
+    picks = {key: _chosen(answer.get(str(key)))[0] for key in choices}
+    return {
+        key: int(label) - 1
+        for key, label in picks.items()
+        if label.isdecimal() and 0 < int(label) <= len(choices[key])
+    }
+
+
+async def compared(turn: Turn) -> list[Round]:
+    """The rounds that are out of the running once the best two have been compared."""
+    first, *others = ranked(turn.rounds)
+    rivals = [each for each in others if _are_level(first, each)]
+    if not rivals or turn.calls.seconds_left <= 0:
+        return []
+    pair, step = (first, rivals[0]), f"compare.{len(turn.rounds)}"
+    one, other = await turn.side_by_side(
+        {"ab": partial(_prefer, step, pair), "ba": partial(_prefer, step, pair[::-1])}
+    )
+    # Where the order of the two changed the judge's mind, the score decides.
+    winner, why = (one[0], one[1]) if one[0] and one[0] is other[0] else (first, "")
+    return [
+        each.model_copy(update={"lost_to": winner.number, "why_lost": why if each in pair else ""})
+        for each in (first, *rivals)
+        if each is not winner
+    ]
+
+
+def _are_level(one: Round, other: Round) -> bool:
+    """Neither a pass, a fault nor a required criterion sets them apart."""
+
+    def standing(each: Round) -> tuple[object, ...]:
+        verdict = each.verdict
+        required = sum(rating.met for rating in verdict.ratings if rating.must_pass)
+        return verdict.status, required, mean_rating(verdict)
+
+    accepted = all(
+        each.verdict.judged
+        and not each.aside
+        and not any(fault.bars_passing for fault in each.verdict.faults)
+        for each in (one, other)
+    )
+    return accepted and one.draft != other.draft and standing(one) == standing(other)
+
+
+async def _prefer(step: str, pair: Sequence[Round], turn: Turn) -> tuple[Round | None, str]:
+    answer = await _ask(
+        turn,
+        step,
+        "choose_draft.md",
+        _choice_shape(_LABELS),
+        drafts=dict(zip(_LABELS, pair, strict=True)),
+        criteria=[each for each in turn.rubric.criteria if each.id != ASKED],
+        history=turn.history[-2:],
+    )
+    label, why = _chosen(answer)
+    return dict(zip(_LABELS, pair, strict=True)).get(label.upper()), why
+
+
+async def _ask(
+    turn: Turn, step: str, prompt: str, shape: Shape, **values: object
+) -> Mapping[str, object]:
+    """Empty if the call fails: a choice that is not made costs nothing but itself."""
+    prompts = turn.options.prompts
+    case = prompts.render(
+        prompt,
+        task=turn.task,
+        assignment=turn.assignment,
+        original=turn.piece.current.request if turn.piece and turn.brief.context else "",
+        preferences=[each for each in turn.injections if each.source == "memory"],
+        **values,
+    )
+    system = Message(
+        role="system", content=prompts.render("choose.md", language=turn.options.language)
+    )
+    request = Request(
+        messages=(system, Message(role="user", content=case)),
+        shape=Schema(name="choice", definition=shape),
+    )
+    answer = await turn.calls.ask(step, "choice", request)
+    said = None if isinstance(answer, Failure) else read_json(answer.message.content)
+    return said if isinstance(said, Mapping) else {}
+
+
+def _choice_shape(labels: Sequence[str]) -> Shape:
+    return object_of({"reasoning": text_of(200), "best": one_of(labels)})
+
+
+def _chosen(entry: object) -> tuple[str, str]:
+    """The label, and the reason."""
+    fields = entry if isinstance(entry, Mapping) else {"best": entry}
+    return str(fields.get("best", "")).strip(), str(fields.get("reasoning") or "").strip()

@@ -1,0 +1,84 @@
+"""A piece's numbered lines, and changes to some of them that keep the rest word for word."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from difflib import SequenceMatcher
+
+import prosody
+from loop.checks.form import scan
+from loop.rubric.model import Rubric, form_check
+from prosody import Line
+
+_ROW = re.compile(r"\S(?:.*\S)?")
+
+
+def lines_of(text: str, rubric: Rubric) -> Sequence[Line]:
+    """Those of the verse, without its title; of prose, the lines as typed."""
+    form = form_check(rubric)
+    verse = scan(form.name, text, form.poems)[0].lines if form else ()
+    rows = enumerate(_ROW.finditer(text), 1)
+    typed = [Line(number, row[0], row.start(), row.end()) for number, row in rows]
+    return verse or typed
+
+
+def rewritten(
+    before: str, after: str, rubric: Rubric, named: Collection[int] = ()
+) -> dict[int, str]:
+    """What stands in `after` for each line of `before` that differs, where that can be told.
+
+    `after` may also hold just the `named` lines.
+    """
+    old = [each.text for each in lines_of(before, rubric)]
+    new = [each.text for each in lines_of(after, rubric)]
+    if len(new) != len(old):
+        alone = [each.text for each in prosody.check(after, "free verse").lines]
+        if len(alone) == len(named) < len(old):
+            return dict(zip(sorted(named), alone, strict=True))
+    pairs = _aligned(old, new, named) if len(new) != len(old) else dict(enumerate(new, 1))
+    return {number: text for number, text in pairs.items() if text != old[number - 1]}
+
+
+def _aligned(old: list[str], new: list[str], named: Collection[int]) -> dict[int, str]:
+    """Where lines were added or dropped, only a run of named lines can change its length."""
+    found: dict[int, str] = {}
+    for tag, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        numbers = range(i + 1, j + 1)
+        if j - i == m - k:
+            found |= zip(numbers, new[k:m], strict=True)
+        elif tag == "insert" and (i in named or i + 1 in named):
+            at = i if i in named else i + 1
+            kept = [found.get(at, old[at - 1])]
+            found[at] = "\n".join(kept + new[k:m] if at == i else new[k:m] + kept)
+        elif numbers and all(number in named for number in numbers):
+            found |= dict.fromkeys(numbers, "") | {i + 1: "\n".join(new[k:m])}
+    return found
+
+
+def replaced(text: str, lines: Sequence[Line], new: Mapping[int, str]) -> str:
+    """A line that is replaced by nothing goes with its line break or comma."""
+    for line in reversed(lines):
+        if line.number in new:
+            end = line.end + (not new[line.number] and text[line.end : line.end + 1] in "\n，。；")
+            text = text[: line.start] + new[line.number] + text[end:]
+    return text.rstrip("\n")
+
+
+def with_only(named: Collection[int], draft: str, before: str, rubric: Rubric) -> str:
+    """`before`, with the named lines from the draft, and any that must change for the rhyme."""
+    lines, new = lines_of(before, rubric), rewritten(before, draft, rubric, named)
+    kept = {number: text for number, text in new.items() if number in named}
+    text = replaced(before, lines, kept)
+    if _off_rhyme(text, rubric) <= _off_rhyme(before, rubric):
+        return text
+    # A partner is taken only if the writer's restores the rhyme. Else repair sees to it.
+    for number in (each for each in new if each not in named):
+        both = replaced(before, lines, kept | {number: new[number]})
+        if _off_rhyme(both, rubric) < _off_rhyme(text, rubric):
+            text, kept = both, kept | {number: new[number]}
+    return text
+
+
+def _off_rhyme(text: str, rubric: Rubric) -> int:
+    form = form_check(rubric)
+    faults = scan(form.name, text, form.poems)[1] if form else ()
+    return sum(fault.kind == "rhyme" for fault in faults)
