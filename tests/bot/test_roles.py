@@ -93,3 +93,18 @@ async def test_the_model_in_each_block_of_the_example_writes_with_tools_and_is_j
     outcome = await Loop(model).run("Write a haiku about rain.")
     await model.aclose()
     assert (outcome.status, outcome.reply, model.abilities.tools) == ("satisfied", HAIKU, True)
+
+
+async def test_the_brief_and_the_panel_have_their_own_effort_and_fields(server):
+    settings = Settings(
+        reasoning_effort="high",
+        brief_reasoning_effort="none",
+        panel_models="second",
+        panel_extra_body='{"seed": 7}',
+    )
+    loop = await build_loop(settings)
+    for model in (loop.brief, *loop.panel):
+        await model.complete(HELLO)
+        await model.aclose()
+    sent = [(a.model, a.body["reasoning_effort"], a.body.get("seed")) for a in server.requests]
+    assert sent == [("scripted", "none", None), ("second", "high", 7)]
