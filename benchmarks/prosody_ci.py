@@ -75,7 +75,10 @@ def measure_poems(checker: Checker, poems: list[Poem]) -> None:
     slip = "One character dropped or added: the right line named"
     show(slip, (slip_is_traced(checker, p, rng, p.text) for p in sound))
     show("  without punctuation", (slip_is_traced(checker, p, rng, p.characters) for p in sound))
-    clean = [poem for poem in sound if reports[poem].passed]
+    toned = (
+        p for p in sound if any(line.need.tones[:-1].strip(EITHER) for line in reports[p].lines)
+    )
+    clean = [poem for poem in toned if reports[poem].passed]
     show("One tone flipped: a fault", (flip_is_faulted(checker, p, reports[p], rng) for p in clean))
 
     def identified(poem: Poem, text: str, form: str | None) -> bool:

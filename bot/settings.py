@@ -14,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     DirectoryPath,
     Field,
+    FilePath,
     IPvAnyAddress,
     SecretStr,
     ValidationError,
@@ -163,6 +164,7 @@ class Settings(BaseSettings):
     retention_days: int = Field(0, ge=0, le=36_500)
     backups: int = Field(7, ge=0)
     backup_dir: DirectoryPath | None = None
+    font: FilePath | None = None
     log_level: LogLevel = "INFO"
 
     @model_validator(mode="before")

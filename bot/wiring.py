@@ -102,6 +102,8 @@ def build_conversation(
     from bot.core.conversation import Conversation
     from bot.core.services import Limits, Services
     from bot.features.registry import COMMANDS, KINDS
+    from bot.features.verse import check
+    from bot.features.verse.picture import find_font
 
     # The embedded model answers one call at a time, and a wait inside it would be timed.
     slots = 1 if abilities_of(loop.writer).serial else settings.max_concurrent_calls
@@ -126,7 +128,7 @@ def build_conversation(
         vision=build_vision(settings),
         transcriber=build_transcriber(settings),
     )
-    return Conversation(services, COMMANDS)
+    return Conversation(services, COMMANDS | {"check": check.command(find_font(settings.font))})
 
 
 def build_vision(settings: Settings) -> Model | None:

@@ -19,3 +19,9 @@ def once(db: Session, chat_id: int, key: str, work: Callable[[Session], T]) -> T
     result = work(db)
     db.add(Receipt(chat_id=chat_id, key=key, result=result))
     return result
+
+
+def result(db: Session, chat_id: int, key: str) -> object:
+    """What `once` gave under `key`; None if nothing, or if it has since been cleared away."""
+    receipt = db.get(Receipt, (chat_id, key))
+    return receipt.result if receipt else None

@@ -13,6 +13,7 @@ from bot import wiring
 from bot.cli import probes
 from bot.cli.console import Exit, explain, local_words, start
 from bot.doors.telegram.client import connected
+from bot.features.verse.picture import find_font
 from bot.logs import redact
 from bot.settings import ENV_FILE, Settings, env_encoding, variable
 from loop import Loop
@@ -55,6 +56,7 @@ class _Doctor:
         self.secrets = settings.secrets
         self.well("settings")
         self.spelling()
+        self.font(settings)
         await self.attempt("database", partial(self.database, settings))
         await self.attempt("telegram", partial(self.telegram, settings))
         await self.attempt("models", partial(self.models, settings))
@@ -65,6 +67,10 @@ class _Doctor:
         for name in sorted({each.upper() for each in given}.difference(known)):
             if nearest := get_close_matches(name, known, n=1, cutoff=0.85):
                 self.warn("settings", "doctor.misspelt", name=name, nearest=nearest[0])
+
+    def font(self, settings: Settings) -> None:
+        if find_font(settings.font) is None:
+            self.warn("font", "doctor.font_unfit" if settings.font else "doctor.no_font")
 
     async def database(self, settings: Settings) -> None:
         database = await asyncio.to_thread(wiring.open_database, settings)

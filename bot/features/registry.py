@@ -33,7 +33,7 @@ _COMMANDS = (
     Command("mend", press=versions.press_mend),
     Command("cancel", "replies", run=cancel.run, press=cancel.press),
     Command("new", "replies", run=sessions.new),
-    Command("check", "verse", run=run_for_each(check.run)),
+    check.command(),
     Command("form", "verse", run=lookups.form, press=lookups.press_form),
     Command("rhyme", "verse", run=lookups.rhyme),
     Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),

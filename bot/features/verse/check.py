@@ -2,19 +2,24 @@
 
 import asyncio
 import re
+from functools import partial
+from pathlib import Path
 
 import prosody
 from bot.catalogue import Words
-from bot.core.cards import Card
-from bot.core.visit import Visit, with_file
+from bot.core.cards import Card, File, button, plain_card
+from bot.core.parts import run_for_each
+from bot.core.visit import Command, Visit, with_file
 from bot.features.grading.turn_kinds import GradeKind
 from bot.features.verse.form_names import check_named, is_only_a_name, nearest_names
-from bot.features.verse.scansion import check_size, faults_of, scansion_card
+from bot.features.verse.marked_poem import is_chinese
+from bot.features.verse.picture import MOST_LINES, draw
+from bot.features.verse.scansion import check_size, faults_of, form_name, scansion_card
 from loop.brief.model import Intent
 from loop.rubric import form_of
 from loop.values import BadInputError, Frozen
 from prosody import Report
-from storage import pieces
+from storage import pieces, receipts
 
 # Of lines, of faults and of advice. The longest tunes have fewer lines.
 MOST_SHOWN = 60
@@ -32,7 +37,14 @@ class _Asked(Frozen):
     """The chat's own rhyme book."""
 
 
-async def run(visit: Visit, text: str) -> None:
+def command(font: Path | None = None) -> Command:
+    """With a font that draws Chinese, each result has a button for its picture."""
+    return Command(
+        "check", "verse", run=run_for_each(partial(run, font=font)), press=partial(_press, font)
+    )
+
+
+async def run(visit: Visit, text: str, font: Path | None = None) -> None:
     if visit.file:
         name, poem, usual = text, await with_file("", visit.file), None
     elif is_only_a_name(text) and (visit.quoted or not text or await _is_form(text)):
@@ -41,8 +53,22 @@ async def run(visit: Visit, text: str) -> None:
         name, poem, usual = "", text, None
     check_size(poem)
     asked = _Asked(name=name, poem=poem, usual=usual)
-    _, card = await asyncio.to_thread(_checked, visit.words, asked)
+    report, card = await asyncio.to_thread(_checked, visit.words, asked)
+    if font and 0 < len(report.lines) <= MOST_LINES:
+        # The button can hold only a key, so the poem is kept under it.
+        await visit.once(lambda _: asked.model_dump())
+        drawn = button(visit.words("scan.picture"), "check", visit.contact.key)
+        card = card.model_copy(update={"buttons": ((drawn,),)})
     await visit.show(card)
+
+
+async def _press(font: Path | None, visit: Visit, key: str) -> None:
+    """Send the poem of an earlier /check as a picture."""
+    kept = await visit.read(lambda db: receipts.result(db, visit.chat.id, key))
+    if not (font and isinstance(kept, dict) and "poem" in kept):
+        raise BadInputError("picture_gone")
+    asked = _Asked.model_validate(kept)
+    await visit.show(await asyncio.to_thread(_picture, visit.words, asked, font))
 
 
 async def _is_form(text: str) -> bool:
@@ -86,3 +112,13 @@ def _checked(words: Words, asked: _Asked) -> tuple[Report, Card]:
     nearest = nearest_names(asked.poem) if guessed else ()
     others = () if any((report.form or "").startswith(each) for each in nearest) else nearest
     return report, scansion_card(words, report, nearest=others, most=MOST_SHOWN)
+
+
+def _picture(words: Words, asked: _Asked, font: Path) -> Card:
+    report = _report(asked)
+    heading = form_name(words, report.form, report.variant) if report.form else report.book
+    chinese = is_chinese(report.lines[0])
+    legend = [words("scan.legend.picture_tones" if chinese else "scan.legend.stresses")]
+    legend += [words("scan.legend.picture_colours")] if report.faults or report.advice else []
+    picture = File(name="poem.png", content=draw(report, heading, "\n".join(legend), font))
+    return plain_card(heading or words("scan.whole")).model_copy(update={"file": picture})

@@ -98,6 +98,10 @@ def test_doctor_goes_on_after_a_failure_and_warns_of_a_judge_that_passes_anythin
     assert "wrong-token" not in done.stdout + done.stderr
 
 
+def test_doctor_says_why_check_offers_no_picture(redraft):
+    assert "REDRAFT_FONT is no font with Chinese" in redraft("doctor", REDRAFT_FONT=__file__).stdout
+
+
 def test_doctor_names_a_bot_api_that_is_down_after_one_attempt(redraft):
     with BotAPI(chaos=lambda call: Outage()) as api:
         done = redraft("doctor", TELEGRAM_BOT_TOKEN=TOKEN, REDRAFT_TELEGRAM_API_URL=api.url)

@@ -1,9 +1,13 @@
 import unicodedata
+from io import BytesIO
 
 import pytest
+from PIL import Image, ImageFont
 
 from bot.core.cards import File, Style
 from bot.core.ports import Quoted
+from bot.features.verse.check import command
+from bot.features.verse.picture import find_font
 from tests.bot.features.verse.poems import CI, HAIKU, LIMERICK, SHI
 from tests.bot.harness import ANN
 
@@ -146,3 +150,40 @@ async def test_even_one_line_is_annotated(bot, text, heard):
 
 async def test_lines_from_one_poem_are_credited_together(bot):
     assert "Lines 1, 2, 3, 4 are from 王之涣" in (await bot.send(f"/check {SHI}")).text
+
+
+@pytest.fixture
+def font(tmp_path):
+    """Pillow's own font. It draws no Chinese, but every machine has it."""
+    path = tmp_path / "font.ttf"
+    path.write_bytes(ImageFont.load_default(20).font_bytes)
+    return path
+
+
+def colours(shown):
+    return {colour for _, colour in Image.open(BytesIO(shown.card.file.content)).getcolors(10**6)}
+
+
+@pytest.mark.parametrize(
+    ("sound", "spoilt"),
+    [
+        (f"五绝 {SHI}", f"五绝 {SHI.replace('层楼', '层山')}"),
+        (f"limerick\n{LIMERICK}", f"limerick\n{LIMERICK.replace('Wren', 'cat')}"),
+    ],
+)
+async def test_a_button_gives_a_picture_with_the_faults_in_red(bot, font, sound, spoilt):
+    bot.commands = bot.commands | {"check": command(font)}
+    for text, is_red in ((sound, False), (spoilt, True)):
+        await bot.press(await bot.send(f"/check {text}"), "🖼 As a picture")
+        assert ((0xFB, 0xDC, 0xDC) in colours(bot.last)) is is_red
+
+
+async def test_without_a_font_there_is_no_button_and_a_forged_one_draws_nothing(bot, font):
+    assert not (await bot.send(f"/check {SHI}")).buttons
+    bot.commands = bot.commands | {"check": command(font)}
+    assert "no longer have" in await bot.forge("check:no-such-key")
+
+
+def test_a_font_that_is_missing_or_has_no_chinese_is_not_used(font):
+    assert find_font(font) is None
+    assert find_font(font.with_name("none.ttf")) is None
