@@ -23,6 +23,7 @@ bench: setup
 	$(if $(and $(DATA),$(CASES),$(POETRY)),,$(error Usage: make bench DATA=folder CASES=folder POETRY=folder))
 	$(BIN)/python -m benchmarks.prosody_ci $(POETRY) $(DATA)
 	$(BIN)/python -m benchmarks.prosody_forms $(DATA)
+	$(BIN)/python -m benchmarks.prosody_workshop $(POETRY)
 	$(BIN)/python -m benchmarks.ifeval $(DATA)
 	$(BIN)/python -m benchmarks.peers $(CASES)
 	for name in readers model_client conversation stats load faults; do $(BIN)/python -m benchmarks.$$name || exit; done

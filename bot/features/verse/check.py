@@ -52,7 +52,7 @@ async def run(visit: Visit, text: str, font: Path | None = None) -> None:
     else:
         name, poem, usual = "", text, None
     check_size(poem)
-    asked = _Asked(name=name, poem=poem, usual=usual)
+    asked = _Asked(name=name, poem=poem, usual=usual, book=visit.chat.rhyme_book)
     report, card = await asyncio.to_thread(_checked, visit.words, asked)
     if font and 0 < len(report.lines) <= MOST_LINES:
         # The button can hold only a key, so the poem is kept under it.

@@ -158,7 +158,7 @@ async def rhyme(visit: Visit, text: str) -> None:
     if not text:
         raise BadInputError("rhyme_usage")
     words, word = visit.words, shortened(_BOOK.sub("", text).split()[-1], 40)
-    found = await asyncio.to_thread(prosody.rhymes, text, MOST_RHYMES)
+    found = await asyncio.to_thread(prosody.rhymes, text, MOST_RHYMES, visit.chat.rhyme_book)
     sets = [each for each in found if each.words]
     if not sets:
         raise BadInputError("no_rhymes", word=word)

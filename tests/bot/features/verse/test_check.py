@@ -187,3 +187,13 @@ async def test_without_a_font_there_is_no_button_and_a_forged_one_draws_nothing(
 def test_a_font_that_is_missing_or_has_no_chinese_is_not_used(font):
     assert find_font(font) is None
     assert find_font(font.with_name("none.ttf")) is None
+
+
+async def test_the_chats_rhyme_book_serves_unless_another_is_named(bot):
+    train = "千里飞驰一阵风，窗前山水送归程。当年硬座十八站，今日还家未上灯。"
+    await bot.send("/settings rhyme 新韵")
+    for text in (train, f"七绝 {train}"):
+        assert "✅" in (await bot.send(f"/check {text}")).text
+    assert "“八”" in (await bot.send(f"/check 七绝 平水韵 {train}")).text
+    assert "中华新韵" in (await bot.send("/rhyme 东")).text
+    assert "十五雍" in (await bot.send("/rhyme 东 通韵")).text
