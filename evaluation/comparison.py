@@ -12,7 +12,7 @@ from evaluation.statistics import Coefficient, Rate, mean, paired_difference, ra
 from loop.values import BadInputError, Frozen
 
 SIGNIFICANT = 0.05
-_YARDSTICK = {"rubric", "rubrics", "prompts/judge.md", "prompts/judge_case.md"}
+_YARDSTICK = {"rubric", "rubrics", "brief", "panel", "prompts/judge.md", "prompts/judge_case.md"}
 
 Tries = Sequence[Result]
 Pairs = Sequence[tuple[Tries, Tries]]

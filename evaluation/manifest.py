@@ -78,7 +78,7 @@ class Manifest(Frozen):
         packaged = not any(each.own for name, each in other.prompts.items() if name != "task")
         return (
             packaged
-            and self.differences(other).keys() <= {"prompts", "effort"}
+            and self.differences(other).keys() <= {"prompts", "effort", "brief"}
             and self.sources["prompts"].hash == _FIRST_RELEASES_PROMPTS
         )
 

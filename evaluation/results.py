@@ -10,7 +10,7 @@ from loop.values import Fault, Frozen, Notice
 
 _EXAMPLES = 3
 _KINDS_SHOWN = 5
-_OF_THE_SERVICE = {
+OF_THE_SERVICE = {
     FailureKind.KEY,
     FailureKind.QUOTA,
     FailureKind.REGION,
@@ -70,7 +70,7 @@ class Result(Frozen):
     @property
     def worth_retrying(self) -> bool:
         """A model that answered badly is a result; trying again until it does well would cheat."""
-        return self.failure is not None and self.failure.kind in _OF_THE_SERVICE
+        return self.failure is not None and self.failure.kind in OF_THE_SERVICE
 
     @property
     def lost(self) -> bool:

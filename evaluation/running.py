@@ -97,7 +97,11 @@ class Pace:
 def gated(loop: Loop, gate: Gate) -> Loop:
     """The loop, with each call to its models held up, or refused, by the gate."""
     return replace(
-        loop, writer=_GatedModel(loop.writer, gate), judge=_GatedModel(loop.judge_model, gate)
+        loop,
+        writer=_GatedModel(loop.writer, gate),
+        judge=_GatedModel(loop.judge_model, gate),
+        brief=bool(loop.brief) and _GatedModel(loop.brief_model, gate),
+        panel=[_GatedModel(each, gate) for each in loop.panel],
     )
 
 

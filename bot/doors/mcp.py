@@ -30,6 +30,7 @@ from loop.checks import language_of
 from loop.events import Event
 from loop.limits import MAX_ROUNDS, check_request, check_text
 from loop.model import ModelError
+from loop.options import Effort
 from loop.outcome import Call
 from loop.rubric import BUILT_IN_NAMES, Rubric
 from loop.rubric.parse import Unsure, read_rubric
@@ -80,6 +81,7 @@ class Tools:
         request: str,
         rubric: str | None = None,
         rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None,
+        effort: Effort | None = None,
     ) -> Json:
         steps = count(1)
 
@@ -93,7 +95,7 @@ class Tools:
             read, calls = (
                 await _rubric(loop, rubric, language_of(request)) if rubric else (None, ())
             )
-            loop = replace(loop, rounds=rounds or loop.rounds)
+            loop = replace(loop, rounds=rounds or loop.rounds, effort=effort or loop.effort)
             outcome = await loop.run(request, rubric=read, on_event=report)
             return outcome_json(
                 self._words, outcome.model_copy(update={"calls": calls + outcome.calls})

@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from evaluation.results import Result, Totals, totals
 from evaluation.statistics import Rate, mean, percent_of, rate, sign_test
+from loop.brief.model import Brief
 from loop.rubric import ASKED, Rubric, form_of, limits_of
 from loop.values import Fault, Frozen
 from loop.verdict import Status, Verdict
@@ -48,10 +49,12 @@ class Assessment(Frozen):
             )
             for each in verdict.ratings
         }
+        # A criterion that the text's form does not ask for, as 对仗 of a 绝句, has no rating.
         groups = [
-            (dimension.name, [items[each.id] for each in dimension.criteria])
+            (dimension.name, rated)
             for dimension in rubric.dimensions
-            if items and dimension.criteria[0].id not in {ASKED, REFERENCE}
+            if (rated := [items[each.id] for each in dimension.criteria if each.id in items])
+            and dimension.criteria[0].id not in {ASKED, REFERENCE}
         ]
         checked = verdict.faults or form_of(rubric) or limits_of(rubric)
         sound = not any(fault.bars_passing for fault in verdict.faults)
@@ -80,6 +83,7 @@ class GenerationResult(Result):
     final: Assessment | None = None
     rounds: int = 0
     loop_status: Status | None = None
+    brief: Brief | None = None
     references: tuple[str, ...] = ()
     unchecked: tuple[str, ...] = ()
     """The types of the row's assertions that could not be run."""
@@ -156,8 +160,10 @@ def _by_name(
     found: dict[str, list[tuple[Item, Item]]] = defaultdict(list)
     for first, final in pairs:
         # One of the two has no items where the judge failed on it.
-        for before, after in zip(items(first), items(final), strict=False):
-            found[after.name].append((before, after))
+        before = {each.name: each for each in items(first)}
+        for after in items(final):
+            if after.name in before:
+                found[after.name].append((before[after.name], after))
     return {
         name: _change(
             [(before.met, after.met) for before, after in rated],

@@ -13,13 +13,14 @@ from evaluation.generation.summary import (
     RatedBy,
     summarise,
 )
-from evaluation.results import Mark, Trouble
+from evaluation.results import OF_THE_SERVICE, Mark, Trouble
 from loop import Loop
+from loop.brief.model import Brief
 from loop.brief.routing import Situation, route, without_rubric
 from loop.checks import Form
 from loop.direct import ask_bare, rate_text, turn_of
 from loop.limits import check_request
-from loop.model import ModelError
+from loop.model import Failure, ModelError
 from loop.options import freeze
 from loop.outcome import Grade, Outcome, Round
 from loop.rubric import ASKED, Criterion, Rubric, with_checks
@@ -149,12 +150,12 @@ class GenerationTrial:
         opening, best = outcome.rounds[0], outcome.best
         assert best
         written = opening.first_written or opening.draft
-        final = await self._grade(row, outcome.rubric, best, best.draft)
+        final = await self._grade(row, outcome, best, best.draft)
         same = written == best.draft
-        first = final if same else await self._grade(row, outcome.rubric, opening, written)
+        first = final if same else await self._grade(row, outcome, opening, written)
         return self._fields(outcome, final) | {
             "first": Assessment.of(written, first.rubric, first.verdict),
-            "failure": final.verdict.failure or first.verdict.failure or outcome.failure,
+            "failure": final.verdict.failure or first.verdict.failure or _failure(outcome),
             "rating_usage": final.usage if same else final.usage + first.usage,
         }
 
@@ -169,22 +170,26 @@ class GenerationTrial:
             "final": reply,
             "rounds": 0 if self.bare else len(outcome.rounds),
             "loop_status": None if self.bare else outcome.status,
-            "failure": final.verdict.failure or outcome.failure,
+            "brief": outcome.brief,
+            "failure": final.verdict.failure or _failure(outcome),
             "usage": outcome.usage,
         }
 
-    async def _grade(self, row: RequestRow, rubric: Rubric, made: Round, text: str) -> Grade:
+    async def _grade(self, row: RequestRow, outcome: Outcome, made: Round, text: str) -> Grade:
         """The loop's own verdict serves where its judge was asked about this very text."""
         verdict = made.verdict
         serves = not (self.independent or row.expected) and text == made.draft
         if serves and (verdict.judged or verdict.failure):
-            return Grade(rubric=rubric, verdict=verdict)
-        return await self._rate(row, rubric, made, text)
+            return Grade(rubric=outcome.rubric, verdict=verdict)
+        return await self._rate(row, outcome.rubric, made, text, outcome.brief)
 
-    async def _rate(self, row: RequestRow, rubric: Rubric, made: Round, text: str) -> Grade:
+    async def _rate(
+        self, row: RequestRow, rubric: Rubric, made: Round, text: str, brief: Brief | None = None
+    ) -> Grade:
         task = without_rubric(row.request, rubric)
         rater = replace(self.independent or self.loop, criteria=self._held_back(row.expected))
         turn = turn_of(rater, task, freeze(rubric, rater), row.history)
+        turn = replace(turn, brief=brief or turn.brief)
         cut_off = any(fault.kind == "cut_off" for fault in made.verdict.faults)
         return await rate_text(turn, text, cut_off=cut_off)
 
@@ -204,3 +209,9 @@ class GenerationTrial:
             name, _, description = asked.partition("\n")
             criteria.append(Criterion(id=REFERENCE, name=name, description=description))
         return criteria
+
+
+def _failure(outcome: Outcome) -> Failure | None:
+    """A row whose brief a service lost was read by its wording, unlike the rest."""
+    lost = outcome.brief.failure if outcome.brief else None
+    return outcome.failure or (lost if lost and lost.kind in OF_THE_SERVICE else None)

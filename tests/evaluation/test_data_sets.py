@@ -137,3 +137,12 @@ def test_columns_that_hold_something_and_are_not_read_are_named():
     data = sheet("id,text,label,topic,weight,blank\n1,a,yes,x,2,\n2,b,no,y,3,\n")
     read_labelled(data, Task("On {topic}:"))
     assert [each.values["columns"] for each in data.unused()] == ["weight"]
+
+
+async def test_a_criterion_that_the_poems_form_does_not_ask_for_is_left_out(tmp_path):
+    model = ScriptedModel(
+        writer="松风吹夜雨，竹影入寒窗。\n独坐思归客，孤灯照大江。", verdict=verdict(), repair={}
+    )
+    report = await run(trial_of(model, [{"request": "写一首近体诗", "rubric": "shi"}]), tmp_path)
+    assert report.summary.dimensions
+    assert "对仗" not in report.summary.criteria

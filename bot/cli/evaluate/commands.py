@@ -1,7 +1,7 @@
 """The arguments and help of `redraft eval run`, `judge` and `compare`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -26,6 +26,10 @@ Labels = Annotated[
 ]
 Rounds = Annotated[
     int | None, typer.Option(metavar="N", help="The most drafts; 0 runs the bare model.")
+]
+Effort = Annotated[
+    Literal["quick", "careful", "best"] | None,
+    typer.Option(help="How hard the loop tries.", case_sensitive=False),
 ]
 Model = Annotated[
     str | None, typer.Option(metavar="NAME", help="The model to test, at the usual endpoint.")
@@ -72,6 +76,7 @@ def run(
     positive: Positive = None,
     labels: Labels = None,
     rounds: Rounds = None,
+    effort: Effort = None,
     model: Model = None,
     final_judge: FinalJudge = None,
     evaluator: Evaluator = True,
@@ -91,7 +96,17 @@ def run(
     from bot.cli.evaluate.plans import Sources, naming_rows, writing_plan
 
     how = Conduct(
-        out, concurrency, rate, fail_under, as_json, rounds, final_judge, model, limit, repeats
+        out,
+        concurrency,
+        rate,
+        fail_under,
+        as_json,
+        rounds,
+        final_judge,
+        model,
+        limit,
+        repeats,
+        effort,
     )
     columns = {
         "id": id_column,
@@ -180,6 +195,7 @@ def optimise(
     positive: Positive = None,
     labels: Labels = None,
     rounds: Rounds = None,
+    effort: Effort = None,
     model: Model = None,
     final_judge: FinalJudge = None,
     evaluator: Annotated[bool, typer.Option(help="Have wrong labels explained.")] = True,
@@ -209,7 +225,9 @@ def optimise(
     from bot.cli.evaluate.optimisation import Job, conduct_search
     from bot.cli.evaluate.plans import Sources, judging_plan, naming_rows, writing_plan
 
-    how = Conduct(out, concurrency, rate, None, as_json, rounds, final_judge, model, limit)
+    how = Conduct(
+        out, concurrency, rate, None, as_json, rounds, final_judge, model, limit, effort=effort
+    )
     name = prompt and prompt.removeprefix("prompts/")
     columns = {
         "id": id_column,

@@ -53,10 +53,13 @@ class Conduct:
     model: str | None = None
     limit: int | None = None
     repeats: int = 1
+    effort: str | None = None
 
     def __post_init__(self) -> None:
         if self.rounds is not None and not 0 <= self.rounds <= MAX_ROUNDS:
             raise BadInputError("eval_rounds", found=self.rounds, limit=MAX_ROUNDS)
+        if self.effort and self.rounds == 0:
+            raise BadInputError("eval_effort_when_bare")
         if (least := self.fail_under) and least < 1:  # As a share, it would let anything pass.
             raise BadInputError("eval_fail_under_share", found=least, meant=100 * least)
 
@@ -108,6 +111,7 @@ async def set_up(plan: Plan, how: Conduct) -> Setup:
     for note in plan.notes:
         complain(printable(local_words().notice(note)))
     settings = with_model(start(), how.model, as_writer=plan.needs_writer)
+    settings = settings.model_copy(update={"effort": how.effort or settings.effort})
     models = await build_models(
         settings, how.rounds, how.final_judge, with_writer=plan.needs_writer
     )
@@ -139,6 +143,7 @@ def manifest_of(plan: Plan, sources: Sources, setup: Setup, how: Conduct) -> Man
     }
     if plan.needs_writer:
         used["rounds"] = 0 if models.bare else models.loop.rounds
+        used["effort"] = None if models.bare else settings.effort
     prompts = models.loop.prompts
     files = prompt_files(settings.prompts_dir, prompts)
     return Manifest(
@@ -147,7 +152,7 @@ def manifest_of(plan: Plan, sources: Sources, setup: Setup, how: Conduct) -> Man
         rows_hash=plan.rows_hash,
         sources=sources.recorded
         | {"prompts": source(settings.prompts_dir or PACKAGED, prompts.digest)},
-        models=models.names(plan.needs_writer),
+        models=models.names(with_writer=plan.needs_writer, with_brief=plan.kind == "generation"),
         settings={**used, **plan.settings},
         version=version("redraft"),
         started=datetime.now(UTC).isoformat(timespec="seconds"),

@@ -18,13 +18,18 @@ class Models:
     """The same loop with the final judge in it."""
     bare: bool
 
-    def names(self, with_writer: bool) -> dict[str, str]:
+    def names(self, *, with_writer: bool, with_brief: bool) -> dict[str, str]:
+        loop = self.loop
         roles = {
-            "writer": self.loop.writer if with_writer else None,
-            "judge": self.loop.judge,
+            "writer": loop.writer if with_writer else None,
+            "judge": loop.judge,
+            "brief": loop.brief_model if with_brief and loop.brief and not self.bare else None,
             "final_judge": self.independent.judge if self.independent else None,
         }
-        return {role: model.name for role, model in roles.items() if model}
+        names = {role: model.name for role, model in roles.items() if model}
+        return names | (
+            {"panel": ", ".join(each.name for each in loop.panel)} if loop.panel else {}
+        )
 
     def paced(self, per_minute: float, concurrency: int) -> "Models":
         pace = Pace(per_minute)
@@ -39,14 +44,18 @@ async def build_models(
 ) -> Models:
     if final_judge and settings.judge is None:
         raise BadInputError("eval_final_judge_hosted")
-    if settings.judge and final_judge and final_judge == settings.judge.model:
+    if (
+        settings.judge
+        and final_judge
+        and final_judge in (settings.judge.model, *settings.panel_models)
+    ):
         raise BadInputError("eval_final_judge_same", model=final_judge)
     loop = await build_loop(settings if with_writer else _judge_only(settings), tell)
     loop = replace(loop, rounds=rounds or loop.rounds)
     independent = None
     if final_judge:
         other = await build_loop(_judge_only(settings, final_judge), tell)
-        independent = replace(loop, judge=other.judge)
+        independent = replace(loop, judge=other.judge, panel=())
     return Models(loop, independent, bare=rounds == 0)
 
 

@@ -43,6 +43,22 @@ from loop.values import BadInputError
 
 _SUMMARY = "optimisation.json"
 _ANSWER = "evaluation/answer.md"
+_OF_THE_LOOP = {
+    "labelled": ("writer", "feedback"),
+    "generation": (
+        "writer",
+        "feedback",
+        "brief",
+        "choose",
+        "form",
+        "pattern",
+        "repair",
+        "tool_",
+        "examples/",
+        "prosecutor.md",
+    ),
+}
+"""How the names of the loop's prompts begin, for those that a kind of set meets."""
 
 
 @dataclass(frozen=True)
@@ -139,7 +155,7 @@ def _bears_on(job: Job, name: str) -> bool:
         return not job.plan.needs_writer
     if name.startswith("evaluation/"):
         return name == _ANSWER and job.plan.kind == "labelled"
-    return job.plan.needs_writer and job.how.rounds != 0
+    return job.how.rounds != 0 and name.startswith(_OF_THE_LOOP.get(job.plan.kind, ()))
 
 
 def _entrant(

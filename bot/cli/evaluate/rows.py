@@ -31,6 +31,8 @@ def fields(words: Words, result: Result) -> Fields:
     shown["error"] = words.notice(result.problem) if result.problem else failure
     if isinstance(result, GenerationResult):
         shown["reference"] = "\n".join(result.references)
+        brief = result.brief
+        shown["brief"] = ", ".join(filter(None, (brief.intent, brief.form))) if brief else ""
         shown["unchecked"] = ", ".join(result.unchecked)
     return shown
 

@@ -12,7 +12,8 @@ import pytest
 from bot.catalogue.words import entries
 from tests.evaluation.sets import by_text
 from tests.fakes.forked import Forked
-from tests.fakes.scripted import Gate, verdict
+from tests.fakes.scripted import Gate, brief, verdict
+from tests.release.released import HAIKU
 
 ROOT = Path(__file__).parents[3]
 HOSTILE = '=1+1</script><img src=x onerror="alert(1)">[/bold]'
@@ -189,3 +190,14 @@ def test_run_folders_of_the_first_release_compare_and_resume(redraft, model):
     for pair in (("labelled", "new"), ("requests", "requests"), ("scores", "scores")):
         assert redraft("eval", "compare", *pair, "--page", "page.html").returncode == 0
         assert "did not keep its prompts" in Path("page.html").read_text("utf-8")
+
+
+def test_requests_go_through_the_brief_at_the_effort_that_is_asked_for(redraft, model):
+    Path("set.csv").write_text("request\nOne of those little Japanese ones on rain\n")
+    model.script(writer=HAIKU, brief=brief("write", "haiku"))
+    redraft("eval", "run", "set.csv", "--out", "out", "--effort", "best")
+    report = report_in("out")
+    assert (report["run"]["settings"]["effort"], len(model.asked("writer")) >= 3) == ("best", True)
+    [row] = report["details"]
+    assert (row["brief"]["form"], row["final"]["checks_passed"]) == ("haiku", True)
+    assert "differs in: effort" in redraft("eval", "run", "set.csv", "--out", "out").stderr

@@ -171,3 +171,13 @@ def test_a_task_cannot_gain_by_asking_for_less(redraft, model):
 def test_a_search_that_could_show_nothing_is_refused_before_any_call(redraft, model, more, said):
     done = redraft(*QUICK, *more)
     assert (done.returncode, said in done.stderr, model.requests) == (2, True, [])
+
+
+def test_the_budget_counts_the_brief_and_the_panel_too(redraft, model):
+    write_rows({"request": f"Topic {number}"} for number in range(20))
+    flags = ("--prompt", "writer.md", "--budget", "115", "--concurrency", "8")
+    others = {"REDRAFT_BRIEF_MODEL": "reader", "REDRAFT_PANEL_MODELS": "second"}
+    done = redraft("eval", "optimise", "set.jsonl", "--out", "out", *flags, **others)
+    assert (done.returncode, "raise --budget" in done.stderr) == (2, True)
+    assert {"reader", "second"} < {each.model for each in model.requests}
+    assert int(Path("out/calls.txt").read_text()) == len(model.requests)
