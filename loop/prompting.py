@@ -87,14 +87,14 @@ class Prompts:
         """One sentence from the TOML files."""
         return self._phrases[table, code].format_map(values)
 
-    def fault(self, fault: Fault, *, attested: bool = True) -> str:
+    def fault(self, fault: Fault, *, attested: bool = True, suggesting: bool = True) -> str:
         """`attested` cites how many old poems agree, which makes no difference to a revision."""
         code = fault.code if attested else fault.code.removesuffix("_attested")
         where = {"line": fault.line, "text": fault.text}
         sentence = self._naming_marks("fault", code, where | fault.values)
         if fault.within:
             sentence = self.phrase("scope", "within", part=fault.within, fault=sentence)
-        if fault.suggestions:
+        if fault.suggestions and suggesting:
             sentence += " " + self.phrase("fault", "suggestions", words=" ".join(fault.suggestions))
         return sentence
 

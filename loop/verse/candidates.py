@@ -111,16 +111,18 @@ def _read(offered: object, number: int, old: Line) -> list[str]:
     return bare[: 2 * _CANDIDATES]
 
 
-def tried(turn: Turn, before: Findings, new: Mapping[int, str]) -> Findings | None:
+def tried(
+    turn: Turn, before: Findings, new: Mapping[int, str], *, may_repeat: bool = False
+) -> Findings | None:
     """The poem with these lines, if they have no fault and nothing else has changed or broken."""
     lines = lines_in(turn, before)
     others = [line.text for line in lines if line.number not in new]
     if all(text == lines[number - 1].text for number, text in new.items()):
         return None
     for number, text in new.items():
-        # In prose, and in a refrain, words come back by right.
+        # In a refrain, words come back by right.
         old = lines[number - 1]
-        is_free = before.report is None or len(set(new.values())) < len(new) or old.need.refrain
+        is_free = may_repeat or len(set(new.values())) < len(new) or old.need.refrain
         if not (
             is_verse(text, max(len(old.text) * 2, _MAX_LINE_CHARACTERS))
             and (is_free or not repeats(text, old.text, others))

@@ -93,7 +93,6 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
         "writer_turn.md",
         poems=asked.poems if asked else None,
         tunes=[(name, temper) for name, temper in prompts.table("tune").items() if name in offered],
-        couplets={each.name: each.parallel for each in patterns if each.parallel}.items(),
         idea=prompts.phrase("idea", str(idea)) if idea else "",
         aside=_ASIDE if may_ask else "",
     )

@@ -308,7 +308,7 @@ async def test_the_writer_sees_every_pattern_that_passes_an_example_of_the_form_
     _, model = await run("写一首七律", writer=LUSHI)
     told = model.requests[0].text
     assert all(each.lines[0].tones in told for each in prosody.patterns("七律"))
-    assert ("十载归来" in told, "对仗 is customary in lines 3 and 4; 5 and 6" in told) == (
+    assert ("十载归来" in told, "对仗 in lines 3-4, 5-6" in told) == (
         True,
         True,
     )

@@ -6,6 +6,8 @@ from bot.core.cards import (
     Block,
     Button,
     Card,
+    Span,
+    Style,
     bold,
     button,
     card_of,
@@ -19,8 +21,9 @@ from bot.core.footer import footnote
 from bot.features.verse.scansion import scansion_card
 from loop.brief.model import Brief, Intent
 from loop.outcome import Outcome
-from loop.piece.lines import rewritten
+from loop.piece.lines import lines_of, rewritten
 from loop.piece.model import Offer
+from loop.rubric import form_of
 from loop.verdict import Status
 
 _MOST_SHOWN = 60
@@ -66,19 +69,32 @@ def _buttons(words: Words, turn_id: int, outcome: Outcome, brief: Brief) -> list
 
 
 def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) -> Block:
+    """Verse by whole lines, which read better than their changed characters do; prose by words."""
     if brief.intent is Intent.RESTORE:
         return [bold(words("piece.restored", number=version))]
     title = [bold(words("piece.version", number=version))]
-    if not brief.text or max(len(brief.text), len(outcome.reply)) > _LONGEST_COMPARED:
+    recast = brief.form and not brief.lines
+    if not brief.text or recast or max(len(brief.text), len(outcome.reply)) > _LONGEST_COMPARED:
         return title
-    new = rewritten(brief.text, outcome.reply, outcome.rubric) if brief.lines else {}
-    partners = [str(number) for number in new if number not in brief.lines]
-    note = (
-        words("piece.partners", lines=words("standing.comma").join(partners), count=len(partners))
-        if partners
-        else ""
-    )
-    return joined([title, changes(brief.text, outcome.reply) or [], [note]])
+    if not form_of(outcome.rubric):
+        return joined([title, changes(brief.text, outcome.reply) or []])
+    old = lines_of(brief.text, outcome.rubric)
+    new = rewritten(brief.text, outcome.reply, outcome.rubric, brief.lines)
+    if not brief.lines and len(new) > len(old) / 2:
+        return title
+    marked: list[Block] = [
+        [
+            words("verdicts.line", line=number),
+            Span(text=old[number - 1].text, style=Style.STRUCK),
+            " → ",
+            Span(text=text, style=Style.UNDERLINE),
+        ]
+        for number, text in sorted(new.items())
+    ]
+    partners = [str(number) for number in new if brief.lines and number not in brief.lines]
+    listed = words("standing.comma").join(partners)
+    note = words("piece.partners", lines=listed, count=len(partners)) if partners else ""
+    return joined([title, *marked, [note]])
 
 
 def _options_card(words: Words, turn_id: int, offer: Offer) -> Card:

@@ -216,6 +216,8 @@ async def test_a_chats_effort_and_rhyme_book_are_its_settings(poet):
     await poet.send("/settings rhyme 中华新韵")
     await jueju(poet)
     assert (len(poet.model.asked("writer")), "新韵" in poet.writer_saw) == (3, True)
+    for command in ("/rhyme 东", f"/check 七绝\n{FAULTY}"):
+        assert "新韵" in (await poet.send(command)).text
 
 
 async def test_while_grading_a_question_is_answered_from_the_verdicts(poet):
