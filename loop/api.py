@@ -25,7 +25,7 @@ from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
 from loop.turn import Prosecution, Turn, conclude, outcome
 from loop.values import BadInputError
-from loop.verdict import Status
+from loop.verdict import Anchor, Status
 
 
 @dataclass(frozen=True)
@@ -80,15 +80,21 @@ class Loop(Options):
         *,
         task: str = "",
         metadata: Metadata | None = None,
+        anchors: Iterable[Anchor] = (),
+        proofread: bool = False,
         on_event: OnEvent | None = None,
         step: StepRunner = run_plainly,
     ) -> Grade:
-        """Judge someone's own text once, faults or not. `metadata` overrides what code measures."""
+        """Judge someone's own text once, faults or not. `metadata` overrides what code measures.
+
+        `anchors` are marked texts that show the standard. `proofread` has the typos listed.
+        """
         check_text(text)
         if task:
             check_request(task)
             rubric = _with_assignment(rubric, task)
         turn = Turn(self, Calls(self, step, on_event), "", rubric, assignment=task)
+        turn = replace(turn, anchors=tuple(anchors), proofread=proofread)
         findings = inspect(rubric, text)
         findings = replace(findings, metadata=findings.metadata | (metadata or {}))
         verdict = await judge(turn, 1, findings)

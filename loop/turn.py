@@ -15,7 +15,7 @@ from loop.outcome import Injection, Limit, Outcome, Round, best_round
 from loop.piece.model import Piece
 from loop.piece.versions import piece_after
 from loop.rubric.model import Rubric
-from loop.verdict import Status
+from loop.verdict import Anchor, Status
 
 T = TypeVar("T")
 
@@ -45,6 +45,9 @@ class Turn:
     injections: tuple[Injection, ...] = ()
     start_from: Round | None = None
     rounds: list[Round] = field(default_factory=list)
+    anchors: tuple[Anchor, ...] = ()
+    proofread: bool = False
+    """Have the judge list typos, even where the rubric has no rule for them."""
     brief: Brief = field(default_factory=lambda: Brief(intent=Intent.WRITE))
     piece: Piece | None = None
     """As it stood before this turn; for a review, the user's own text."""

@@ -1,9 +1,11 @@
 """What was found in one draft: by code, by the judge, and the sum of both."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import StrEnum
 
 from loop.model.base import Failure
+from loop.rubric.model import Rubric, is_gated
 from loop.rubric.scoring import Metadata, Score
 from loop.values import Fault, Frozen
 
@@ -50,6 +52,8 @@ class Verdict(Frozen):
     judged: bool = False
     """False where hard faults sent the draft back first, or the judge failed."""
     ratings: tuple[Rating, ...] = ()
+    rulings: tuple[Rating, ...] = ()
+    """The judge's "yes" or "no" to each of the rubric's rulings."""
     score: Score | None = None
     """None where it was not judged, or the rubric has no points."""
     faults: tuple[Fault, ...] = ()
@@ -76,3 +80,22 @@ class Verdict(Frozen):
     @property
     def final_score(self) -> Decimal | None:
         return self.score.final if self.score else None
+
+
+class Anchor(Frozen):
+    """A text that the teacher has marked, which shows the judge their standard."""
+
+    text: str
+    ratings: tuple[Rating, ...] = ()
+    score: Decimal | None = None
+
+
+def passes(
+    rubric: Rubric, faults: Sequence[Fault], ratings: Sequence[Rating], points: Score | None
+) -> bool:
+    if any(fault.bars_passing for fault in faults):
+        return False
+    # A text that is only being marked, with no pass mark, is not held to the gate.
+    needs_all = points is None or (is_gated(rubric) and points.pass_mark is not None)
+    enough = points is None or points.pass_mark is None or points.reaches_mark
+    return enough and all(each.met for each in ratings if each.must_pass or needs_all)

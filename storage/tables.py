@@ -8,7 +8,18 @@ from datetime import date, datetime, time
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Enum, Float, Index, Text, Time, UniqueConstraint, text
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Enum,
+    Float,
+    Index,
+    LargeBinary,
+    Text,
+    Time,
+    UniqueConstraint,
+    text,
+)
 from sqlmodel import Field, SQLModel
 
 from loop.brief.model import Brief
@@ -200,6 +211,17 @@ class Grading(SQLModel, table=True):
     after_turn: int = column(Id)
     assignment: str = column(AnyText(), default="")
     """Where it was given with the command, it takes the place of the chat's."""
+
+
+class Page(SQLModel, table=True):
+    """A photo of a text to grade, or the words between two. It is kept until it has been read."""
+
+    __tablename__ = "pages"
+
+    turn_id: int = owner("turns.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    text: str = column(AnyText())
+    picture: bytes | None = column(LargeBinary(), nullable=True)
 
 
 class Daily(SQLModel, table=True):

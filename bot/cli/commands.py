@@ -82,7 +82,7 @@ def doctor() -> None:
 def grade(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help=".txt, .md or .docx; - reads standard input."),
+        typer.Argument(metavar="FILE...", help="Files, folders or zips; - reads standard input."),
     ],
     rubric: Annotated[str, typer.Option(metavar="R", help=RUBRIC_HELP)],
     task: Annotated[str, typer.Option(metavar="TEXT", help="The assignment.")] = "",
@@ -93,6 +93,10 @@ def grade(
     as_json: AsJson = False,
     csv: Annotated[
         str | None, typer.Option(metavar="FILE", help="Also write the marks as a table.")
+    ] = None,
+    pages: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Also write a zip with a page for each pupil."),
     ] = None,
     correct: _Correction = "",
 ) -> None:
@@ -109,6 +113,7 @@ def grade(
         csv,
         as_json,
         correct,
+        pages,
     )
     raise typer.Exit(asyncio.run(mark_all(job)))
 

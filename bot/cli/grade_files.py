@@ -2,31 +2,43 @@
 
 import asyncio
 import os
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_card, print_json, start, tell
-from bot.cli.inputs import bytes_of, rubric_of, text_of
+from bot.cli.inputs import bytes_of, rubric_of
+from bot.cli.pile import Handed, read_pile
 from bot.cli.rubric_reading import understood
 from bot.core.cards import card_of
 from bot.doors.terminal.screen import ProgressLine, printable
-from bot.features.export.json_shapes import grade_json, ungraded_json
-from bot.features.grading.gradebook import Mark, check_named_text, marks_csv, summary_line
+from bot.features.export.json_shapes import mark_json
+from bot.features.grading.class_view import ClassView
+from bot.features.grading.gradebook import Gradebook
+from bot.features.grading.intake import check_hand_in
+from bot.features.grading.marks import Earlier, Mark, Paper
 from bot.features.grading.metadata import read_metadata
+from bot.features.grading.pupil_pages import PageZip
 from bot.features.grading.report import grade_line, report_blocks
-from bot.wiring import build_loop
+from bot.features.grading.transcripts import transcribed
+from bot.wiring import build_loop, build_vision
 from loop import Loop
+from loop.calls import run_plainly
 from loop.checks import language_of
 from loop.limits import check_request
-from loop.outcome import Grade
-from loop.rubric import Metadata, Rubric
+from loop.model import Model, Usage
+from loop.rubric import Rubric
 from loop.values import BadInputError, Notice
 from loop.verdict import Status
 
 # Few enough for a provider's lowest rate limit.
 _AT_ONCE = 4
+_AHEAD = 16
 
 
 @dataclass(frozen=True)
@@ -38,58 +50,71 @@ class Job:
     csv: str | None
     as_json: bool
     correction: str = ""
+    pages: str | None = None
 
 
 @dataclass(frozen=True)
-class _Paper:
-    path: str
-    text: str = ""
-    refusal: str = ""
-    metadata: Metadata | None = None
+class _Marker:
+    loop: Loop
+    vision: Model | None
+    rubric: Rubric
+    task: str
+    slots: asyncio.Semaphore
 
-    @property
-    def name(self) -> str:
-        """A file's name need not be valid Unicode."""
-        return self.path.encode(errors="replace").decode()
+    async def mark(self, handed: Handed) -> tuple[Mark, Usage]:
+        paper = Paper(name=handed.path, author=handed.author, assignment=self.task)
+        if handed.refusal:
+            return Mark(paper, problem=handed.refusal), Usage()
+        async with self.slots:
+            found, calls = await transcribed(
+                handed.load(), self.loop, self.vision, run_plainly, None
+            )
+            usage = sum((call.usage for call in calls), Usage())
+            try:
+                check_hand_in(found)
+            except BadInputError as error:
+                words = local_words()
+                cause = words.failure(found.failure) if found.failure else ""
+                complain(printable(problem := f"{words.notice(error.notice)} {cause}".strip()))
+                return Mark(paper, problem=problem), usage
+            grade = await self.loop.grade(
+                found.text, self.rubric, task=self.task, metadata=handed.metadata, proofread=True
+            )
+        read = {"author": found.author, "transcribed": found.transcribed, "notes": found.notes}
+        mark = Mark(paper.model_copy(update=read), found.text, grade.rubric, grade.verdict)
+        return mark, usage + grade.usage
 
 
 async def mark_all(job: Job) -> Exit:
-    words = local_words()
-    # Bad input is refused before a model is loaded, which can take minutes.
-    if job.task:
-        check_request(job.task)
-    papers = [_read(words, path) for path in job.files]
-    texts = [paper.text for paper in papers if paper.text]
-    if not texts:
-        return Exit.BAD_INPUT
-    read = rubric_of(job.rubric, language_of(texts[0]))
-    if job.csv:
-        _check_destination(job.csv, [*job.files, job.rubric, job.metadata or ""])
-    table = (Path(job.metadata).name, bytes_of(job.metadata)) if job.metadata else None
-    if table and isinstance(read, Rubric):
-        read_metadata(*table, read)
+    with TemporaryFile() as spool:
+        # Bad input is refused before a model is loaded, which can take minutes.
+        if job.task:
+            check_request(job.task)
+        pile = read_pile(job.files, spool, [job.rubric, job.metadata or "", job.csv or ""])
+        first = next((each for each in pile if not each.refusal), None)
+        if first is None:
+            return Exit.BAD_INPUT
+        text = first.load().text
+        read = rubric_of(job.rubric, language_of(text) if text else local_words().language)
+        inputs = [*job.files, job.rubric, job.metadata or ""]
+        for destination in filter(None, [job.csv, job.pages]):
+            _check_destination(destination, inputs)
+        table = (Path(job.metadata).name, bytes_of(job.metadata)) if job.metadata else None
+        if table and isinstance(read, Rubric):
+            read_metadata(*table, read)
 
-    settings = start()
-    loop = await build_loop(settings, tell)
-    rubric = await understood(loop, read, job.correction)
-    if job.as_json or len(papers) > 1:  # A lone report shows them itself.
-        for warning in rubric.warnings:
-            tell(warning)
-    if table:
-        papers = _with_metadata(papers, *table, rubric)
-    # A text's time runs while it waits for the model, and the embedded one reads one at a time.
-    at_once = min(_AT_ONCE, settings.max_concurrent_calls) if settings.judge else 1
-    return _exit_code(await _mark(job, loop, rubric, papers, asyncio.Semaphore(at_once)))
-
-
-def _read(words: Words, path: str) -> _Paper:
-    try:
-        text = text_of(path)
-        check_named_text(Path(path).name, text)
-    except BadInputError as error:
-        complain(printable(refusal := words.notice(error.notice)))
-        return _Paper(path, refusal=refusal.encode(errors="replace").decode())
-    return _Paper(path, text)
+        settings = start()
+        loop = await build_loop(settings, tell)
+        rubric = await understood(loop, read, job.correction)
+        if job.as_json or len(pile) > 1:  # A lone report shows them itself.
+            for warning in rubric.warnings:
+                tell(warning)
+        if table:
+            pile = _with_metadata(pile, *table, rubric)
+        # A text's time runs while it waits for the model, and the embedded one reads one at a time.
+        at_once = min(_AT_ONCE, settings.max_concurrent_calls) if settings.judge else 1
+        marker = _Marker(loop, build_vision(settings), rubric, job.task, asyncio.Semaphore(at_once))
+        return await _mark(job, marker, pile)
 
 
 def _check_destination(path: str, inputs: Sequence[str]) -> None:
@@ -101,74 +126,92 @@ def _check_destination(path: str, inputs: Sequence[str]) -> None:
         raise BadInputError("csv_unwritable", path=path)
 
 
-def _with_metadata(papers: list[_Paper], name: str, content: bytes, rubric: Rubric) -> list[_Paper]:
+def _with_metadata(pile: list[Handed], name: str, content: bytes, rubric: Rubric) -> list[Handed]:
     supplied = read_metadata(name, content, rubric)
-    papers = [replace(paper, metadata=supplied.of(paper.path)) for paper in papers]
-    missing = [paper.name for paper in papers if paper.text and paper.metadata is None]
-    if all(paper.metadata is None for paper in papers):
+    pile = [replace(each, metadata=supplied.of(each.path, each.author)) for each in pile]
+    missing = [each.path for each in pile if not each.refusal and each.metadata is None]
+    if all(each.metadata is None for each in pile):
         raise BadInputError("metadata_matches_nothing", name=name, file=Path(missing[0]).name)
     if missing:
         tell(Notice(code="metadata_no_row", values={"name": name, "files": ", ".join(missing)}))
-    return papers
+    return pile
 
 
-async def _mark(
-    job: Job, loop: Loop, rubric: Rubric, papers: list[_Paper], slots: asyncio.Semaphore
-) -> list[Mark]:
-    """Results come out in the order of the files, and the table is written even after Ctrl-C."""
-
-    async def graded(paper: _Paper) -> Grade | None:
-        if not paper.text:
-            return None
-        async with slots:
-            return await loop.grade(paper.text, rubric, task=job.task, metadata=paper.metadata)
-
-    words, progress, many = local_words(), ProgressLine(), len(papers) > 1
-    tasks = [asyncio.create_task(graded(paper)) for paper in papers]
-    marks = [Mark(each.name, problem=each.refusal or words("chat.stopped")) for each in papers]
+def _started(
+    marker: _Marker, pile: list[Handed]
+) -> Generator[asyncio.Task[tuple[Mark, Usage]], None, None]:
+    """In order, and only a few ahead, so that finished marks do not heap up behind a slow one."""
+    tasks: deque[asyncio.Task[tuple[Mark, Usage]]] = deque()
     try:
-        for index, (paper, task) in enumerate(zip(papers, tasks, strict=True)):
-            place = f"[{index + 1}/{len(papers)}] {paper.name}"
-            progress.show(f"{place} · {words('progress.judging')}")
-            grade = await task
-            progress.clear()
-            if grade:
-                marks[index] = Mark(paper.name, grade.verdict)
-            if many:
-                said = grade_line(words, grade.verdict) if grade else words("grading.skipped")
-                complain(printable(f"{place} · {said}"))
-            _print(words, job, paper, grade)
+        for handed in pile:
+            tasks.append(asyncio.create_task(marker.mark(handed)))
+            if len(tasks) > _AHEAD:
+                yield tasks.popleft()
+        while tasks:
+            yield tasks.popleft()
     finally:
-        progress.clear()
         for task in tasks:
             task.cancel()
-        if job.csv and any(mark.verdict for mark in marks):
-            _write(job.csv, marks_csv(words, marks))
+
+
+async def _mark(job: Job, marker: _Marker, pile: list[Handed]) -> Exit:
+    """Results come out in the order of the files, and the files are written even after Ctrl-C."""
+    words, progress, many = local_words(), ProgressLine(), len(pile) > 1
+    view, book, done, exit_code = ClassView(words), Gradebook(words), 0, Exit.PASSED
+    replaced: dict[str, Earlier] = {}
+    with ExitStack() as stack:
+        stack.callback(progress.clear)
+        outputs: list[ClassView | Gradebook | PageZip] = [view, book]
+        if job.pages:
+            zipped = stack.enter_context(_opened(job.pages))
+            outputs.append(stack.enter_context(closing(PageZip(words, zipped))))
+        try:
+            for handed, task in zip(
+                pile, stack.enter_context(closing(_started(marker, pile))), strict=True
+            ):
+                place = f"[{done + 1}/{len(pile)}] {handed.path}"
+                progress.show(f"{place} · {words('progress.judging')}")
+                mark, usage = await task
+                progress.clear()
+                if earlier := replaced.pop(handed.path, None):
+                    paper = mark.paper.model_copy(update={"earlier": earlier, "replaces": True})
+                    mark = replace(mark, paper=paper)
+                if handed.replaced_by:
+                    replaced[handed.replaced_by] = Earlier(text=mark.text, score=mark.final)
+                for output in [] if handed.replaced_by else outputs:
+                    output.add(mark)
+                done, exit_code = done + 1, max(exit_code, _exit_code(mark))
+                if many:
+                    complain(printable(f"{place} · {grade_line(words, mark)}"))
+                _print(words, job, mark, usage)
+        finally:
+            for left in pile[done:]:
+                book.add(Mark(Paper(name=left.path), problem=left.refusal or words("chat.stopped")))
+            if job.csv and book.has_verdicts:
+                with _opened(job.csv) as table:
+                    table.write(book.csv())
     if many:
-        complain(summary_line(words, marks))
-    return marks
+        complain(printable(card_of([""], *view.blocks(), [view.summary_line()]).text))
+    return exit_code
 
 
-def _print(words: Words, job: Job, paper: _Paper, grade: Grade | None) -> None:
-    if job.as_json and grade:
-        print_json(grade_json(words, paper.name, grade))
-    elif job.as_json:
-        print_json(ungraded_json(paper.name, paper.refusal))
-    elif grade:
-        blocks = report_blocks(words, paper.name, grade.rubric, grade.verdict, job.task)
-        print_card(card_of(*blocks))
+def _print(words: Words, job: Job, mark: Mark, usage: Usage) -> None:
+    if job.as_json:
+        print_json(mark_json(words, mark, usage))
+    elif mark.verdict:
+        print_card(card_of(*report_blocks(words, mark)))
         print(flush=True)
 
 
-def _write(path: str, content: bytes) -> None:
+def _opened(path: str) -> BinaryIO:
     try:
-        Path(path).write_bytes(content)
+        return Path(path).open("wb")
     except OSError:
         raise BadInputError("csv_unwritable", path=path) from None
 
 
-def _exit_code(marks: Sequence[Mark]) -> Exit:
-    if any(mark.verdict is None for mark in marks):
+def _exit_code(mark: Mark) -> Exit:
+    if mark.verdict is None:
         return Exit.BAD_INPUT
-    passed = all(mark.verdict and mark.verdict.status is Status.SATISFIED for mark in marks)
-    return Exit.PASSED if passed else Exit.NOT_PASSED
+    only_rated = mark.status == "scored" and mark.verdict.score is None
+    return Exit.PASSED if only_rated or mark.verdict.status is Status.SATISFIED else Exit.NOT_PASSED

@@ -61,8 +61,6 @@ async def show_ending(services: Services, turn_id: int) -> None:
     if shown is None:
         return
     turn, address = shown
-    if outdated := services.kinds[turn.kind].changed(turn):
-        await show_card(services, outdated)
     if (
         address.platform == "telegram"
         and _took_long(turn)
@@ -85,6 +83,8 @@ async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | 
     if found is None:
         return None
     turn, chat, outcome = found
+    if outdated := services.kinds[turn.kind].changed(turn):
+        await show_card(services, outdated)
     address, card = address_of(turn, chat), _card(services, Words(turn.language), turn, outcome)
     await services.channel.show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
     return turn, address

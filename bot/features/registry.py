@@ -12,7 +12,9 @@ from bot.features.chat.reply import ReplyKind
 from bot.features.daily import command as daily
 from bot.features.export import command as export
 from bot.features.feedback import stats, vote
-from bot.features.grading import done, grade, rubric_command
+from bot.features.grading import done, grade, mark_command, rubric_command
+from bot.features.grading.correction_kind import CorrectionKind
+from bot.features.grading.intake import by_essay
 from bot.features.grading.turn_kinds import GradeKind, RubricKind
 from bot.features.verdicts import command as verdicts
 from bot.features.verse import check, lookups
@@ -39,8 +41,14 @@ _COMMANDS = (
     Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),
     Command("memory", "chat", Access.GROUP_ADMIN, run=memory.run, press=memory.press),
     Command("export", "chat", run=export.run, press=export.press),
+    Command("mark", press=mark_command.press, claim=mark_command.claim),
     Command("amend", claim=rubric_command.claim_correction),
-    Command("grade", "grading", run=run_for_each(grade.run), claim=claim_each(grade.claim)),
+    Command(
+        "grade",
+        "grading",
+        run=by_essay(run_for_each(grade.run)),
+        claim=by_essay(claim_each(grade.claim)),
+    ),
     Command("done", "grading", run=done.run, press=done.press),
     Command(
         "rubric",
@@ -63,7 +71,7 @@ _COMMANDS = (
     Command("help", access=Access.ANYONE, run=_help),
     Command("request", claim=requests.claim),  # Last, since it claims every plain message.
 )
-_KINDS: tuple[TurnKind[Any], ...] = (ReplyKind(), GradeKind(), RubricKind())
+_KINDS: tuple[TurnKind[Any], ...] = (ReplyKind(), GradeKind(), RubricKind(), CorrectionKind())
 
 COMMANDS = {command.name: command for command in _COMMANDS}
 KINDS = {kind.name: kind for kind in _KINDS}

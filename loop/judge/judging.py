@@ -11,10 +11,10 @@ from loop.judge.request import verdict_request
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.sequence import exchanges
-from loop.rubric.model import Criterion, Rubric, is_gated
-from loop.rubric.scoring import Score, score
+from loop.rubric.model import Criterion
+from loop.rubric.scoring import questions, score
 from loop.turn import Turn
-from loop.verdict import Rating, Status, Verdict
+from loop.verdict import Status, Verdict, passes
 
 MAX_CALLS = 2
 _TYPO_COUNT = "typo_count"
@@ -25,7 +25,9 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
     rubric = turn.rubric
     by_code = rate_in_code(rubric, findings)
     criteria = [each for each in rubric.criteria if each.id not in by_code]
-    wants_typos = _TYPO_COUNT in rubric.scored_fields and _TYPO_COUNT not in findings.metadata
+    criteria += questions(rubric)
+    lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.proofread and bool(criteria))
+    wants_typos = lists_typos and _TYPO_COUNT not in findings.metadata
     consult = partial(
         _consult, number=number, findings=findings, criteria=criteria, wants_typos=wants_typos
     )
@@ -37,15 +39,17 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
 
     rated = by_code | opinion.ratings
     ratings = tuple(rated[each.id] for each in rubric.criteria)
+    rulings = tuple(rated[each.id] for each in questions(rubric))
     typos = opinion.typos if wants_typos else None
     metadata = findings.metadata | ({} if typos is None else {_TYPO_COUNT: len(typos)})
-    points = score(rubric, {each.id: each.percent for each in ratings}, metadata)
-    passes = _passes(rubric, findings, ratings, points)
-    status = Status.SATISFIED if passes else Status.NEEDS_REVISION
+    points = score(rubric, {each.id: each.percent for each in ratings + rulings}, metadata)
+    passed = passes(rubric, findings.faults, ratings, points)
+    status = Status.SATISFIED if passed else Status.NEEDS_REVISION
     return findings.verdict(
         Status.FAILED if opinion.impossible else status,
         judged=True,
         ratings=ratings,
+        rulings=rulings,
         score=points,
         metadata=metadata,
         typos=typos or (),
@@ -83,14 +87,3 @@ async def _consult(
         if opinion.impossible:
             break
     return opinion, Failure(kind=FailureKind.UNREADABLE, model=turn.calls.model_for("judge").name)
-
-
-def _passes(
-    rubric: Rubric, findings: Findings, ratings: Sequence[Rating], points: Score | None
-) -> bool:
-    if any(fault.bars_passing for fault in findings.faults):
-        return False
-    # A text that is only being marked, with no pass mark, is not held to the gate.
-    needs_all = points is None or (is_gated(rubric) and points.pass_mark is not None)
-    enough = points is None or points.pass_mark is None or points.reaches_mark
-    return enough and all(each.met for each in ratings if each.must_pass or needs_all)

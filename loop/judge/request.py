@@ -7,8 +7,8 @@ from loop.checks.scopes import is_located
 from loop.judge.findings import Findings, unmeasured
 from loop.model.base import Message, Request, Schema
 from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
-from loop.rubric.model import DEFAULT_RATINGS, Criterion, Rubric, is_plain, limits_of
-from loop.rubric.scoring import Metadata, is_band, scale
+from loop.rubric.model import DEFAULT_RATINGS, Criterion, Dimension, Rubric, is_plain, limits_of
+from loop.rubric.scoring import Metadata, is_band, questions, scale
 from loop.turn import Turn
 
 _MAX_TYPOS = 30
@@ -45,7 +45,7 @@ def verdict_request(
         description=rubric.description,
         dimensions=[
             (dimension, asked)
-            for dimension in rubric.dimensions
+            for dimension in (*rubric.dimensions, _rulings(turn))
             if (asked := [each for each in dimension.criteria if each in criteria])
         ],
         preferences=[each for each in turn.injections if each.source != "verdict"],
@@ -66,11 +66,24 @@ def verdict_request(
         faults=findings.faults,
         again=again,
     )
+    if turn.anchors:
+        anchors = options.prompts.render("judge_anchors.md", anchors=turn.anchors, rubric=rubric)
+        case = f"{anchors}\n\n{case}"
     return Request(
         messages=(Message(role="system", content=instructions), Message(role="user", content=case)),
         shape=Schema(
             name="verdict", definition=_shape(rubric, criteria, findings.text, wants_typos)
         ),
+    )
+
+
+def _rulings(turn: Turn) -> Dimension:
+    """They are asked as criteria are, so that their quotes are verified in the same way."""
+    phrase = turn.options.prompts.phrase
+    return Dimension(
+        name=phrase("judge", "rulings"),
+        description=phrase("judge", "rulings_description"),
+        criteria=questions(turn.rubric),
     )
 
 

@@ -8,7 +8,7 @@ from bot.catalogue import Words
 from bot.cli.evaluate import rows, summary
 from bot.cli.evaluate.comparison import Compared
 from bot.core.cards import shortened
-from bot.features.export.templating import base_style, encodable, page_environment
+from bot.core.templating import base_style, encodable, page_environment
 from evaluation.folder import Report
 from evaluation.results import Mark
 from evaluation.statistics import Rate

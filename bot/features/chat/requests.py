@@ -5,8 +5,9 @@ from bot.core.visit import Visit, with_file
 from bot.features.chat.attachments import forwarded_text, with_files
 from bot.features.chat.reply import ReplyInput, ReplyKind, names_in
 from bot.features.grading.chat_rubric import require_admin
-from bot.features.grading.grade import grader_of
-from bot.features.grading.turn_kinds import GradeInput, GradeKind, RubricKind
+from bot.features.grading.intake import grader_of
+from bot.features.grading.roster import GradeInput
+from bot.features.grading.turn_kinds import GradeKind, RubricKind
 from loop.limits import check_request
 from loop.options import Effort
 from loop.values import BadInputError

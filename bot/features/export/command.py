@@ -12,7 +12,8 @@ from bot.core.visit import Visit
 from bot.features.export.entries import Entry, GradedText, export_json
 from bot.features.export.entries import Turn as AnsweredTurn
 from bot.features.export.page import export_page
-from bot.features.grading.turn_kinds import GradeInput, GradeKind
+from bot.features.grading.roster import GradeInput
+from bot.features.grading.turn_kinds import GradeKind
 from loop.limits import MEGABYTE
 from loop.outcome import Grade
 from loop.values import BadInputError
@@ -97,7 +98,8 @@ def _entry(db: Session, turn: Turn) -> Entry:
         text=turn.request,
         time=turn.created_at,
         name=given.name,
+        paper=given,
         assignment=given.assignment,
         judge_model=turn.judge_model,
-        grade=Grade(rubric=outcome.rubric, verdict=outcome.rounds[0].verdict, calls=outcome.calls),
+        grade=Grade(rubric=outcome.rubric, verdict=outcome.rounds[-1].verdict, calls=outcome.calls),
     )

@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from bot.catalogue import Words
-from bot.features.export.json_shapes import Json, outcome_json, rubric_json, verdict_json
+from bot.features.export.json_shapes import (
+    Json,
+    marked_json,
+    outcome_json,
+    rubric_json,
+)
+from bot.features.grading.marks import Mark, Paper
 from loop.outcome import Grade, Outcome
 from loop.values import Frozen
 
@@ -26,6 +32,12 @@ class GradedText(Frozen):
     assignment: str = ""
     judge_model: str = ""
     grade: Grade
+    """The judge's own."""
+    paper: Paper = Paper()
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.paper, self.text, self.grade.rubric, self.grade.verdict)
 
 
 Entry = Turn | GradedText
@@ -36,13 +48,13 @@ def export_json(entries: Sequence[Entry], words: Words) -> Json:
 
 
 def _entry(words: Words, entry: Entry) -> Json:
-    facts = entry.model_dump(mode="json", exclude={"outcome", "grade"})
+    facts = entry.model_dump(mode="json", exclude={"outcome", "grade", "paper"})
     if isinstance(entry, Turn):
         return {"kind": "reply", **facts, **outcome_json(words, entry.outcome)}
     return {
         "kind": "grade",
         **facts,
-        **verdict_json(words, entry.grade.verdict),
+        **marked_json(words, entry.mark),
         "usage": entry.grade.usage.model_dump(),
         "rubric": rubric_json(words, entry.grade.rubric),
     }

@@ -5,8 +5,10 @@ from typing import Any
 
 from bot.catalogue import Words
 from bot.core.footer import name_of
+from bot.features.grading.marks import Mark
 from bot.features.grading.rubric_cards import deduction_reason
 from loop.brief.model import Brief
+from loop.model import Usage
 from loop.outcome import Grade, Outcome, Round
 from loop.rubric import Criterion, Deducted, Rubric, Score
 from loop.values import Fault
@@ -55,10 +57,27 @@ def grade_json(words: Words, file: str, grade: Grade) -> Json:
     return {"file": file, **verdict_json(words, grade.verdict), "usage": grade.usage.model_dump()}
 
 
-def ungraded_json(file: str, error: str) -> Json:
-    """Keeps a file's place among the lines."""
-    nothing: Json = {"score": None, "evaluation_details": [], "scoring_summary": None}
-    return {"file": file, "status": "not_graded", **nothing, "error": error}
+def mark_json(words: Words, mark: Mark, usage: Usage) -> Json:
+    """A text that was not graded keeps its place among the lines."""
+    file: Json = {"file": mark.paper.name}
+    if mark.verdict is None:
+        nothing: Json = {"score": None, "evaluation_details": [], "scoring_summary": None}
+        return {**file, "status": "not_graded", **nothing, "error": mark.problem}
+    return {**file, **marked_json(words, mark), "usage": usage.model_dump()}
+
+
+def marked_json(words: Words, mark: Mark) -> Json:
+    """The verdict as it counts, and whose it is."""
+    assert mark.verdict is not None and mark.judged is not None
+    paper, overruled = mark.paper, mark.verdict != mark.judged
+    return verdict_json(words, mark.verdict) | {
+        "pupil": paper.pupil,
+        "marked_by": mark.marked_by,
+        "judge": verdict_json(words, mark.judged) if overruled else None,
+        "comment": paper.decision.comment,
+        "transcript": mark.text if paper.transcribed else None,
+        "notes": [words.notice(note) for note in paper.notes],
+    }
 
 
 def verdict_json(words: Words, verdict: Verdict) -> Json:
@@ -69,6 +88,7 @@ def verdict_json(words: Words, verdict: Verdict) -> Json:
         "faults": [fault_json(words, fault) for fault in verdict.faults],
         "advice": [fault_json(words, fault) for fault in verdict.advice],
         "evaluation_details": [_rating(words, rating) for rating in verdict.ratings],
+        "rulings": [_rating(words, ruling) for ruling in verdict.rulings],
         "scoring_summary": verdict.score and _scoring(words, verdict.score),
         "metadata": verdict.metadata,
         "typos": [typo.model_dump() for typo in verdict.typos],

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from pathlib import Path
 
 from jinja2 import Environment
 
@@ -9,20 +10,20 @@ from bot.catalogue import Words, describe
 from bot.core.cards import shortened
 from bot.core.changes import changes
 from bot.core.footer import circumstances, name_of
-from bot.features.export.entries import Entry, Turn
-from bot.features.export.highlights import highlighted
-from bot.features.export.templating import (
-    TEMPLATES,
+from bot.core.templating import (
     base_style,
     encodable,
     language_tag,
     page_environment,
 )
+from bot.features.export.entries import Entry, Turn
+from bot.features.export.highlights import highlighted
 from bot.features.grading.report import additions
 from bot.features.grading.rubric_cards import amount, ruling_line, scale_lines
 from loop.checks import language_of
 from loop.rubric import ASKED
 
+_TEMPLATES = Path(__file__).parent / "templates"
 _TITLE_CHARACTERS = 90
 
 
@@ -34,7 +35,7 @@ def export_page(entries: Sequence[Entry], words: Words) -> str:
 
 @cache
 def _environment(words: Words) -> Environment:
-    environment = page_environment(TEMPLATES, words)
+    environment = page_environment(_TEMPLATES, words)
     environment.globals.update(
         ASKED=ASKED,
         highlighted=highlighted,

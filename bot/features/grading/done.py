@@ -1,17 +1,23 @@
-"""/done: stop grading, and get the marks as a table."""
+"""/done: stop grading, and get the class's view, its pages and its table of marks."""
+
+import io
+import json
+from collections.abc import Iterator
 
 from sqlmodel import Session
 
-from bot.core.cards import File, button, card_of
-from bot.core.ending import why_no_answer
+from bot.core.cards import Card, File, bold, button, card_of
 from bot.core.keys import number_in
 from bot.core.visit import Visit
-from bot.features.grading.grade import grader_of
-from bot.features.grading.gradebook import Mark, marks_csv, summary_line
-from bot.features.grading.refused import without_replaced
-from bot.features.grading.turn_kinds import GradeKind, title_of
+from bot.features.grading import roster
+from bot.features.grading.class_view import ClassView
+from bot.features.grading.gradebook import Gradebook
+from bot.features.grading.intake import grader_of
+from bot.features.grading.marks import Mark, decided
+from bot.features.grading.pupil_pages import PageZip
 from loop.values import BadInputError
-from storage import gradings, outcomes, turns
+from loop.verdict import Status
+from storage import gradings
 from storage.tables import Turn
 
 
@@ -19,46 +25,104 @@ async def run(visit: Visit, _text: str) -> None:
     span = await visit.once(lambda db: gradings.end(db, grader_of(visit)))
     if not span:
         raise BadInputError("not_grading")
-    marks, waiting = await visit.read(lambda db: _marks(db, visit, *span))
+    after, last = span
+    sent = await visit.read(lambda db: _sent(db, visit, after, last))
     words = visit.words
-    if waiting:
-        later = button(words("grading.table"), "done", *span)
+    if waiting := sum(not each.finished for each in sent):
+        later = button(words("grading.table"), "done", after, last)
         lines = [words("grading.off")], [words("grading.waiting", count=waiting)]
         await visit.show(card_of(*lines, buttons=[[later]]))
-    elif len(marks) > 1:
-        await _send(visit, marks, words("grading.off"))
+    elif len(sent) > 1:
+        await _send(visit, sent, after, last, words("grading.off"))
     else:
         await visit.say("grading.off")
 
 
 async def press(visit: Visit, argument: str) -> str | None:
-    after, _, last = argument.partition(":")
-    span = number_in(after) or 0, number_in(last) or 0
-    marks, waiting = await visit.read(lambda db: _marks(db, visit, *span))
-    if not marks:
+    first, second, action = [*argument.split(":"), "", ""][:3]
+    after, last = number_in(first) or 0, number_in(second) or 0
+    sent = await visit.read(lambda db: _sent(db, visit, after, last))
+    if not sent:
         raise BadInputError("not_your_marks")
-    if waiting:
+    if action == "reopen":
+        assignment = sent[-1].paper.assignment
+        await visit.once(lambda db: gradings.reopen(db, grader_of(visit), after, assignment))
+        await visit.say("class.reopened")
+    elif waiting := sum(not each.finished for each in sent):
         return visit.words("grading.waiting", count=waiting)
-    await _send(visit, marks)
+    elif action == "labels":
+        labels = await visit.read(lambda db: _labels(_marks(db, visit, sent)))
+        if not labels:
+            raise BadInputError("no_labels")
+        await visit.show(_with_file(visit.words("class.labels"), "labels.jsonl", labels))
+    else:
+        await _send(visit, sent, after, last)
     return None
 
 
-async def _send(visit: Visit, marks: list[Mark], lead: str = "") -> None:
-    file = File(name="marks.csv", content=marks_csv(visit.words, marks))
-    card = card_of([lead], [summary_line(visit.words, marks)])
-    await visit.show(card.model_copy(update={"file": file}))
+def _sent(db: Session, visit: Visit, after: int, last: int) -> list[roster.Entry]:
+    found = roster.entries(db, grader_of(visit), after)
+    return [each for each in found if each.first_id <= last]
 
 
-def _marks(db: Session, visit: Visit, after: int, last: int) -> tuple[list[Mark], int]:
-    """And how many are not finished. Of a text that was tried again, the last try counts."""
-    newest = turns.latest(db, visit.chat.id, visit.topic_id)
-    sent = gradings.sent(db, grader_of(visit), GradeKind.name, after, newest.id if newest else 0)
-    tries = {turn.origin_id or turn.id: turn for turn in sent}
-    kept = without_replaced([turn for first, turn in tries.items() if after < first <= last])
-    return [_mark(db, visit, turn) for turn in kept], sum(not t.finished_at for t in kept)
+def _marks(db: Session, visit: Visit, sent: list[roster.Entry]) -> Iterator[Mark]:
+    """Read one at a time, so that a large class needs no more memory for each."""
+    for each in roster.standing(sent):
+        yield roster.mark_of(db, db.get_one(Turn, each.id), visit.words)
 
 
-def _mark(db: Session, visit: Visit, turn: Turn) -> Mark:
-    if why := why_no_answer(visit.words, turn):
-        return Mark(title_of(turn), problem=why)
-    return Mark(title_of(turn), outcomes.rounds_of(db, turn.id)[0].verdict)
+async def _send(
+    visit: Visit, sent: list[roster.Entry], after: int, last: int, lead: str = ""
+) -> None:
+    words = visit.words
+
+    def gather(db: Session) -> tuple[ClassView, bytes, bytes]:
+        view, book, pages = (
+            ClassView(words),
+            Gradebook(words),
+            PageZip(words, zipped := io.BytesIO()),
+        )
+        for mark in _marks(db, visit, sent):
+            for each in (view, book, pages):
+                each.add(mark)
+        pages.close()
+        return view, book.csv(), zipped.getvalue()
+
+    view, table, zipped = await visit.read(gather)
+    if view.graded:
+        removed = sum(each.paper.decision.removed for each in sent)
+        left_out = [words("class.removed", count=removed)] if removed else []
+        await visit.show(card_of([bold(words("class.title"))], *view.blocks(), left_out), "view")
+        await visit.show(_with_file(words("class.pages"), "pupils.zip", zipped), "pages")
+    actions = ["again", "reopen", *(["labels"] if view.by_teacher else [])]
+    buttons = [
+        [button(words(f"class.button.{each}"), "done", after, last, each)] for each in actions
+    ]
+    card = card_of([lead], [view.summary_line()], buttons=buttons)
+    await visit.show(card.model_copy(update={"file": File(name="marks.csv", content=table)}))
+
+
+def _with_file(caption: str, name: str, content: bytes) -> Card:
+    return card_of([caption]).model_copy(update={"file": File(name=name, content=content)})
+
+
+def _labels(marks: Iterator[Mark]) -> bytes:
+    """The texts that the teacher marked, as rows for `redraft eval judge`.
+
+    Facts such as lateness are left out of the score, since the judge under test is not told them.
+    """
+    rows: list[str] = []
+    for mark in marks:
+        if mark.judged and mark.paper.decision.is_marked:
+            verdict = decided(
+                mark.rubric, mark.judged, mark.paper.decision.model_copy(update={"facts": {}})
+            )
+            row: dict[str, object] = {"id": f"{len(rows) + 1} {mark.paper.pupil}".strip()}
+            row |= {"request": mark.paper.assignment} if mark.paper.assignment else {}
+            row["response"] = mark.text
+            if verdict.score:
+                row["score"] = float(verdict.score.final)
+            else:
+                row["pass"] = verdict.status is Status.SATISFIED
+            rows.append(json.dumps(row, ensure_ascii=False) + "\n")
+    return "".join(rows).encode(errors="replace")

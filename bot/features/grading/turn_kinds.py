@@ -3,98 +3,134 @@
 A graded text is stored as a turn of one round, outside the history.
 """
 
-from pydantic import field_serializer
+from dataclasses import dataclass
+
+from pydantic import InstanceOf
 from sqlmodel import Session
 
 from bot.catalogue import Words
-from bot.core.cards import Card, button, card_of, italic, shortened
+from bot.core.cards import Card, button, card_of, italic
 from bot.core.turn_kind import Run, TurnKind
+from bot.features.grading import roster
+from bot.features.grading.marks import opening_of
 from bot.features.grading.report import report_blocks
 from bot.features.grading.rubric_cards import active_card, alternatives_card
+from bot.features.grading.transcripts import transcribed
 from loop import Loop
 from loop.brief.prosecutor import ALTERNATIVES, amend
 from loop.calls import Calls
 from loop.events import Judging
-from loop.outcome import Outcome, Round
+from loop.model import ModelError
+from loop.outcome import Grade, Outcome, Round
 from loop.rubric import Rubric
 from loop.values import BadInputError, Frozen, Notice
-from loop.verdict import Status
-from storage import rubrics
+from loop.verdict import Anchor, Status
+from redraft.documents import HandIn
+from storage import gradings, rubrics
 from storage.tables import Turn
 
 
-class GradeInput(Frozen):
-    name: str = ""
-    """Of the file, if it came in one."""
-    rubric: Rubric | None = None
-    """As it stood when the text was sent. None where it was still being read then."""
-    assignment: str = ""
-    alone: bool = False
-    """It brought its own rubric, and did not switch grading on."""
-
-    @field_serializer("rubric")
-    def _whole(self, rubric: Rubric | None) -> object:
-        """An input is stored without its defaults, and a check's `kind` is one."""
-        return rubric and rubric.model_dump(mode="json")
+@dataclass(frozen=True)
+class TextToGrade:
+    found: HandIn
+    rubric: Rubric | None
+    assignment: str
+    anchors: tuple[Anchor, ...]
 
 
-class TextToGrade(GradeInput):
-    text: str
+class _Graded(Outcome):
+    found: InstanceOf[HandIn]
+    """With its photos read."""
 
 
 class GradeKind(TurnKind[TextToGrade]):
-    name = "grade"
+    name = roster.GRADE
+    rings_last_only = True
 
     def prepare(self, db: Session, turn: Turn, loop: Loop, history_tokens: int) -> TextToGrade:
-        given = GradeInput.model_validate(turn.input)
+        given = roster.given_in(turn)
         if given.rubric is None and (active := rubrics.active(db, turn.chat_id)):
-            assignment = given.assignment or active.assignment
-            given = GradeInput(name=given.name, rubric=active.rubric, assignment=assignment)
-            turn.input = given.model_dump(mode="json", exclude_defaults=True)
-        return TextToGrade(text=turn.request, **dict(given))
+            roster.store(
+                turn, rubric=active.rubric, assignment=given.assignment or active.assignment
+            )
+        return text_to_grade(db, turn)
 
     async def run(self, run: Run, prepared: TextToGrade) -> Outcome:
         if prepared.rubric is None:
             raise BadInputError("grade_without_rubric")
         if reported := run.on_event(Judging(round=1, rounds=1)):
             await reported
-        grade = await run.loop.grade(
-            prepared.text,
-            prepared.rubric,
-            task=prepared.assignment,
-            on_event=run.on_event,
-            step=run.step,
+        found, calls = await transcribed(
+            prepared.found, run.loop, run.vision, run.step, run.on_event
         )
-        return Outcome(
+        if found.failure:
+            raise ModelError(found.failure)
+        if found.refusal:
+            raise BadInputError(found.refusal.code, **found.refusal.values)
+        grade = await judged(run, prepared, found.text)
+        return _Graded(
             status=grade.verdict.status,
             rubric=grade.rubric,
-            rounds=(Round(number=1, draft=prepared.text, verdict=grade.verdict),),
+            rounds=(Round(number=1, draft=found.text, verdict=grade.verdict),),
             best_round=1,
-            calls=grade.calls,
+            calls=calls + grade.calls,
+            found=found,
         )
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
-        """Nothing: one pupil's essay must not colour the next reply."""
+        """Nothing enters the history: one pupil's essay must not colour the next reply."""
+        if not isinstance(outcome, _Graded):
+            return
+        if (found := outcome.found).transcribed or found.text != turn.request:
+            turn.request = found.text
+            roster.store(
+                turn, author=found.author, notes=found.notes, transcribed=found.transcribed
+            )
+        gradings.drop_pages(db, turn.origin_id or turn.id)
+        if turn.origin_id is None or roster.given_in(turn).earlier is None:
+            roster.link_to_earlier(db, turn)
 
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
-        verdict, assignment = outcome.rounds[0].verdict, turn.input.get("assignment", "")
-        onward = "revise" if verdict.judged else "retry"
+        mark = roster.mark_in(turn, outcome.rounds)
+        was_judged = bool(mark.judged and mark.judged.judged)
+        onward = "revise" if was_judged else "retry"
         row = [
             button(words("button.verdicts"), "verdicts", turn.id),
-            button(words("grading.revise" if verdict.judged else "button.retry"), onward, turn.id),
+            button(words("grading.revise" if was_judged else "button.retry"), onward, turn.id),
         ]
-        blocks = report_blocks(words, title_of(turn), outcome.rubric, verdict, assignment)
+        actions = {"change": "open"}
+        if mark.paper.earlier:
+            actions |= {"both": "both"} if mark.paper.replaces else {"replace": "replace"}
+        marking = [
+            button(words(f"marking.button.{k}"), "mark", turn.id, v) for k, v in actions.items()
+        ]
         hint = "" if turn.input.get("alone") else words("grading.next")
-        return card_of(*blocks, [italic(hint)], buttons=[row])
+        return card_of(*report_blocks(words, mark), [italic(hint)], buttons=[marking, row])
+
+
+def text_to_grade(db: Session, turn: Turn) -> TextToGrade:
+    given = roster.given_in(turn)
+    parts = gradings.pages_of(db, turn.origin_id or turn.id) or (turn.request,)
+    found = HandIn(name=given.name, parts=parts, stated_author=given.author, notes=given.notes)
+    return TextToGrade(found, given.rubric, given.assignment, roster.anchors_for(db, turn))
+
+
+async def judged(run: Run, terms: TextToGrade, text: str) -> Grade:
+    assert terms.rubric is not None
+    return await run.loop.grade(
+        text,
+        terms.rubric,
+        task=terms.assignment,
+        anchors=terms.anchors,
+        proofread=True,
+        on_event=run.on_event,
+        step=run.step,
+    )
 
 
 def title_of(turn: Turn) -> str:
     """The file's name, or else the text's opening words."""
     return turn.input.get("name") or opening_of(turn.request)
-
-
-def opening_of(text: str) -> str:
-    return shortened(text.lstrip("# \n").partition("\n")[0], 40)
 
 
 class RubricInput(Frozen):

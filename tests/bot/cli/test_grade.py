@@ -14,6 +14,8 @@ from tests.bot.essays import (
     as_docx,
     zip_bomb,
 )
+from tests.bot.features.grading.classroom import unzipped
+from tests.documents.office import photo, zipped
 from tests.fakes.scripted import Fail, verdict
 
 
@@ -138,3 +140,34 @@ def test_bad_options_are_refused_before_any_call(redraft, model, put, tmp_path):
         assert (done.returncode, done.stdout) == (2, "")
         assert cause in done.stderr
     assert not model.requests
+
+
+def test_a_folder_with_a_zip_and_a_form_gives_lines_a_table_and_pages(
+    redraft, model, put, tmp_path
+):
+    (tmp_path / "class").mkdir()
+    put("class/ann.txt", ESSAY)
+    put("class/late.zip", zipped({"bob.docx": as_docx(UNTITLED), "cy.gdoc": '{"doc_id": "1"}'}))
+    put("class/form.csv", f'Name,Essay\nDee Li,"{UNTITLED}"\nDee Li,"{UNTITLED} Trams too."\n')
+    outputs = ("--csv", "marks.csv", "--pages", "pupils.zip", "--json")
+    done = redraft("grade", "class", "--rubric", put("class/r.txt", RUBRIC), *outputs)
+    assert [(line["file"], line["score"]) for line in lines(done)] == [
+        ("class/ann.txt", 50),
+        ("class/form.csv:2", 48),
+        ("class/form.csv:3", 48),
+        ("class/bob.docx", 48),
+        ("class/cy.gdoc", None),
+    ]
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as table:
+        assert [row["pupil"] for row in csv.DictReader(table)] == ["ann", "Dee Li", "bob", "cy"]
+    pages = unzipped((tmp_path / "pupils.zip").read_bytes())
+    assert list(pages) == ["ann.html", "Dee Li.html", "bob.html"]
+    assert "<ins> Trams too.</ins>" in pages["Dee Li.html"]
+    assert "Lowest 48 · median 48 · highest 50" in done.stderr
+
+
+def test_a_photo_is_graded_by_its_transcript_under_a_corrected_rubric(redraft, model, put):
+    model.script(writer=UNTITLED, amendment={"criteria": [], "remove": ["c2"]})
+    rubric = ("--rubric", put("r.txt", UNMARKED), "--correct", "forget style")
+    [line] = lines(redraft("grade", put("ann.jpg", photo("A page")), *rubric, "--json"))
+    assert (line["transcript"], line["score"], line["usage"]["calls"]) == (UNTITLED, 30, 2)

@@ -1,11 +1,9 @@
-import csv
-import io
-
 import pytest
 
 from bot.core.cards import File
 from bot.core.ports import Quoted, Sender
 from tests.bot.essays import ESSAY, RUBRIC, TYPO, UNMARKED, UNTITLED, as_docx
+from tests.bot.features.grading.classroom import file, rows
 from tests.bot.harness import ANN, GROUP, Journal
 from tests.fakes.scripted import Fail, verdict
 
@@ -16,14 +14,6 @@ BOB = Sender(id=7_000_000_002, language="en", is_admin=False)
 async def bot(bot):
     await bot.send(f"/rubric {RUBRIC}")
     return bot
-
-
-def file(name, text):
-    return File(name=name, content=text.encode())
-
-
-def rows(shown):
-    return list(csv.DictReader(io.StringIO(shown.card.file.content.decode("utf-8-sig"))))
 
 
 def judge_saw(bot):

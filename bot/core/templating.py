@@ -10,7 +10,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.catalogue import Words
 
-TEMPLATES = Path(__file__).parent / "templates"
 _LANGUAGE_TAGS = {"zh": "zh-Hans"}
 
 
@@ -29,7 +28,7 @@ def page_environment(folder: Path, words: Words) -> Environment:
 
 
 def base_style() -> str:
-    return (TEMPLATES / "page.css").read_text("utf-8")
+    return Path(__file__).with_name("page.css").read_text("utf-8")
 
 
 def language_tag(language: str) -> str:

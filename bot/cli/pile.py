@@ -1,0 +1,90 @@
+"""Reads every text that `redraft grade` is given, and keeps them on disk until their turn."""
+
+import pickle
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+
+from bot.cli.console import complain, local_words
+from bot.cli.inputs import STDIN, bytes_of, name_of
+from bot.doors.terminal.screen import printable
+from bot.features.grading.intake import check_hand_in
+from loop.rubric import Metadata
+from loop.values import BadInputError
+from redraft.documents import HandIn, hand_ins, hand_ins_at
+
+
+@dataclass(frozen=True)
+class Handed:
+    path: str
+    """As it was given, followed by its place in a folder, a zip or a sheet."""
+    author: str
+    refusal: str
+    spool: IO[bytes]
+    offset: int
+    metadata: Metadata | None = None
+    replaced_by: str = ""
+
+    def load(self) -> HandIn:
+        self.spool.seek(self.offset)
+        found: HandIn = pickle.load(self.spool)
+        return found
+
+
+def read_pile(paths: Sequence[str], spool: IO[bytes], others: Sequence[str]) -> list[Handed]:
+    """A refusal is told at once. `spool` is a private temporary file.
+
+    `others` are the job's other files, such as its rubric: lying in a folder, they are no texts.
+    """
+    pile, skipped = [], {Path(each).resolve() for each in others}
+    for given in paths:
+        for path, found in _texts_at(given):
+            if path != given and Path(path).resolve() in skipped:
+                continue
+            pile.append(Handed(path, found.author, _refusal(found), spool, spool.tell()))
+            pickle.dump(found, spool)
+    return _with_resubmissions(pile)
+
+
+def _texts_at(given: str) -> Iterator[tuple[str, HandIn]]:
+    if given == STDIN:
+        for found in hand_ins(name_of(given), bytes_of(given)):
+            yield given if found.name == name_of(given) else found.name, found
+        return
+    # A file's name need not be valid Unicode.
+    shown = given.encode(errors="replace").decode()
+    own_name = Path(shown).name
+    for found in hand_ins_at(Path(given)):
+        is_itself = found.name.partition(":")[0] == own_name.partition(":")[0]
+        yield (
+            shown + found.name.removeprefix(own_name)
+            if is_itself
+            else f"{shown.rstrip('/')}/{found.name}",
+            found,
+        )
+
+
+def _refusal(found: HandIn) -> str:
+    try:
+        check_hand_in(found)
+    except BadInputError as error:
+        complain(printable(refusal := local_words().notice(error.notice)))
+        return refusal.encode(errors="replace").decode()
+    return ""
+
+
+def _with_resubmissions(pile: list[Handed]) -> list[Handed]:
+    """A form's rows are in the order of time, so a pupil's later one replaces the earlier.
+
+    Files have no such order, and each of them counts.
+    """
+    latest: dict[tuple[str, str], int] = {}
+    for place, each in enumerate(pile):
+        sheet, _, row = each.path.rpartition(":")
+        if row.isdecimal() and each.author and not each.refusal:
+            key = sheet, each.author.casefold()
+            if key in latest:
+                pile[latest[key]] = replace(pile[latest[key]], replaced_by=each.path)
+            latest[key] = place
+    return pile

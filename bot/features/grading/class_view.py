@@ -1,0 +1,115 @@
+"""How a class did: the spread of its marks, the mean of each part, and what is weak most often."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from statistics import mean, median
+
+from bot.catalogue import Words
+from bot.core.cards import Block, code, shortened, titled
+from bot.features.grading.marks import Mark
+from bot.features.grading.report import bar
+from loop.rubric import two_places
+from loop.verdict import Verdict
+
+_BINS = 5
+_WIDEST_BIN = 12
+_MOST_WEAKNESSES = 4
+_MOST_TYPOS = 5
+
+
+class ClassView:
+    """Takes one mark at a time, and keeps only its figures."""
+
+    def __init__(self, words: Words) -> None:
+        self._words = words
+        self._statuses: Counter[str] = Counter()
+        self._scores: defaultdict[Decimal, list[Decimal]] = defaultdict(list)
+        self._parts: defaultdict[tuple[str, Decimal], list[Decimal]] = defaultdict(list)
+        self._levels: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._weaknesses: Counter[str] = Counter()
+        self._advice: dict[str, str] = {}
+        self._typos: Counter[str] = Counter()
+        self.graded = self.by_teacher = self.resubmitted = 0
+
+    def add(self, mark: Mark) -> None:
+        verdict = mark.verdict
+        self._statuses[mark.status] += 1
+        if verdict is None or not verdict.judged:
+            return
+        self.graded += 1
+        self.by_teacher += mark.paper.decision.is_marked
+        self.resubmitted += mark.paper.replaces
+        if score := verdict.score:
+            self._scores[score.total].append(score.final)
+            for each in score.dimensions:
+                self._parts[each.name, each.points].append(each.earned)
+        else:
+            for rating in verdict.ratings:
+                self._levels[rating.name][rating.rating] += 1
+        for name, advice in dict(self._weak_in(verdict)).items():
+            self._weaknesses[name] += 1
+            self._advice[name] = self._advice.get(name) or advice
+        self._typos.update(f"{typo.quote} → {typo.correction}" for typo in verdict.typos)
+
+    def summary_line(self) -> str:
+        words = self._words
+        parts = [words("grading.graded", done=self.graded, count=self._statuses.total())]
+        if self._statuses["scored"] < self.graded:
+            parts.append(words("grading.passed", count=self._statuses["satisfied"]))
+        if len(self._scores) == 1 and self.graded > 1:
+            [(total, scores)] = self._scores.items()
+            parts.append(words("grading.mean", score=two_places(mean(scores)), total=total))
+        return " · ".join(parts)
+
+    def blocks(self) -> list[Block]:
+        """Marks on different totals are never mixed."""
+        words = self._words
+        means = [bar(words, name, mean(got), most) for (name, most), got in self._parts.items()]
+        levels = [
+            words("class.levels", name=name, levels=self._counted(counts))
+            for name, counts in self._levels.items()
+        ]
+        counts = {"by_teacher": self.by_teacher, "resubmitted": self.resubmitted}
+        return [
+            *(self._spread(total, scores) for total, scores in self._scores.items()),
+            titled(words("class.by_criterion"), [[line] for line in means + levels]),
+            titled(words("class.weaknesses"), [[line] for line in self._commonest()]),
+            [" · ".join(words(f"class.{key}", count=n) for key, n in counts.items() if n)],
+        ]
+
+    def _weak_in(self, verdict: Verdict) -> Iterator[tuple[str, str]]:
+        yield from ((each.name, each.gap) for each in verdict.ratings if not each.met)
+        if score := verdict.score:
+            yield from ((each.rule.name, "") for each in score.deductions if each.value)
+            yield from [(score.cap.name, "")] if score.cap else []
+
+    def _commonest(self) -> Iterator[str]:
+        words = self._words
+        for name, count in self._weaknesses.most_common(_MOST_WEAKNESSES):
+            yield words("class.weakness", name=shortened(name, 60), count=count, of=self.graded)
+            if advice := self._advice[name]:
+                yield words("class.example", advice=shortened(advice, 160))
+        if shared := Counter(
+            {typo: n for typo, n in self._typos.most_common(_MOST_TYPOS) if n > 1}
+        ):
+            yield words("class.typos", typos=self._counted(shared))
+
+    def _counted(self, counts: Counter[str]) -> str:
+        return self._words("standing.comma").join(f"{k} ×{n}" for k, n in counts.most_common())
+
+    def _spread(self, total: Decimal, scores: list[Decimal]) -> Block:
+        """A line for each fifth of the total, from the best that is reached to the worst."""
+        words, step = self._words, total / _BINS
+        bins = Counter(min(int(each / step), _BINS - 1) for each in scores)
+        places = range(max(bins), min(bins) - 1, -1)
+        labels = {n: words.format("{}+", two_places(n * step)) for n in places}
+        width, scale = max(map(len, labels.values())), max(*bins.values(), _WIDEST_BIN)
+        lines: list[Block] = [
+            [code(label.rjust(width)), f" {'▰' * -(-bins[n] * _WIDEST_BIN // scale)} {bins[n]}"]
+            for n, label in labels.items()
+        ]
+        figures = {"low": min(scores), "median": two_places(median(scores)), "high": max(scores)}
+        return titled(
+            words("class.spread", total=total), [[words("class.range", **figures)], *lines]
+        )

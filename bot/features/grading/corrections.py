@@ -1,0 +1,231 @@
+"""Reads a teacher's reply to a report: a model says what is meant, and code verifies it."""
+
+from decimal import Decimal
+from difflib import SequenceMatcher
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from bot.features.grading.marks import Mark, points_of
+from loop import Loop
+from loop.calls import Calls
+from loop.model import Failure, FailureKind, Message, ModelError, Request, Schema, read_json
+from loop.model.schemas import list_of, object_of, one_of, text_of
+from loop.rubric import Criterion, Metadata, figures_in, scale, two_places
+from loop.text import locate
+from loop.values import BadInputError, Frozen
+
+Intent = Literal["change", "question", "transcript", "new_text"]
+_Action = Literal["agree", "remove", "restore", "anchor", "undo"]
+_NUMBER = {"type": ["number", "null"]}
+_ACTIONS: dict[_Action, dict[str, bool]] = {
+    "agree": {"agreed": True},
+    "remove": {"removed": True},
+    "restore": {"removed": False},
+    "anchor": {"anchor": True, "agreed": True},
+    "undo": {},
+}
+
+
+class _Rating(Frozen):
+    id: str
+    level: str | None = None
+    points: Decimal | None = None
+
+
+class _Fact(Frozen):
+    field: str
+    value: Decimal
+
+
+class _Fix(Frozen):
+    wrong: str
+    right: str
+
+
+class Reading(Frozen):
+    intent: Intent
+    ratings: tuple[_Rating, ...] = ()
+    mark: Decimal | None = None
+    facts: tuple[_Fact, ...] = ()
+    comment: str | None = None
+    pupil: str | None = None
+    fixes: tuple[_Fix, ...] = ()
+    actions: tuple[_Action, ...] = ()
+    answer: str | None = None
+
+
+class Correction(Frozen):
+    """What was verified of a reading."""
+
+    changes: dict[str, Any] = {}
+    """For `Decision.changed`."""
+    undoes: bool = False
+    text: str = ""
+    """The text as it should have been read, where that differs."""
+    answer: str = ""
+    is_new_text: bool = False
+
+
+async def read_correction(loop: Loop, calls: Calls, mark: Mark, said: str) -> Correction:
+    """Raises `BadInputError` for a reading that the words do not bear out, or `ModelError`."""
+    case = loop.prompts.render(
+        "correction_case.md",
+        mark=mark,
+        verdict=mark.verdict,
+        scales={key: scale(each, mark.rubric) for key, each in mark.criteria.items()},
+        fields=sorted(mark.rubric.scored_fields),
+        said=said,
+    )
+    messages = (
+        Message(role="system", content=loop.prompts.render("correction.md")),
+        Message(role="user", content=case),
+    )
+    answer = await calls.ask("correction", "prosecutor", Request(messages=messages, shape=_shape()))
+    if isinstance(answer, Failure):
+        raise ModelError(answer)
+    try:
+        reading = Reading.model_validate(read_json(answer.message.content))
+    except ValidationError:
+        raise ModelError(
+            Failure(kind=FailureKind.UNREADABLE, model=loop.judge_model.name)
+        ) from None
+    return verified(reading, mark, said)
+
+
+def _shape() -> Schema:
+    rating = {"id": text_of(40), "level": text_of(60), "points": _NUMBER}
+    fields = {
+        "intent": one_of(["change", "question", "transcript", "new_text"]),
+        "ratings": list_of(object_of(rating), 10),
+        "mark": _NUMBER,
+        "facts": list_of(object_of({"field": text_of(40), "value": {"type": "number"}}), 4),
+        "comment": text_of(2000),
+        "pupil": text_of(60),
+        "fixes": list_of(object_of({"wrong": text_of(120), "right": text_of(120)}), 10),
+        "actions": list_of(one_of(_ACTIONS), 3),
+        "answer": text_of(600),
+    }
+    return Schema(name="correction", definition=object_of(fields))
+
+
+def verified(reading: Reading, mark: Mark, said: str) -> Correction:
+    """All of it or none: a mark that is half changed is worse than one that is not."""
+    if reading.intent == "new_text":
+        return Correction(is_new_text=True)
+    if reading.intent == "transcript":
+        return whole_transcript(mark, said)
+    changes: dict[str, Any] = {}
+    for action in reading.actions:
+        changes |= _ACTIONS[action]
+    if reading.ratings:
+        changes["percents"] = {each.id: _percent(each, mark, said) for each in reading.ratings}
+    if reading.facts:
+        changes["facts"] = _facts(reading.facts, mark, said)
+    if reading.mark is not None:
+        if not mark.rubric.total:
+            raise BadInputError("no_points_to_change")
+        changes["mark"] = _figure(reading.mark, mark.final, mark.rubric.total, said)
+    if reading.comment:
+        earlier = "" if "undo" in reading.actions else mark.paper.decision.comment
+        changes["comment"] = f"{earlier}\n{_own_words(reading.comment, said)}".strip()
+    if reading.pupil:
+        changes["pupil"] = _own_words(reading.pupil, said)
+    correction = Correction(
+        changes=changes,
+        undoes="undo" in reading.actions,
+        text=_fixed(mark, reading.fixes, said),
+        answer=(reading.answer or "").strip() if reading.intent == "question" else "",
+    )
+    if correction == Correction():
+        raise BadInputError("correction_unclear")
+    return correction
+
+
+def whole_transcript(mark: Mark, text: str) -> Correction:
+    if not mark.paper.transcribed:
+        return Correction(is_new_text=True)
+    return Correction(text=text)
+
+
+def top_of(criterion: Criterion) -> Decimal:
+    """What 100% of it stands for. A ruling's question has no points but its levels'."""
+    return criterion.points or max((level.high for level in criterion.levels), default=Decimal(0))
+
+
+def _percent(given: _Rating, mark: Mark, said: str) -> Decimal:
+    criterion = mark.criteria.get(given.id)
+    if criterion is None:
+        raise BadInputError("correction_unclear")
+    steps = {name.casefold(): least for name, least in scale(criterion, mark.rubric).items()}
+    level, top = steps.get((given.level or "").casefold()), top_of(criterion)
+    if given.points is None or not top:
+        if level is None:
+            raise BadInputError("correction_unclear")
+        return level
+    if level is not None and two_places(top * level / 100) == given.points:
+        return level
+    now = points_of(criterion, mark.percent(given.id))
+    return _figure(given.points, now, top, said, criterion.name) * 100 / top
+
+
+def _figure(
+    value: Decimal, now: Decimal | None, most: Decimal, said: str, name: str = ""
+) -> Decimal:
+    """It must be all, none, or in the words: as such, as a step, or as a percentage."""
+    if not 0 <= value <= most:
+        code = "points_out_of_range" if name else "mark_out_of_range"
+        raise BadInputError(code, name=name, found=f"{value:f}", most=f"{most.normalize():f}")
+    # "A point more" and "half a band lower" spell out no figure.
+    stated = figures_in(said)
+    steps = stated | {Decimal(1), Decimal("0.5")}
+    by_step = now is not None and abs(value - now) in steps
+    if not (by_step or value in {0, most, *stated} or two_places(value * 100 / most) in stated):
+        raise BadInputError("figures_not_said", figures=f"{value:f}")
+    return value
+
+
+def _facts(given: tuple[_Fact, ...], mark: Mark, said: str) -> Metadata:
+    facts: Metadata = {}
+    for fact in given:
+        if fact.field not in mark.rubric.scored_fields:
+            raise BadInputError("no_rule_for_fact")
+        if fact.value not in figures_in(said) | {Decimal(0), Decimal(1)} | _one_fewer(mark, fact):
+            raise BadInputError("figures_not_said", figures=f"{fact.value:f}")
+        number = int(fact.value) if fact.value == int(fact.value) else float(fact.value)
+        facts[fact.field] = bool(number) if fact.field.startswith("has_") else number
+    return facts
+
+
+def _one_fewer(mark: Mark, fact: _Fact) -> set[Decimal]:
+    """As in "that one is no typo"."""
+    now = mark.verdict.metadata.get(fact.field) if mark.verdict else None
+    return {Decimal(now - 1)} if isinstance(now, int) else set()
+
+
+def _own_words(quote: str, said: str) -> str:
+    """A pupil must never be shown the model's words as the teacher's."""
+    span = locate(quote, said)
+    if span is None:
+        raise BadInputError("correction_unclear")
+    return said[slice(*span)]
+
+
+def _fixed(mark: Mark, fixes: tuple[_Fix, ...], said: str) -> str:
+    text = mark.text
+    for fix in fixes:
+        if not mark.paper.transcribed:
+            raise BadInputError("not_a_transcript")
+        if not fix.wrong or text.count(fix.wrong) != 1:
+            raise BadInputError("fix_not_found", text=fix.wrong[:60])
+        old, new = fix.wrong, fix.right
+        # Only what differs must be the teacher's: the model adds context to mark the place.
+        added = [new[c:d] for _, _, _, c, d in _differences(old, new)]
+        if any(any(map(str.isalnum, each)) and not locate(each, said) for each in added):
+            raise BadInputError("correction_unclear")
+        text = text.replace(old, new)
+    return "" if text == mark.text else text
+
+
+def _differences(old: str, new: str) -> list[tuple[str, int, int, int, int]]:
+    return [each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]

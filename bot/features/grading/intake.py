@@ -1,0 +1,183 @@
+"""Takes in what is handed in, and queues a turn for each text that it holds.
+
+A text that is refused while grading is on still gets its row in the table of marks.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from typing import TypeVar
+
+from sqlmodel import Session
+
+from bot.core.cards import File, plain_card, shortened
+from bot.core.ports import Incoming, is_picture
+from bot.core.queueing import Order, queue_turn
+from bot.core.visit import Visit
+from bot.features.grading import chat_rubric
+from bot.features.grading.marks import opening_of
+from bot.features.grading.roster import GRADE, GradeInput
+from loop.limits import check_text
+from loop.values import BadInputError, Notice
+from redraft.documents import HandIn, check_not_link, hand_ins, joined
+from storage import chats, gradings, rubrics
+from storage.tables import Turn, TurnState
+
+T = TypeVar("T")
+Source = Sequence[File] | str
+"""One file, the photos of one text, or a pasted text."""
+
+_LABEL_CHARACTERS = 40
+
+
+def grader_of(visit: Visit) -> gradings.Grader:
+    return visit.chat.id, visit.topic_id, visit.contact.sender.id
+
+
+def terms_for(db: Session, visit: Visit) -> GradeInput:
+    """Fixed when a text is sent, so that a later change does not reach those still waiting."""
+    grading, active = gradings.find(db, grader_of(visit)), rubrics.active(db, visit.chat.id)
+    assignment, since = (grading.assignment, grading.after_turn) if grading else ("", None)
+    if chat_rubric.is_being_read(db, visit):
+        return GradeInput(assignment=assignment, since=since)
+    if active is None:
+        raise BadInputError("grade_without_rubric")
+    return GradeInput(rubric=active.rubric, assignment=assignment or active.assignment, since=since)
+
+
+async def take(
+    visit: Visit,
+    source: Source,
+    *,
+    name: str = "",
+    caption: str = "",
+    own: GradeInput | None = None,
+) -> None:
+    """`name` is for a text that is no file, and `own` for one that brings its own rubric."""
+    origin = visit.message.origin if visit.message else ""
+    caption, texts, queued = shortened(caption, _LABEL_CHARACTERS), _texts(source, name), False
+    for number in count():
+        found = await asyncio.to_thread(next, texts, None)
+        if found is None:
+            return
+        # Each further text answers under a key of its own, so that a repeat doubles none.
+        key = f"{visit.contact.key}#{number}" if number else visit.contact.key
+        alone = replace(visit, contact=visit.contact.model_copy(update={"key": key}))
+        title = " · ".join(filter(None, [found.name, caption]))
+        try:
+            check_hand_in(found)
+        except BadInputError as error:
+            await _refuse(alone, title or opening_of(found.text), error.notice)
+            continue
+        try:
+            terms = own or await visit.read(partial(terms_for, visit=visit))
+            facts = {"name": title, "author": found.author, "label": caption or origin}
+            given = terms.model_copy(update=facts | {"notes": found.notes})
+            await queue_turn(alone, _order(found, given, follows=queued))
+        except BadInputError as error:  # Whatever stops this text would stop the rest of its file.
+            await _refuse(alone, title or opening_of(found.text), error.notice)
+            return
+        queued = True
+
+
+def check_hand_in(found: HandIn) -> None:
+    """Among thirty files, a refusal must say which one it means."""
+    if found.refusal:
+        raise BadInputError(found.refusal.code, **found.refusal.values)
+    if found.pictures:
+        return
+    check_not_link(found.name or opening_of(found.text), found.text)
+    try:
+        check_text(found.text)
+    except BadInputError as error:
+        if found.name and error.notice.code == "text_too_long":
+            raise BadInputError(
+                "file_text_too_long", name=found.name, **error.notice.values
+            ) from None
+        raise
+
+
+def _texts(source: Source, name: str) -> Iterator[HandIn]:
+    if isinstance(source, str):
+        yield HandIn(name=name, parts=(source,))
+    elif len(source) == 1:
+        yield from hand_ins(source[0].name, source[0].content)
+    else:
+        yield joined([page for file in source for page in hand_ins(file.name, file.content)])
+
+
+def _order(found: HandIn, given: GradeInput, *, follows: bool) -> Order:
+    def keep_pages(db: Session, turn: Turn) -> None:
+        gradings.keep_pages(db, turn.id, found.parts if found.pictures else ())
+
+    return Order(GRADE, found.text, given, follows=follows, also_store=keep_pages)
+
+
+async def _refuse(visit: Visit, name: str, why: Notice) -> None:
+    def keep_row(db: Session) -> None:
+        """As a turn that ended before it began, without the text."""
+        if grading := gradings.find(db, grader_of(visit)):
+            now = visit.services.now()
+            db.add(
+                Turn(
+                    chat_id=visit.chat.id,
+                    session_id=chats.open_session(db, visit.chat.id, visit.topic_id).id,
+                    topic_id=visit.topic_id,
+                    kind=GRADE,
+                    request="",
+                    input={"name": name, "since": grading.after_turn},
+                    sender_id=visit.contact.sender.id,
+                    language=visit.words.language,
+                    state=TurnState.BROKEN,
+                    notice=why,
+                    created_at=now,
+                    finished_at=now,
+                )
+            )
+
+    await visit.once(keep_row)
+    await visit.show(plain_card(visit.words.notice(why)))
+
+
+def files_of(visit: Visit) -> list[File]:
+    message = visit.message
+    return [each.file for each in message.parts or [message] if each.file] if message else []
+
+
+def by_essay(handler: Callable[[Visit, str], Awaitable[T]]) -> Callable[[Visit, str], Awaitable[T]]:
+    """Make the photos of one text into one part of the message, before the parts are handled."""
+
+    async def handle(visit: Visit, text: str) -> T:
+        if visit.message and visit.message.parts:
+            essays = tuple(
+                pages[0].model_copy(update={"parts": tuple(pages), "text": _caption(pages)})
+                for pages in _essays(visit.message.parts)
+            )
+            visit = replace(visit, contact=visit.message.model_copy(update={"parts": essays}))
+        return await handler(visit, text)
+
+    return handle
+
+
+def _essays(parts: Sequence[Incoming]) -> list[list[Incoming]]:
+    """Photos in a row are pages, until one has a second caption or comes from someone else."""
+    essays: list[list[Incoming]] = []
+    for part in parts:
+        pages = essays[-1] if essays else []
+        photos = all(each.file and is_picture(each.file) for each in (*pages, part))
+        if (
+            pages
+            and photos
+            and part.origin == pages[0].origin
+            and not (part.text and _caption(pages))
+        ):
+            pages.append(part)
+        else:
+            essays.append([part])
+    return essays
+
+
+def _caption(pages: Sequence[Incoming]) -> str:
+    return next((page.text for page in pages if page.text), "")

@@ -1,0 +1,151 @@
+"""The teacher's last word on a graded text: its buttons, and replies to its report."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from decimal import Decimal
+
+from sqlmodel import Session
+
+from bot.core.access import Access
+from bot.core.cards import File, card_of, code, shortened
+from bot.core.ending import show_card
+from bot.core.keys import number_in
+from bot.core.queueing import Order, queue_turn
+from bot.core.visit import Visit
+from bot.features.grading import intake, roster
+from bot.features.grading.correction_kind import CorrectionInput, CorrectionKind
+from bot.features.grading.mark_menu import choices, levels_card, menu_card
+from bot.features.grading.marks import Decision, Mark
+from bot.features.grading.pupil_pages import page_stem, pupil_page
+from loop.brief.wording import is_pleasantry
+from loop.limits import check_text
+from loop.values import BadInputError
+from storage import gradings, outcomes, turns
+from storage.tables import Turn
+
+_SWITCHES: dict[str, dict[str, bool]] = {
+    "agree": {"agreed": True},
+    "anchor": {"anchor": True, "agreed": True},
+    "unanchor": {"anchor": False},
+    "remove": {"removed": True},
+    "restore": {"removed": False},
+}
+_PROMPTS = ("comment", "name", "transcript")
+# The last part of a card's key says what a reply to it is, and about which turn.
+_ASKED = re.compile(rf"answer:.*:(menu|{'|'.join(_PROMPTS)})-(\d{{1,18}})")
+_NAME_CHARACTERS = 60
+
+
+async def press(visit: Visit, argument: str) -> None:
+    turn_id, action, *rest = [*argument.split(":"), ""]
+    pressed, numbers = await visit.turn(turn_id), [number_in(each) or 0 for each in rest] + [0, 0]
+    if action == "grade" and pressed.kind == CorrectionKind.name and _may_change(visit, pressed):
+        return await intake.take(visit, pressed.request)
+    turn, mark = await _graded(visit, pressed.id)
+    words = visit.words
+    if action == "open":
+        return await visit.show(menu_card(words, turn.id, mark), f"menu-{turn.id}")
+    if action in _PROMPTS:
+        shown = [code(mark.text)] if action == "transcript" else []
+        ask = card_of([words(f"marking.ask.{action}", title=mark.title)], shown)
+        return await visit.show(ask, f"{action}-{turn.id}")
+    if action == "page" and mark.verdict and mark.verdict.judged:
+        content = await asyncio.to_thread(pupil_page, words, mark)
+        page = File(name=f"{page_stem(mark)}.html", content=content)
+        return await visit.show(card_of([words("marking.page")]).model_copy(update={"file": page}))
+    if action == "levels" and numbers[0] < len(mark.criteria):
+        return await visit.replace(levels_card(words, turn.id, mark, numbers[0]))
+    if action in {"replace", "both"}:
+        return await _change(
+            visit, turn.id, lambda _, t: roster.store(t, replaces=action != "both")
+        )
+    if action != "menu":
+        await _decide(visit, turn.id, _meant(visit, mark, action, *numbers[:2]))
+    return await visit.replace(menu_card(words, turn.id, (await _graded(visit, turn.id))[1]))
+
+
+async def claim(visit: Visit, text: str) -> bool:
+    """A reply in words to a report is about its mark, and never a text to grade."""
+    asked = _ASKED.fullmatch((visit.quoted and visit.quoted.card_key) or "")
+    if asked:
+        what, turn_id = asked[1], int(asked[2])
+        quoted = await visit.read(lambda db: turns.find(db, visit.chat.id, turn_id))
+    else:
+        what, quoted = "menu", await visit.quoted_turn()
+    if quoted and quoted.kind == CorrectionKind.name:
+        about = CorrectionInput.model_validate(quoted.input).about
+        quoted = await visit.read(lambda db: turns.find(db, visit.chat.id, about))
+    if not quoted or quoted.kind != roster.GRADE or not _may_change(visit, quoted):
+        return False
+    if intake.files_of(visit) or not text.strip() or (not asked and is_pleasantry(text)):
+        return False
+    check_text(text)
+    turn, _ = await _graded(visit, quoted.id)
+    if what in {"comment", "name"}:
+        said = (
+            {"comment": text} if what == "comment" else {"pupil": shortened(text, _NAME_CHARACTERS)}
+        )
+        await _decide(visit, turn.id, lambda decision: decision.changed(**said))
+        card = menu_card(visit.words, turn.id, (await _graded(visit, turn.id))[1])
+        await visit.show(card, f"menu-{turn.id}")
+    else:
+        given = CorrectionInput(about=turn.id, is_transcript=what == "transcript")
+        await queue_turn(visit, Order(CorrectionKind.name, text, given))
+    return True
+
+
+def _may_change(visit: Visit, turn: Turn) -> bool:
+    return turn.sender_id == visit.contact.sender.id or Access.GROUP_ADMIN in visit.access
+
+
+async def _graded(visit: Visit, turn_id: int) -> tuple[Turn, Mark]:
+    """The try at that text which counts, if it has a result that this user may change."""
+
+    def read(db: Session) -> tuple[Turn, Mark]:
+        turn = db.get_one(Turn, turn_id)
+        if turn.kind != roster.GRADE:
+            raise BadInputError("stale_button")
+        if not _may_change(visit, turn):
+            raise BadInputError("not_your_text")
+        turn = gradings.last_with_result(db, turn) or turn
+        if turn.best_round is None:
+            raise BadInputError("no_mark_yet")
+        return turn, roster.mark_of(db, turn)
+
+    return await visit.read(read)
+
+
+def _meant(
+    visit: Visit, mark: Mark, action: str, first: int, second: int
+) -> Callable[[Decision], Decision]:
+    """What a button does to the decision. Its figures can be forged."""
+    criteria, total = list(mark.criteria.values()), mark.rubric.total
+    if action in _SWITCHES:
+        return lambda decision: decision.changed(**_SWITCHES[action])
+    if action == "undo":
+        return lambda _: Decision()
+    if action == "total" and total and first <= total * 100:
+        return lambda decision: decision.changed(mark=Decimal(first) / 100)
+    if action == "rate" and first < len(criteria):
+        offered = choices(visit.words, mark, criteria[first])
+        if second < len(offered):
+            percents = {criteria[first].id: offered[second][1]}
+            return lambda decision: decision.changed(percents=percents)
+    raise BadInputError("stale_button")
+
+
+async def _decide(visit: Visit, turn_id: int, change: Callable[[Decision], Decision]) -> None:
+    def decide(db: Session, turn: Turn) -> None:
+        roster.decide(db, turn, change(roster.given_in(turn).decision))
+
+    await _change(visit, turn_id, decide)
+
+
+async def _change(visit: Visit, turn_id: int, change: Callable[[Session, Turn], None]) -> None:
+    def locked(db: Session) -> None:
+        if turn := outcomes.lock(db, turn_id):
+            change(db, turn)
+
+    await visit.once(locked)
+    await show_card(visit.services, turn_id)

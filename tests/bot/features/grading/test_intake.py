@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import pytest
+from sqlmodel import select
+
+from loop.model import Abilities
+from storage.tables import Page
+from tests.bot.essays import ESSAY, RUBRIC, UNTITLED
+from tests.bot.features.grading.classroom import file, pages, report_of, rows
+from tests.documents.office import photo, zipped
+from tests.fakes.scripted import Fail, ScriptedModel
+
+PHOTO = photo("A page")
+FIRST, SECOND = "Towns need their libraries.", "They lend warrnth and books."
+
+
+@pytest.fixture
+async def bot(bot):
+    bot.vision = ScriptedModel([FIRST, SECOND], name="eyes")
+    bot.vision.abilities = Abilities(images=True)
+    bot.configure(vision=bot.vision)
+    await bot.send(f"/rubric {RUBRIC}")
+    await bot.send("/grade")
+    return bot
+
+
+async def album(bot, *captions):
+    files = [file(f"photo-{n}.jpg", PHOTO) for n in range(len(captions))]
+    parts = tuple(bot.message(text, file=each) for text, each in zip(captions, files, strict=True))
+    return await bot.ask(" ".join(captions).strip(), file=files[0], parts=parts)
+
+
+def judged(bot):
+    return [asked.last for asked in bot.model.asked("verdict")]
+
+
+async def test_each_text_of_a_zip_is_graded_once_though_it_outnumbers_the_queue(bot):
+    bot.configure(limits=replace(bot.services.limits, max_queue=2))
+    texts = {f"{name}/essay.txt": f"{UNTITLED} By {name}." for name in ("ann", "bob", "cy")}
+    message = bot.message("", file=file("class.zip", zipped(texts | {"dee.txt": " "})))
+    for _ in range(2):
+        await bot.conversation.receive(message)
+    await bot.work()
+    found = [(row["file"], row["status"]) for row in rows(await bot.send("/done"))]
+    assert found == [*((name, "satisfied") for name in texts), ("dee.txt", "not_graded")]
+    assert len(judged(bot)) == 3
+    assert sorted(pages(bot)) == ["ann.html", "bob.html", "cy.html"]
+
+
+async def test_a_forms_rows_belong_to_their_pupils_and_a_later_one_replaces(bot):
+    sent = [("Ann Lee", UNTITLED), ("Bob Li", UNTITLED), ("ann lee", ESSAY.splitlines()[2])]
+    sheet = "Name,Essay\n" + "".join(f'{name},"{text}"\n' for name, text in sent)
+    await bot.ask("", file=file("form.csv", sheet))
+    assert [row["pupil"] for row in rows(await bot.send("/done"))] == ["Bob Li", "ann lee"]
+
+
+async def test_a_link_gets_advice_and_no_mark(bot):
+    shown = await bot.ask("Here is mine https://docs.google.com/document/d/abc/edit")
+    assert "link" in shown.text
+    assert not bot.model.requests
+
+
+async def test_an_album_is_one_text_whose_transcript_is_shown_and_whose_photos_are_not_kept(bot):
+    report = await album(bot, "", "Ann")
+    for part in ("Read from a photo", f"Transcript\n{FIRST}\n{SECOND}"):
+        assert part in report.text
+    assert len(judged(bot)) == 1
+    assert "3 calls" in (await bot.send("/verdicts")).text
+    assert not await bot.database.read(lambda db: db.exec(select(Page)).all())
+
+
+async def test_photos_with_captions_of_their_own_are_separate_texts(bot):
+    await album(bot, "Ann", "", "Bob")
+    found = [(row["pupil"], row["transcribed"]) for row in rows(await bot.send("/done"))]
+    assert found == [("Ann", "yes"), ("Bob", "yes")]
+
+
+async def test_a_photo_that_the_model_failed_on_can_be_tried_again(bot):
+    bot.vision.script([Fail(), FIRST])
+    await bot.press(await album(bot, ""), "Try again")
+    assert FIRST in (await bot.work()).text
+
+
+@pytest.mark.parametrize(("right", "is_kept"), [("lend warmth", True), ("lend comfort", False)])
+async def test_a_transcript_is_corrected_only_in_the_teachers_words(bot, right, is_kept):
+    report = await album(bot, "", "")
+    fix = {"wrong": "lend warrnth", "right": right}
+    bot.model.script(correction={"intent": "change", "fixes": [fix]})
+    await bot.ask("she wrote warmth", replying_to=report)
+    assert (right in judged(bot)[-1]) == (right in report_of(bot, report).text) == is_kept
+
+
+async def test_a_whole_transcript_is_corrected_by_button(bot):
+    report = await album(bot, "")
+    await bot.press(report, "✍️ Change the mark")
+    await bot.press(bot.last, "Correct the transcript")
+    assert "Mark: 48 → 50" in (await bot.ask(ESSAY, replying_to=bot.last)).text
+    assert bot.model.purposes == ["verdict"] * 2
