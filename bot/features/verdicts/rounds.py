@@ -126,7 +126,9 @@ def _arithmetic(words: Words, score: Score) -> list[Block]:
 def _measured(words: Words, verdict: Verdict) -> Block:
     return joined(
         [
-            [words("verdicts.form", form=verdict.form)] if verdict.form else [],
+            [words("verdicts.form", form=verdict.form)]
+            if verdict.form not in {None, "free verse"}
+            else [],
             *([words("verdicts.typo", **typo.model_dump())] for typo in verdict.typos),
             [words("verdicts.invented", count=verdict.invented_quotes)]
             if verdict.invented_quotes
