@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from prosody.chinese import sounds
 from prosody.chinese.sounds import CILIN, EITHER, GROUP_NAMES, HAN, groups_of, simplify
 from prosody.report import Code, Fault, FaultKind, Line, Unit
-from prosody.scanning import Match
+from prosody.rhyme_schemes import Match
 
 # Groups that rhyme in Mandarin. A poem with a lettered scheme is as likely new as old.
 _MERGED = (

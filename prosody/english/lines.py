@@ -8,7 +8,7 @@ from prosody.english import metre, rhyme, syllables
 from prosody.english.syllables import Word
 from prosody.finding import Passage
 from prosody.report import Fault, Line, Unit
-from prosody.scanning import Match
+from prosody.rhyme_schemes import Match
 
 # In "know it" and "show it" the rhyme starts a word early.
 _LEANING = {"it", "me", "thee", "him", "her", "them", "us", "you", "not"}
@@ -46,9 +46,10 @@ class EnglishLines:
         return next(((word.text, word.start + 1) for word in self._words[line][-1:]), ("", 1))
 
     def match(self, one: int, other: int) -> Match:
-        if (one, other) not in self._matches:
-            self._matches[one, other] = self._match(self._words[one], self._words[other])
-        return self._matches[one, other]
+        pair = min(one, other), max(one, other)
+        if pair not in self._matches:
+            self._matches[pair] = self._match(self._words[one], self._words[other])
+        return self._matches[pair]
 
     def _match(self, one: Sequence[Word], other: Sequence[Word]) -> Match:
         if not one or not other:

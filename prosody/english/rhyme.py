@@ -10,7 +10,7 @@ from prosody.data import DATA
 from prosody.english.lexicon import Sound, is_stressed, is_vowel, listed
 from prosody.english.syllables import Word
 from prosody.report import RhymeSet
-from prosody.scanning import Match
+from prosody.rhyme_schemes import Match
 
 # Vowels that poets have long rhymed with each other, given the same closing consonants.
 _NEIGHBOURS = "i-ɪ ʊ-u ʌ-ʊ ɑ-oʊ ɛ-eɪ i-ɛ ɪ-ɛ ɑ-æ i-eɪ"
