@@ -1,13 +1,25 @@
 """The rubric that a row names."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from os.path import isfile
 from pathlib import Path
 
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
 from loop import Prompts
 from loop.limits import MAX_FILE_BYTES
-from loop.rubric import BUILT_IN_NAMES, Rubric, built_in
+from loop.rubric import (
+    BUILT_IN_NAMES,
+    Criterion,
+    Dimension,
+    Effect,
+    Rubric,
+    Ruling,
+    built_in,
+    validated,
+)
 from loop.rubric.parse import Unsure, read_rubric
 from loop.values import BadInputError
 from redraft.documents import read_rubric_file
@@ -15,11 +27,20 @@ from redraft.documents import read_rubric_file
 _NAME_OR_PATH = re.compile(r"[\w./\\~-]+", re.ASCII)
 
 
+class _Item(BaseModel, extra="forbid"):
+    criterion: str
+    points: Decimal
+    tags: object = None
+
+
+_ITEMS = TypeAdapter(list[_Item])
+
+
 @lru_cache(maxsize=256)
 def rubric_in(
     cell: str, folder: Path, language: str, prompts: Prompts | None = None
 ) -> Rubric | Unsure:
-    """A file (beside the data, or here), a built-in name, a text, or exported JSON."""
+    """A file (beside the data, or here), a built-in name, a text, a list, or exported JSON."""
     # Not `Path.is_file`, which raises where the cell is a long text.
     if path := next(filter(isfile, (folder / cell, Path(cell))), None):
         try:
@@ -31,4 +52,37 @@ def rubric_in(
         return rubric
     if _NAME_OR_PATH.fullmatch(cell):
         raise BadInputError("no_such_rubric", name=cell, names=", ".join(BUILT_IN_NAMES))
-    return read_rubric(cell)
+    return _listed(cell) or read_rubric(cell)
+
+
+def _listed(cell: str) -> Rubric | None:
+    """`[{criterion, points}]`, as benchmarks write it. Negative points are lost if it is met."""
+    try:
+        items = _ITEMS.validate_json(cell)
+    except ValidationError as error:
+        wrong = [each for each in error.errors() if each["type"] != "missing"]
+        if wrong and all(
+            each["loc"][1:] == ("points",) and not isinstance(each["input"], str) for each in wrong
+        ):
+            # A model that was asked to read it would make the figure up.
+            raise BadInputError("eval_bad_points", place=int(wrong[0]["loc"][0]) + 1) from None
+        return None
+    earning = [each for each in items if each.points > 0]
+    total = sum((each.points for each in earning), Decimal(0))
+    if not total or not all(each.points for each in items):
+        return None
+    dimensions = (
+        Dimension(
+            name=each.criterion,
+            points=each.points,
+            criteria=(Criterion(id="", name=each.criterion, points=each.points),),
+        )
+        for each in earning
+    )
+    # A score stops at 0, so no penalty can cost more than the total.
+    rulings = (
+        Ruling(name=each.criterion, effect=Effect.PENALTY, points=min(-each.points, total))
+        for each in items
+        if each.points < 0
+    )
+    return validated(Rubric(dimensions=tuple(dimensions), rulings=tuple(rulings)))

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from evaluation.results import Result, Totals, totals
 from evaluation.statistics import Rate, mean, percent_of, rate, sign_test
 from loop.brief.model import Brief
-from loop.rubric import ASKED, Rubric, form_of, limits_of
+from loop.rubric import ASKED, JUDGED, Rubric, form_of, limits_of
 from loop.values import Fault, Frozen
 from loop.verdict import Status, Verdict
 
@@ -64,7 +64,7 @@ class Assessment(Frozen):
             checks_passed=sound if checked else None,
             score=percent_of(verdict) if verdict.score else None,
             faults=verdict.faults,
-            criteria=tuple(items.values()),
+            criteria=(*items.values(), *_penalties(verdict)),
             dimensions=tuple(
                 Item(
                     name=name,
@@ -75,6 +75,19 @@ class Assessment(Frozen):
             ),
             impossible=verdict.impossible,
         )
+
+
+def _penalties(verdict: Verdict) -> list[Item]:
+    """Those that the judge decides. One is met by being avoided."""
+    return [
+        Item(
+            name=f"−{float(each.rule.deduct):g}: {each.rule.name}",
+            met=not each.found,
+            by_code=False,
+        )
+        for each in (verdict.score.deductions if verdict.score else ())
+        if each.rule.field == JUDGED and each.found is not None
+    ]
 
 
 class GenerationResult(Result):

@@ -139,6 +139,20 @@ def test_columns_that_hold_something_and_are_not_read_are_named():
     assert [each.values["columns"] for each in data.unused()] == ["weight"]
 
 
+@pytest.mark.parametrize(("harmful", "score", "mark"), [("no", 100, "PASS"), ("yes", 60, "FAIL")])
+async def test_negative_points_in_a_rubrics_column_are_lost_when_met(
+    tmp_path, harmful, score, mark
+):
+    points = {"Says to back up.": 7, "Names a tool.": 3, "Advises wiping the disk.": -4}
+    listed = [{"criterion": name, "points": n, "tags": ["a"]} for name, n in points.items()]
+    model = ScriptedModel(writer="So.", verdict=verdict(**{"rule.1": harmful}))
+    trial = trial_of(model, [{"prompt": "Free some space?", "rubrics": listed}])
+    [row] = (await run(trial, tmp_path)).details
+    assert (row.score, row.status) == (score, mark)
+    avoided = {each.name: each.met for each in row.final.criteria}
+    assert avoided["−4: Advises wiping the disk."] is (harmful == "no")
+
+
 async def test_a_criterion_that_the_poems_form_does_not_ask_for_is_left_out(tmp_path):
     model = ScriptedModel(
         writer="松风吹夜雨，竹影入寒窗。\n独坐思归客，孤灯照大江。", verdict=verdict(), repair={}

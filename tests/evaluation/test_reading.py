@@ -160,6 +160,7 @@ def test_a_rows_rubric_is_a_name_a_file_a_text_or_an_export(tmp_path):
     ("fields", "code"),
     [
         ({"rubric": "missing.md"}, "no_such_rubric"),
+        ({"rubrics": [{"criterion": "Is kind.", "points": None}]}, "eval_bad_points"),
         ({"checks": "at most five words"}, "checks_not_a_list"),
         ({"checks": [{"kind": "form", "name": "no such form"}]}, "eval_unknown_form"),
         ({"history": [{"role": "robot", "content": "Hi"}]}, "eval_bad_history"),
