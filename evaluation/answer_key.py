@@ -39,7 +39,10 @@ def answer_key(sheet: Sheet, task: Task) -> AnswerKey:
         return AnswerKey(reference=label, assumed=_assumed("references", label))
     if label and not (label == sheet.column("note") and (only_requests or (request and reference))):
         return AnswerKey(has_labels=True)
-    return AnswerKey(reference=reference, assumed=_assumed("references", reference))
+    is_plain = folded(reference).startswith(("reference", "参考"))
+    return AnswerKey(
+        reference=reference, assumed=() if is_plain else _assumed("references", reference)
+    )
 
 
 def _assumed(reading: str, column: str | None) -> tuple[Notice, ...]:

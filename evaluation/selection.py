@@ -36,9 +36,10 @@ class Selection(Generic[R]):
         summary = self.trial.summarise(results)
         if self.repeats == 1:
             return summary
-        marks: dict[str, set[Mark]] = defaultdict(set)
+        marks: dict[str, set[Mark | float | None]] = defaultdict(set)
         for each in results:
-            marks[each.row] |= set() if each.lost else {each.status}
+            if not each.lost:
+                marks[each.row].add(each.score if each.status is Mark.RATED else each.status)
         firsts = self.trial.summarise([each for each in results if not each.repeat_of])
         widened: Totals = self._widened(summary, firsts)
         return widened.model_copy(update={"unsteady": sum(len(e) > 1 for e in marks.values())})

@@ -77,12 +77,11 @@ class Compared:
             )
             for name, e in compared.measures.items()
         ]
-        for name, each in (("closeness", compared.closeness), ("mean_score", compared.scores)):
-            if each:
-                means = (f"{each.before:g}", f"{each.after:g}")
-                rows.append(
-                    (words(f"eval.measure.{name}"), *means, each.rose, each.fell, change(each))
-                )
+        # Of a judge, a higher score is no better: only a closer one is.
+        if each := compared.closeness or compared.scores:
+            name = words(f"eval.measure.{'closeness' if compared.closeness else 'mean_score'}")
+            means = (f"{each.before:g}", f"{each.after:g}")
+            rows.append((name, *means, each.rose, each.fell, change(each)))
         names = (words(f"eval.compare.{each}") for each in ("fixed", "broke", "change"))
         return Table("", ("", "A", run.letter, *names), rows)
 

@@ -201,3 +201,10 @@ def test_requests_go_through_the_brief_at_the_effort_that_is_asked_for(redraft, 
     [row] = report["details"]
     assert (row["brief"]["form"], row["final"]["checks_passed"]) == ("haiku", True)
     assert "differs in: effort" in redraft("eval", "run", "set.csv", "--out", "out").stderr
+
+
+def test_a_judges_score_that_differs_between_repeats_is_counted(redraft, model):
+    Path("set.csv").write_text("prompt,response,score\nGo.,Gone.,5\nGo.,No.,2\n")
+    model.script(verdict=[verdict("B"), verdict()])
+    done = redraft("eval", "judge", "set.csv", "--repeats", "2")
+    assert "Rows whose mark varied: 1" in done.stdout
