@@ -19,7 +19,8 @@ from pydantic import Field
 import prosody
 from bot.catalogue import Words
 from bot.core.progress import progress_line
-from bot.features.export.json_shapes import grade_json, outcome_json
+from bot.features.export.json_shapes import mark_json, outcome_json
+from bot.features.grading.marks import Mark, Paper
 from bot.features.verse.check_json import report_json
 from bot.features.verse.scansion import check_size
 from bot.logs import redact
@@ -31,7 +32,7 @@ from loop.events import Event
 from loop.limits import MAX_ROUNDS, check_request, check_text
 from loop.model import ModelError
 from loop.options import Effort
-from loop.outcome import Call
+from loop.outcome import Call, Spending
 from loop.rubric import BUILT_IN_NAMES, Rubric
 from loop.rubric.parse import Unsure, read_rubric
 from loop.values import BadInputError
@@ -70,10 +71,9 @@ class Tools:
             check_text(text)
             loop = await self._built()
             read, calls = await _rubric(loop, rubric, language_of(text))
-            grade = await loop.grade(text, read, task=task)
-            return grade_json(
-                self._words, "", grade.model_copy(update={"calls": calls + grade.calls})
-            )
+            grade = await loop.grade(text, read, task=task, proofread=True)
+            mark = Mark(Paper(assignment=task), text, grade.rubric, grade.verdict)
+            return mark_json(self._words, mark, Spending(calls=calls + grade.calls).usage)
 
     async def write(
         self,

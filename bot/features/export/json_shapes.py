@@ -9,7 +9,7 @@ from bot.features.grading.marks import Mark
 from bot.features.grading.rubric_cards import deduction_reason
 from loop.brief.model import Brief
 from loop.model import Usage
-from loop.outcome import Grade, Outcome, Round
+from loop.outcome import Outcome, Round
 from loop.rubric import Criterion, Deducted, Rubric, Score
 from loop.values import Fault
 from loop.verdict import Rating, Verdict
@@ -51,10 +51,6 @@ def _brief(words: Words, brief: Brief) -> Json:
         ],
         "failure": brief.failure and words.failure(brief.failure),
     }
-
-
-def grade_json(words: Words, file: str, grade: Grade) -> Json:
-    return {"file": file, **verdict_json(words, grade.verdict), "usage": grade.usage.model_dump()}
 
 
 def mark_json(words: Words, mark: Mark, usage: Usage) -> Json:

@@ -71,7 +71,7 @@ async def test_grading_and_writing_give_the_json_of_the_commands(monkeypatch, ru
             model.script(writer=Fail("key"))
             refused = await client.call_tool("write", asked)
 
-    assert graded.structured_content == by_grade | {"file": ""}
+    assert graded.structured_content == by_grade | {"file": "", "pupil": ""}
     assert (written.structured_content, by_ask["score"]) == (by_ask, 8)
     assert steps
     assert (a_file.is_error, "files are not read" in a_file.content[0].text) == (True, True)
