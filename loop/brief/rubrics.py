@@ -64,9 +64,8 @@ def with_brief(rubric: Rubric, brief: Brief, prompts: Prompts) -> Rubric:
     """Add the brief's form, its limits, and a criterion for each thing that needs the judge."""
     scoped = [each for each in brief.limits if scope_of(each.check)]
     checks: list[Check] = [each.check for each in brief.limits if each not in scoped]
-    demands = [(each.quote, each.check) for each in scoped] + [
-        (each, None) for each in brief.demands
-    ]
+    demands: list[tuple[str, Check | None]] = [(each.quote, each.check) for each in scoped]
+    demands += [(each, None) for each in brief.demands]
     recasts = brief.intent is Intent.REVISE or bool(brief.unchecked)
     if brief.form and (recasts or not is_vaguer(brief.form, form_of(rubric))):
         # Nothing shows where one poem in free verse ends, so the judge counts those.

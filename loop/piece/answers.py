@@ -63,9 +63,8 @@ async def offered(turn: Turn, piece: Piece) -> Round:
             break
         for option in zip(*(given[line] for line in lines), strict=False):
             new = dict(zip(lines, option, strict=True))
-            if candidates.tried(
-                turn, findings, new, may_repeat=True
-            ):  # That is the user's to weigh.
+            # A repeated word is the user's to weigh.
+            if candidates.tried(turn, findings, new, may_repeat=True):
                 sound[option] = None
             else:
                 rejected.setdefault(lines[0], []).append(" / ".join(option))

@@ -53,14 +53,13 @@ async def ask(
         lines[n - 1] if n <= len(lines) else Line(n, "", 0, 0, need=Need(unit=lines[-1].need.unit))
         for n in numbers
     ]
+    scanned = findings.report if findings.report and findings.report.lines else None
     case = prompts.render(
         "repair_case.md",
         task=turn.task,
         original=turn.piece.current.request if turn.piece and turn.brief.context else "",
         preferences=[each for each in turn.injections if each.source == "memory"],
-        report=findings.report
-        if findings.report and findings.report.lines
-        else Report(None, lines=tuple(lines)),
+        report=scanned or Report(None, lines=tuple(lines)),
         faulty=[
             (line, [each for each in findings.verse_faults if each.line == line.number])
             for line in wanted

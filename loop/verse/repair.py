@@ -64,25 +64,14 @@ def _lines_to_repair(turn: Turn, findings: Findings, number: int, last: bool) ->
     faults = findings.verse_faults
     if findings.report is None or findings.cut_off or any(not each.line for each in faults):
         return ()
+    faulty = {fault.line for fault in faults if fault.line}
     if turn.named_lines and turn.piece:
         # The other lines are kept, faults and all, unless the change has broken one's rhyme.
-        had = {(each.kind, each.line) for each in turn.piece.current.verdict.faults}
-        return tuple(
-            sorted(
-                {
-                    each.line
-                    for each in faults
-                    if each.line
-                    and (
-                        each.line in turn.named_lines
-                        or (each.kind == "rhyme" and ("rhyme", each.line) not in had)
-                    )
-                }
-            )
-        )
+        had = {each.line for each in turn.piece.current.verdict.faults if each.kind == "rhyme"}
+        broken = {each.line for each in faults if each.kind == "rhyme"} - had
+        return tuple(sorted(faulty & {*turn.named_lines, *broken}))
     # A haiku is far likelier to come right by repair: two lines at once, three after a redraft.
     most = max(len(findings.report.lines) // 2, 2 if number <= turn.ideas else 3)
-    faulty = {fault.line for fault in faults if fault.line}
     if len(faulty) > most:
         faulty = {fault.line for fault in faults if fault.line and fault.bars_passing}
     return tuple(sorted(faulty)) if len(faulty) <= most or last else ()
