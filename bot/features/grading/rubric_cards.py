@@ -156,9 +156,9 @@ def _particulars(words: Words, criterion: Criterion) -> str:
 
 
 def level_label(words: Words, criterion: Criterion, level: Level) -> str:
-    """Its name, with its points unless it has none or the name is that figure."""
+    """Its name, with its points unless it has none or the name ends in that figure."""
     points = words.format("{1}" if level.low == level.high else "{0}–{1}", level.low, level.high)
-    if not criterion.points or level.name == points:
+    if not criterion.points or level.name.rpartition(" ")[2] == points:
         return level.name
     return words("rubrics.level", name=level.name, points=points)
 

@@ -81,7 +81,7 @@ def _marks(proposal: Proposal, total: Decimal, known: set[Decimal]) -> dict[str,
 def _deduction(given: ProposedDeduction, total: Decimal) -> Deduction:
     unit = total / HUNDRED if given.unit == "percent of total" else 1
     return Deduction(
-        name=given.quote,
+        name=_name(given),
         field=_field(given.field),
         deduct=rounded(abs(given.deduct) * unit),
         per=given.per or None,
@@ -94,7 +94,7 @@ def _deduction(given: ProposedDeduction, total: Decimal) -> Deduction:
 
 def _cap(given: ProposedCap) -> Cap:
     field = _field(given.field)
-    return Cap(name=given.quote, field=field, below=given.below, max_score=given.max_score)
+    return Cap(name=_name(given), field=field, below=given.below, max_score=given.max_score)
 
 
 def _ruling(given: ProposedRuling, total: Decimal) -> Ruling:
@@ -104,11 +104,15 @@ def _ruling(given: ProposedRuling, total: Decimal) -> Ruling:
     least = rounded(abs(given.least) * unit) if given.least else None
     is_range = given.effect is not Effect.CAP and given.least is not None and least != most
     return Ruling(
-        name=given.quote,
+        name=_name(given),
         effect=given.effect,
         points=most,
         least=(least or min(most / 2, Decimal(1))) if is_range else None,
     )
+
+
+def _name(rule: _Rule) -> str:
+    return rule.quote.strip().rstrip("。.;；")
 
 
 def _field(name: str) -> str:
