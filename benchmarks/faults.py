@@ -20,7 +20,7 @@ from typing import Any
 from bot.doors.telegram.client import TIMEOUT_SECONDS
 from tests.fakes.bot_api import BotAPI, Call, Outage, SendLimits
 from tests.fakes.bot_api_chat import Chat
-from tests.fakes.model_server import HangUp, ModelServer
+from tests.fakes.model_server import HangUp, ModelServer, Streamed
 from tests.fakes.process import Redraft
 from tests.fakes.scripted import Asked, Fail, Slow, verdict
 
@@ -47,6 +47,8 @@ class Result:
     answered_twice: int
     out_of_order: int
     stray_statuses: int
+    previews_shown: int
+    previews_left: int
     telegram_faults: int
     model_faults: int
     model_calls_repeated: int
@@ -54,7 +56,7 @@ class Result:
 
     @property
     def passed(self) -> bool:
-        return not (self.lost or self.answered_twice or self.out_of_order)
+        return not (self.lost or self.answered_twice or self.out_of_order or self.previews_left)
 
 
 class Weather:
@@ -86,9 +88,11 @@ class Weather:
         if call not in self.model_faults and self._random.random() < self._rate:
             self.model_faults.add(call)
             stall = Slow(MODEL_TIMEOUT_SECONDS + 1, HangUp())
-            return self._random.choice([Fail("rate_limit"), Fail("provider"), stall])
+            broken = Streamed("Answer", Slow(0.5, " "), HangUp()) if call[0] == "writer" else stall
+            return self._random.choice([Fail("rate_limit"), Fail("provider"), stall, broken])
         self.model_answers[call] += 1
-        answer = verdict() if asked.purpose == "verdict" else f"Answer {call[1]}"
+        streamed = Streamed("Answer ", call[1], Slow(self._random.uniform(0, 1), "."))
+        answer = verdict() if asked.purpose == "verdict" else streamed
         return Slow(self._random.uniform(0, 0.5), answer)
 
 
@@ -171,6 +175,7 @@ def _wait_for_answers(api: BotAPI, asked: dict[Chat, list[int]], patience: float
 
 def _count(asked: dict[Chat, list[int]], weather: Weather, seconds: int) -> Result:
     twice = out_of_order = stray = 0
+    messages = [shown for chat in asked for shown in chat.messages]
     for chat in asked:
         answers = _answers(chat)
         by_place, by_time = [n for _, n in answers], [n for _, n in sorted(answers)]
@@ -185,6 +190,10 @@ def _count(asked: dict[Chat, list[int]], weather: Weather, seconds: int) -> Resu
         answered_twice=twice,
         out_of_order=out_of_order,
         stray_statuses=stray,
+        previews_shown=sum(
+            "not yet checked" in text for each in messages for _, text in each.history
+        ),
+        previews_left=sum(each.is_preview for each in messages),
         telegram_faults=weather.telegram_faults,
         model_faults=len(weather.model_faults),
         model_calls_repeated=weather.model_answers.total() - len(weather.model_answers),

@@ -119,6 +119,8 @@ class Settings(BaseSettings):
     judge_base_url: WebAddress | None = None
     judge_api_key: ApiKey | None = None
     brief_model: str | None = None
+    writer_models: Annotated[tuple[ModelName, ...], BeforeValidator(_names)] = ()
+    """Further writers at the same provider, for /model."""
     panel_models: Annotated[
         tuple[ModelName, ...], BeforeValidator(_names), Field(max_length=6)
     ] = ()

@@ -63,6 +63,7 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
         prompts=prompts,
         brief=_brief_reader(settings, judge),
         effort=settings.effort,
+        vision=build_vision(settings),
         panel=[_beside_the_judge(settings, "panel", name) for name in settings.panel_models],
     )
 
@@ -125,10 +126,20 @@ def build_conversation(
         backups=settings.backups if database.file else 0,
         erase_delivery=erase_delivery,
         small_judge=settings.judge is None,
-        vision=build_vision(settings),
+        vision=loop.vision,
         transcriber=build_transcriber(settings),
+        writers=_further_writers(settings),
     )
     return Conversation(services, COMMANDS | {"check": check.command(find_font(settings.font))})
+
+
+def _further_writers(settings: Settings) -> dict[str, Model]:
+    names = [name for name in settings.writer_models if name != settings.writer_model]
+    if not names:
+        return {}
+    if settings.writer is None:
+        raise BadInputError("writers_without_provider")
+    return {name: hosted_model(settings, settings.writer._replace(model=name)) for name in names}
 
 
 def build_vision(settings: Settings) -> Model | None:

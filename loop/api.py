@@ -15,11 +15,13 @@ from loop.judge.findings import inspect
 from loop.judge.judging import judge
 from loop.judge.review import judge_the_least_faulty
 from loop.limits import check_request, check_text
-from loop.model.base import Failure, Message, ModelError
+from loop.model.base import Failure, Image, Message, ModelError
 from loop.model.history import read_history
 from loop.options import Options
 from loop.outcome import Grade, Injection, Outcome, Round, Understood
+from loop.photos import with_photos
 from loop.piece.model import Piece
+from loop.preview import OnText
 from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
@@ -48,18 +50,22 @@ class Loop(Options):
         stop: asyncio.Event | None = None,
         piece: Piece | None = None,
         understood: Brief | None = None,
+        images: Iterable[Image] = (),
+        on_text: OnText | None = None,
     ) -> Outcome:
         """Answer one request. Raises `BadInputError`, or `ModelError` if there is no draft at all.
 
         `rubric` applies whatever the request says. `standing_rubric` yields to a pasted one and
         spares small talk; `previous_rubric` is kept if the request is a follow-up. `start_from` is
         a round to revise. Setting `stop` ends the turn as cancelled. `piece` is the last
-        outcome's. `understood` is a brief that needs no reading, such as a button's.
+        outcome's. `understood` is a brief that needs no reading, such as a button's. `images`
+        are photos that come with the request. `on_text` is given each draft as it is written.
         """
         check_request(request)
+        options, earlier = with_photos(self, tuple(images), read_history(history))
         situation = Situation(
             request,
-            read_history(history),
+            earlier,
             rubric,
             standing_rubric,
             previous_rubric,
@@ -67,7 +73,7 @@ class Loop(Options):
             piece,
             tuple(injections),
         )
-        turn = Turn(self, Calls(self, step, on_event), request, PLAIN)
+        turn = Turn(options, Calls(options, step, on_event, on_text), request, PLAIN)
         turn.start_from = start_from
         follow(turn, situation, understood)
         finishing = _finish(turn, situation if self.brief and not understood else None)

@@ -17,6 +17,7 @@ from loop.model.fitting import fitted
 from loop.model.sequence import tokens_in
 from loop.options import Options
 from loop.outcome import Call, Purpose
+from loop.preview import OnText, Preview
 
 T = TypeVar("T")
 Ask = Callable[[Request], Awaitable[Completion | Failure]]
@@ -38,7 +39,14 @@ async def run_plainly(name: str, work: Callable[[], Awaitable[T]], /) -> T:
 
 
 class Calls:
-    def __init__(self, options: Options, step: StepRunner, on_event: OnEvent | None) -> None:
+    def __init__(
+        self,
+        options: Options,
+        step: StepRunner,
+        on_event: OnEvent | None,
+        on_text: OnText | None = None,
+    ) -> None:
+        self._preview = Preview(on_text) if on_text else None
         self._options = options
         self._on_event = on_event
         self._step = step
@@ -80,6 +88,8 @@ class Calls:
     def stop(self) -> None:
         """Fail the calls in flight and any later ones. Their steps end as usual, and replay."""
         self._stop.set()
+        if self._preview:
+            self._preview.stop(self._stop)
 
     async def side_by_side(
         self, jobs: Sequence[tuple["Calls", Callable[[], Awaitable[T]]]]
@@ -118,6 +128,19 @@ class Calls:
     async def ask(self, name: str, purpose: Purpose, request: Request) -> Completion | Failure:
         """Make one call as one step."""
         return await self.record(await self.start(name, purpose, lambda ask: ask(request)))
+
+    async def stream(
+        self, name: str, request: Request, visible: Callable[[str], str]
+    ) -> Completion | Failure:
+        """Ask the writer, and let the caller watch the `visible` part of what it writes."""
+        if (preview := self._preview) is None:
+            return await self.ask(name, "writer", request)
+        source = preview.begin(self._stop)
+        watched = {"on_text": lambda text: preview.hear(source, visible(text))}
+        answer = await self.ask(name, "writer", request.model_copy(update=watched))
+        # Words before a tool call are no draft.
+        preview.end(source, failed=isinstance(answer, Failure) or bool(answer.message.tool_calls))
+        return answer
 
     async def start(
         self, name: str, purpose: Purpose, work: Callable[[Ask], Awaitable[T]]

@@ -59,6 +59,8 @@ class Options:
     """None is `quick`, but with no choosing: the first line that fits, and the higher score."""
     panel: Sequence[Model] = ()
     """Further judges. They rate beside the first, and the median counts."""
+    vision: Model | None = None
+    """Describes photos for the other models. None: they look for themselves."""
     rhyme_book: str | None = None
     """新韵 or 通韵, for Chinese verse whose request names no book."""
 

@@ -23,7 +23,7 @@ from sqlalchemy import (
 from sqlmodel import Field, SQLModel
 
 from loop.brief.model import Brief
-from loop.model import Failure
+from loop.model import Failure, Image
 from loop.outcome import Limit, Round
 from loop.rubric import Rubric
 from loop.values import Notice
@@ -53,6 +53,9 @@ class Chat(SQLModel, table=True):
     language: str | None = column(Text(), nullable=True)
     effort: str | None = column(Text(), nullable=True)
     rhyme_book: str | None = column(Text(), nullable=True)
+    previews: bool | None = None
+    """None is on."""
+    writer_model: str | None = column(Text(), nullable=True)
     told_of_small_model: bool = False
     blocked: bool = False
     """It has shut the bot out, and has not been heard from since."""
@@ -137,6 +140,16 @@ class Turn(SQLModel, table=True):
     created_at: datetime = created()
     started_at: datetime | None = column(UtcTime(), nullable=True)
     finished_at: datetime | None = column(UtcTime(), nullable=True)
+
+
+class Photo(SQLModel, table=True):
+    """As the models get it: shrunk, and without its metadata. The original is not kept."""
+
+    __tablename__ = "photos"
+
+    turn_id: int = owner("turns.id", primary_key=True)
+    number: int = Field(primary_key=True)
+    image: Image = column(Value(Image))
 
 
 class StoredRound(SQLModel, table=True):

@@ -67,26 +67,31 @@ async def _answer(
     from dataclasses import replace
 
     from bot.cli.console import local_words, start, tell
-    from bot.core.progress import progress_line
+    from bot.core.cards import Card
+    from bot.core.progress import PACES, StatusCard
     from bot.doors.terminal.screen import ProgressLine
     from bot.wiring import build_loop
     from loop.outcome import Call
     from loop.rubric.parse import Unsure
 
     loop = await build_loop(start(), tell)
-    words, progress = local_words(), ProgressLine()
+    progress = ProgressLine()
+
+    async def show(card: Card) -> None:
+        progress.show(card.text)
+
+    status = StatusCard(local_words(), 0, show, PACES["terminal"])
     reading: tuple[Call, ...] = ()
     if isinstance(rubric, Unsure):
         understood = await loop.prosecute(rubric.text)
         rubric, reading = understood.rubric, understood.calls
     try:
-        outcome = await replace(
-            loop, rounds=rounds or loop.rounds, effort=effort or loop.effort
-        ).run(
-            request,
-            rubric=rubric,
-            on_event=lambda event: progress.show(progress_line(words, event)),
-        )
+        loop = replace(loop, rounds=rounds or loop.rounds, effort=effort or loop.effort)
+        on_text = status.on_text if progress.is_seen else None
+        async with status.previewing():
+            outcome = await loop.run(
+                request, rubric=rubric, on_event=status.on_event, on_text=on_text
+            )
     finally:
         progress.clear()
     return outcome.model_copy(update={"calls": reading + outcome.calls})

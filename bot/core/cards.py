@@ -50,6 +50,8 @@ class Card(Frozen):
     buttons: tuple[tuple[Button, ...], ...] = ()
     file: File | None = None
     """Sent as a document, with the text as its caption."""
+    preview: int = 0
+    """Counts a turn's previews from 1. One only ever replaces a message, and may be dropped."""
 
     @property
     def text(self) -> str:

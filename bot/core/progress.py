@@ -1,9 +1,29 @@
-"""The status card of a turn that is waiting or running."""
+"""The status card of a turn that is waiting or running, with a preview of its draft."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 from bot.catalogue import Words
-from bot.core.cards import Card, button, card_of
+from bot.core.cards import Card, button, card_of, italic, joined, markdown, shortened
 from bot.core.footer import names_of, score_of, shortfalls
 from loop.events import Drafting, Event, Judging, Repairing
+from loop.verdict import Verdict
+
+logger = logging.getLogger(__name__)
+
+_LONGEST_PREVIEW = 3000
+
+
+class Pace(NamedTuple):
+    first: float
+    """Seconds from the first token to the first preview: a quick turn needs none."""
+    later: float
+
+
+PACES = {"telegram": Pace(0.3, 1), "terminal": Pace(0, 0.1)}
 
 
 def queued_card(words: Words, turn_id: int, ahead: int) -> Card:
@@ -11,33 +31,99 @@ def queued_card(words: Words, turn_id: int, ahead: int) -> Card:
     return _with_stop(words, turn_id, text)
 
 
-def progress_card(words: Words, turn_id: int, event: Event) -> Card | None:
-    text = progress_line(words, event)
-    return _with_stop(words, turn_id, text) if text else None
+class StatusCard:
+    """Shows what a turn is doing. It takes a draft's text at any rate, and shows it at `pace`."""
+
+    def __init__(
+        self, words: Words, turn_id: int, show: Callable[[Card], Awaitable[None]], pace: Pace
+    ) -> None:
+        self._words, self._turn_id, self._show, self._pace = words, turn_id, show, pace
+        self._doing = words("progress.starting")
+        self._draft = ""
+        self._previews = 0
+        self._written = asyncio.Event()
+        self._showing = asyncio.Lock()
+
+    def on_text(self, text: str) -> None:
+        self._draft = text
+        self._written.set()
+
+    async def on_event(self, event: Event) -> None:
+        if line := progress_line(self._words, event):
+            self._doing = line
+            if isinstance(event, Drafting) and event.best and self._previews:
+                self._draft = event.best.draft
+            await self._refresh(with_draft=self._previews > 0)
+
+    @asynccontextmanager
+    async def previewing(self) -> AsyncIterator[None]:
+        task = asyncio.create_task(self._follow_the_draft())
+        try:
+            yield
+        finally:
+            task.cancel()
+
+    async def _follow_the_draft(self) -> None:
+        await self._written.wait()
+        await asyncio.sleep(self._pace.first)
+        while True:
+            await self._written.wait()
+            self._written.clear()
+            try:
+                await self._refresh(with_draft=True)
+            except Exception as error:  # The turn can do without it.
+                logger.warning("A preview was not shown: %s", type(error).__name__)
+            await asyncio.sleep(self._pace.later)
+
+    async def _refresh(self, *, with_draft: bool) -> None:
+        async with self._showing:
+            card = _with_stop(self._words, self._turn_id, self._doing)
+            if with_draft and self._draft.strip():
+                self._previews += 1
+                shown = [
+                    [italic(self._words("progress.unchecked"))],
+                    [markdown(_end_of(self._draft))],
+                ]
+                whole = card_of(joined(shown), card.spans, buttons=card.buttons)
+                card = whole.model_copy(update={"preview": self._previews})
+            await self._show(card)
+
+
+def _end_of(draft: str) -> str:
+    return draft if len(draft) <= _LONGEST_PREVIEW else "…" + draft[-_LONGEST_PREVIEW:]
 
 
 def progress_line(words: Words, event: Event) -> str | None:
     """None for an event that changes nothing the user sees."""
     match event:
         case Drafting(best=best) if best is not None:
-            weak = names_of(words, shortfalls(best.verdict), most=2)
-            if weak:
-                doing = words("progress.revising", what=weak)
-            elif best.verdict.faults:
-                doing = words("progress.mending", count=len(best.verdict.faults))
-            else:
-                doing = words("progress.polishing")
-            parts = [score_of(words, best.verdict), doing]
+            parts = [score_of(words, best.verdict), _revising(words, best.verdict)]
         case Drafting():
             parts = [words("progress.drafting")]
         case Repairing():
-            parts = [words("progress.repairing", count=len(event.lines))]
+            parts = [_mending(words, event.lines)]
         case Judging():
             parts = [words("progress.judging")]
         case _:
             return None
     where = words("progress.round", round=event.round, rounds=event.rounds)
     return " · ".join(filter(None, [where, *parts]))
+
+
+def _revising(words: Words, verdict: Verdict) -> str:
+    if short := shortfalls(verdict):
+        doing = words("progress.revising", what=names_of(words, short, most=2))
+        return f"{doing}\n{shortened(short[0].gap, 160)}".strip()
+    if verdict.faults and all(fault.line for fault in verdict.faults):
+        return _mending(words, (fault.line or 0 for fault in verdict.faults))
+    count = len(verdict.faults)
+    return words("progress.mending", count=count) if count else words("progress.polishing")
+
+
+def _mending(words: Words, lines: Iterable[int]) -> str:
+    numbers = sorted(set(lines))
+    listed = words("standing.comma").join(map(str, numbers))
+    return words("progress.repairing", count=len(numbers), lines=listed)
 
 
 def _with_stop(words: Words, turn_id: int, text: str) -> Card:

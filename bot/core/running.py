@@ -13,7 +13,7 @@ from bot.catalogue import Words
 from bot.core import budget, keys
 from bot.core.ending import address_of, finish, show_ending
 from bot.core.ports import Address, Urgency
-from bot.core.progress import progress_card
+from bot.core.progress import PACES, StatusCard
 from bot.core.services import Services
 from bot.core.turn_kind import Run
 from loop.calls import StepRunner
@@ -40,21 +40,26 @@ class Start:
     language: str
     loop_options: dict[str, Any]
     prepared: Any
+    previews: bool = False
+    writer: str | None = None
+    """The chat's choice, by name."""
 
 
 async def run(services: Services, turn_id: int, step: StepRunner) -> None:
     database = services.database
     start = await step("start", lambda: database.transact(partial(_start, services, turn_id)))
     if start is not None:
-        loop = replace(services.loop, **start.loop_options)
+        status = _status_card(services, start)
         work = Run(
-            loop,
-            partial(_on_event, services, start),
+            replace(services.loop_with(start.writer), **start.loop_options),
+            partial(_on_event, services, turn_id, status),
             in_slots(step, services.slots),
             services.vision,
+            status.on_text if start.previews else None,
         )
         try:
-            outcome = await services.kinds[start.kind].run(work, start.prepared)
+            async with status.previewing():
+                outcome = await services.kinds[start.kind].run(work, start.prepared)
         except BadInputError as error:
             return await break_off(services, turn_id, notice=error.notice)
         except ModelError as error:
@@ -101,7 +106,8 @@ def _start(services: Services, turn_id: int, db: Session) -> Start | None:
         turn.state, turn.finished_at, turn.notice = TurnState.BROKEN, services.now(), notice
         logger.info("Not begun: %s", notice.code)
         return None
-    chat, loop = db.get_one(Chat, turn.chat_id), services.loop
+    chat = db.get_one(Chat, turn.chat_id)
+    loop = services.loop_with(chat.writer_model)
     outcomes.start(db, turn, services.now())
     turn.writer_model, turn.judge_model = loop.writer.name, loop.judge_model.name
     turn.prompts_hash = loop.prompts.digest
@@ -119,17 +125,24 @@ def _start(services: Services, turn_id: int, db: Session) -> Start | None:
             "rhyme_book": chat.rhyme_book or loop.rhyme_book,
         },
         prepared=services.kinds[turn.kind].prepare(db, turn, loop, services.history_tokens),
+        previews=chat.previews is not False,
+        writer=chat.writer_model,
     )
 
 
-async def _on_event(services: Services, start: Start, event: Event) -> None:
+def _status_card(services: Services, start: Start) -> StatusCard:
+    at, key = start.address, keys.turn_key(start.turn_id)
+    show = partial(
+        services.channel.show, at, key, urgency=Urgency.PROGRESS, reply_to=start.reply_to
+    )
+    return StatusCard(Words(start.language), start.turn_id, show, PACES[at.platform])
+
+
+async def _on_event(services: Services, turn_id: int, status: StatusCard, event: Event) -> None:
     if isinstance(event, Called | Evaluated | RubricFrozen):
-        await services.database.transact(lambda db: _record(db, services, start.turn_id, event))
-    elif card := progress_card(Words(start.language), start.turn_id, event):
-        key = keys.turn_key(start.turn_id)
-        await services.channel.show(
-            start.address, key, card, urgency=Urgency.PROGRESS, reply_to=start.reply_to
-        )
+        await services.database.transact(lambda db: _record(db, services, turn_id, event))
+    else:
+        await status.on_event(event)
 
 
 def _record(

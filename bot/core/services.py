@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
@@ -47,4 +47,13 @@ class Services:
     vision: Model | None = None
     """Looks at pictures for a writer or judge that cannot."""
     transcriber: Transcriber | None = None
+    writers: Mapping[str, Model] = field(default_factory=dict)
+    """Those that a chat may choose in place of the loop's own, by name."""
     now: Callable[[], datetime] = columns.now
+
+    def loop_with(self, writer: str | None) -> Loop:
+        """The judge stays. A writer that is no longer listed gives way to the usual one."""
+        chosen = self.writers.get(writer or "")
+        return (
+            replace(self.loop, writer=chosen, judge=self.loop.judge_model) if chosen else self.loop
+        )

@@ -1,6 +1,7 @@
 """What a kind of turn is made of. `bot/features/registry.py` lists them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
@@ -28,6 +29,8 @@ class Run:
     on_event: OnEvent
     step: StepRunner
     vision: Model | None = None
+    on_text: Callable[[str], None] | None = None
+    """For a draft as it is written. None where the chat wants no previews."""
 
 
 class TurnKind(ABC, Generic[Prepared]):

@@ -7,7 +7,16 @@ from bot.core.parts import claim_each, run_for_each
 from bot.core.turn_kind import TurnKind
 from bot.core.visit import Command, Visit
 from bot.features.admin import allow, forget, usage
-from bot.features.chat import cancel, help, memory, requests, sessions, settings, versions
+from bot.features.chat import (
+    cancel,
+    help,
+    memory,
+    model_choice,
+    requests,
+    sessions,
+    settings,
+    versions,
+)
 from bot.features.chat.reply import ReplyKind
 from bot.features.daily import command as daily
 from bot.features.export import command as export
@@ -66,6 +75,7 @@ _COMMANDS = (
     Command("vote", press=vote.press),
     Command("stats", "owner", Access.OWNER, run=stats.run, press=stats.press),
     Command("settings", "chat", Access.GROUP_ADMIN, run=settings.run, press=settings.press),
+    Command("model", "chat", Access.GROUP_ADMIN, run=model_choice.run, press=model_choice.press),
     Command("start", access=Access.ANYONE, run=help.start),
     Command("example", press=help.press_example),
     Command("help", access=Access.ANYONE, run=_help),

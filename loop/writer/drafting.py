@@ -40,7 +40,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         specs = tuple(tool.spec for tool in tools.values())
         request = Request(messages=tuple(messages), tools=specs, history=history)
         step = f"write.{number}.{attempt}"
-        answer = await turn.calls.ask(step, "writer", request)
+        answer = await turn.calls.stream(step, request, _without_aside)
         if isinstance(answer, Failure):
             return answer
         calls = answer.message.tool_calls
@@ -61,6 +61,13 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     elif turn.named_lines and turn.piece:
         text = with_only(turn.named_lines, text, turn.piece.current.text, turn.rubric)
     return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
+
+
+def _without_aside(so_far: str) -> str:
+    start = so_far.lstrip()
+    if _ASIDE.startswith(start):  # It may be the marker's first letters.
+        return ""
+    return start.removeprefix(_ASIDE).lstrip() if start.startswith(_ASIDE) else so_far
 
 
 def _form(turn: Turn, best: Round | None) -> Guide | None:

@@ -102,6 +102,20 @@ def put(
     return rank
 
 
+def put_preview(db: Session, slot: Slot, payload: Payload, *, first: bool) -> Rank | None:
+    """Dropped while the status is unsent: a send can arrive twice, and would leave a draft behind.
+
+    The first words are as pressing as a status. Any reply still goes before them.
+    """
+    card = db.exec(select(OutboxCard).filter_by(**slot._asdict()).with_for_update()).first()
+    if card is None or card.final or not card.shown:
+        return None
+    pressing = first or card.rank == Rank.FIRST_PROGRESS
+    rank = Rank.FIRST_PROGRESS if pressing else Rank.LATER_PROGRESS
+    card.progress, card.rank, card.version = payload, rank, card.version + 1
+    return rank
+
+
 def ranks(db: Session, chat_id: int | None = None) -> dict[int, Rank]:
     """The best rank in each chat that has something to send."""
     query = select(OutboxCard.chat_id, func.min(OutboxCard.rank)).where(_IS_DUE)

@@ -255,6 +255,9 @@ class BotAPI:
         require(document[1], "file must be non-empty")
         return self._send_message(chat, caption, caption_entities, document=document, **given)
 
+    def _send_photo(self, chat, photo, **given):
+        return self._send_document(chat, ("photo.png", photo[1]), **given)
+
     def _find(self, chat, message_id, action):
         shown = next((each for each in chat.messages if each.id == message_id), None)
         require(shown, f"message to {action} not found")

@@ -45,6 +45,10 @@ class Shown:
     """Each text it has had, with the `time.monotonic()` at which it got it."""
 
     @property
+    def is_preview(self):
+        return self.text.startswith("✍")
+
+    @property
     def buttons(self):
         return {each["text"]: each["callback_data"] for row in self.keyboard for each in row}
 
@@ -169,11 +173,17 @@ class Chat:
         successor.say(migrate_from_chat_id=self.id)
         return successor
 
-    def wait_for(self, text="", *, after=None, timeout=60):
+    def wait_for(self, text="", *, after=None, timeout=60, previews=False):
         """The first of the bot's messages to contain `text`, later than the message `after`."""
         first = after["message_id"] if after else 0
+
+        def fits(shown):
+            is_hidden = shown.is_preview and not previews  # Its status line is last, and counts.
+            seen = shown.text.rpartition("\n\n")[2] if is_hidden else shown.text
+            return shown.id > first and text in seen
+
         return self.api.wait_until(
-            lambda: next((m for m in self.messages if m.id > first and text in m.text), None),
+            lambda: next(filter(fits, self.messages), None),
             timeout,
             lambda: f"{text!r} in chat {self.id}, which shows {self.texts}",
         )

@@ -21,6 +21,7 @@ METHODS = {
     "sendMessage": _SENDING + "text! entities link_preview_options",
     "sendDocument": _SENDING
     + "document! thumbnail caption caption_entities disable_content_type_detection",
+    "sendPhoto": _SENDING + "photo! caption caption_entities has_spoiler show_caption_above_media",
     "editMessageText": _EDITING + "text parse_mode entities link_preview_options rich_message",
     "editMessageMedia": _EDITING + "media!",
     "deleteMessage": "chat_id! message_id!",
@@ -31,7 +32,7 @@ METHODS = {
     "getFile": "file_id!",
     "getChatMember": "chat_id! user_id!",
 }
-SENDS = {"sendMessage", "sendDocument", "editMessageText", "editMessageMedia"}
+SENDS = {"sendMessage", "sendPhoto", "sendDocument", "editMessageText", "editMessageMedia"}
 ENTITY_TYPES = {
     *("mention", "hashtag", "cashtag", "bot_command", "url", "email", "phone_number", "bold"),
     *("italic", "underline", "strikethrough", "spoiler", "blockquote", "expandable_blockquote"),

@@ -46,7 +46,8 @@ def test_a_poem_is_revised_and_its_verdicts_outlast_a_restart(own):
     assert list(reply.buttons) == ["Verdicts", "Revise again", "Try harder", "👍", "👎"]
     assert own.model.beside_the_brief == ["writer", "verdict", "writer", "verdict"]
     assert GAP in own.model.asked("writer")[1].text
-    assert not any("客里逢君" in text for shown in chat.messages for _, text in shown.history)
+    seen = [text for shown in chat.messages for _, text in shown.history if "客里逢君" in text]
+    assert all("not yet checked" in text for text in seen)
 
     assert bot.stop() == 0
     bot.start()

@@ -17,6 +17,7 @@ from telegram import (
 from telegram.error import BadRequest, InvalidToken
 
 from bot.core.cards import Button, Card, File
+from bot.core.ports import is_picture
 from bot.doors.telegram.client import is_unsupported
 from bot.doors.telegram.render import Part, render
 from storage.delivery.outbox import Due, OutboxCard
@@ -69,7 +70,12 @@ def next_change(due: Due) -> Change | None:
         # A send that fails may have arrived, and only an edit is safe to repeat. So the status
         # goes first, even when it is out of date: at worst that is doubled, and never the reply.
         return Change(0, None, contents(Card.model_validate(card.progress))[0], False)
-    wanted = dict(enumerate(contents(Card.model_validate(card.reply or card.progress))))
+    latest = Card.model_validate(card.reply or card.progress)
+    wanted = dict(enumerate(contents(latest)))
+    if latest.preview:
+        if not due.messages:  # It was deleted, or the server cannot edit.
+            return None
+        wanted = {0: replace(wanted[0], buttons=latest.buttons)}
     needed = {part: content.digest for part, content in wanted.items()}
     shown = {part: message.digest for part, message in due.messages.items()}
     stale = [part for part in sorted(needed | shown) if needed.get(part) != shown.get(part)]
@@ -122,6 +128,11 @@ async def _send(bot: Bot, card: OutboxCard, content: Content, reply_to: int | No
     }
     if file := content.file:
         details |= _caption(content)
+        if is_picture(file):
+            try:
+                return (await bot.send_photo(photo=file.content, **details)).message_id
+            except (BadRequest, InvalidToken) as error:  # It is too tall, or the server cannot.
+                logger.info("A picture goes as a document: %s", error)
         sent = await bot.send_document(document=file.content, filename=file.name, **details)
     else:
         sent = await bot.send_message(**_text(content), **details)

@@ -1,6 +1,7 @@
 """The conversation's channel to Telegram. Any process may write to it; the receiver sends."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bot.core.cards import Card
 from bot.core.ports import Address, Urgency
@@ -26,8 +27,10 @@ class Outbox:
     ) -> None:
         slot = outbox.Slot(address.chat_id, address.topic_id, key)
         payload, final = card.model_dump(mode="json"), urgency is Urgency.REPLY
-        rank = await self._database.transact(
-            lambda db: outbox.put(db, slot, payload, final=final, reply_to=reply_to)
-        )
+        if card.preview:
+            put = partial(outbox.put_preview, first=card.preview == 1)
+        else:
+            put = partial(outbox.put, final=final, reply_to=reply_to)
+        rank = await self._database.transact(lambda db: put(db, slot, payload))
         if rank is not None and self.on_due:
             self.on_due(address.chat_id, rank)

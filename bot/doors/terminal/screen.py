@@ -1,4 +1,4 @@
-"""The terminal as a `Channel`: cards are printed as styled text, and progress is one live line."""
+"""The terminal as a `Channel`: cards are printed as styled text, and progress is redrawn."""
 
 import re
 from itertools import count
@@ -69,9 +69,18 @@ class ProgressLine:
         self._console = Console(stderr=True)
         self._status = Status("", console=self._console)
 
+    @property
+    def is_seen(self) -> bool:
+        return self._console.is_terminal
+
     def show(self, text: str | None) -> None:
-        if text and self._console.is_terminal:
-            self._status.update(Text(printable(text)))
+        """Of a long text, the first line and as much of the end as the window holds."""
+        if text and self.is_seen:
+            first, *rest = Text(printable(text)).wrap(
+                self._console, max(self._console.width - 3, 1)
+            )
+            room = max(self._console.height - 3, 1)
+            self._status.update(Text("\n").join([first, *rest[-room:]]))
             self._status.start()
 
     def clear(self) -> None:

@@ -1,16 +1,23 @@
-"""What comes with a request: its documents, and what it forwards."""
+"""What comes with a request: its documents, its photos, and what it forwards."""
 
+import asyncio
 from collections.abc import Sequence
 
 from bot.core.cards import File
+from bot.core.ports import is_picture
 from bot.core.visit import Visit, with_file
+from loop.model import Image, shrink_image
+from loop.values import BadInputError
+
+MOST_PHOTOS = 10
 
 
-async def with_files(text: str, files: Sequence[File]) -> str:
+async def with_documents(text: str, files: Sequence[File | None]) -> str:
     """Each of several stands under its name, by which the user may refer to it."""
-    if len(files) < 2:
-        return await with_file(text, files[0] if files else None)
-    named = [await with_file(f"[{file.name}]", file) for file in files]
+    documents = [file for file in files if file and not is_picture(file)]
+    if len(documents) < 2:
+        return await with_file(text, documents[0] if documents else None)
+    named = [await with_file(f"[{file.name}]", file) for file in documents]
     return "\n\n".join([text, *named]).strip()
 
 
@@ -18,5 +25,15 @@ async def forwarded_text(visit: Visit) -> str:
     passages = []
     for part in visit.message.forwards if visit.message else ():
         heading = visit.words("telegram.forwarded", origin=part.origin)
-        passages.append(f"{heading}\n{await with_file(part.text, part.file)}")
+        passages.append(f"{heading}\n{await with_documents(part.text, [part.file])}".strip())
     return "\n\n".join(passages)
+
+
+async def photos_in(visit: Visit) -> tuple[Image, ...]:
+    """Those that it replies to, sends and forwards, shrunk."""
+    message, quoted = visit.message, visit.quoted
+    own = [part.file for part in message.parts or [message]] if message else []
+    pictures = [file for file in (quoted and quoted.file, *own) if file and is_picture(file)]
+    if len(pictures) > MOST_PHOTOS:
+        raise BadInputError("too_many_photos", most=MOST_PHOTOS)
+    return tuple([await asyncio.to_thread(shrink_image, file.content) for file in pictures])

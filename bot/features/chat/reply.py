@@ -14,7 +14,7 @@ from bot.features.chat.answer_card import answer_card
 from loop import Loop, Prompts
 from loop.brief.model import Brief, Intent, Reader
 from loop.checks import language_of
-from loop.model import Message, trim
+from loop.model import Image, Message, trim
 from loop.options import Effort
 from loop.outcome import Injection, Outcome, Round
 from loop.piece.context import verdict_note
@@ -22,7 +22,7 @@ from loop.piece.model import Piece
 from loop.rubric import PLAIN, Origin, Rubric, with_checks
 from loop.values import Frozen
 from loop.verdict import Status
-from storage import memories, outcomes, rubrics, turns
+from storage import memories, outcomes, photos, rubrics, turns
 from storage.tables import Turn
 
 _MOST_TURNS_OF_HISTORY = 100
@@ -49,6 +49,8 @@ class ReplyInput(Frozen):
     """In place of the chat's."""
     while_grading: bool = False
     """It is a question about the texts that are being graded."""
+    photos: int = 0
+    """How many came with it."""
 
     @field_serializer("understood")
     def _whole(self, brief: Brief | None) -> object:
@@ -72,6 +74,7 @@ class Prepared(Frozen):
     injections: tuple[Injection, ...] = ()
     language: str | None = None
     """For the judge's comments, where the request does not show it."""
+    images: tuple[Image, ...] = ()
 
 
 class ReplyKind(TurnKind[Prepared]):
@@ -92,12 +95,12 @@ class ReplyKind(TurnKind[Prepared]):
                 mode="json", exclude_defaults=True
             )
         own_request = given.own_text and loop.prompts.render("revise_own.md")
+        piece = _piece(db, turn, revised or (earlier[-1] if earlier else None), earlier, standing)
         return Prepared(
             request=own_request or turn.request,
-            history=history_of(turn, earlier, history_tokens),
-            piece=_piece(
-                db, turn, revised or (earlier[-1] if earlier else None), earlier, standing
-            ),
+            history=_with_photos(db, turn, earlier, history_of(turn, earlier, history_tokens)),
+            images=photos.of_turn(db, turn) if given.photos else (),
+            piece=piece,
             understood=_as_revision(revised) if revised else given.understood,
             effort=given.effort,
             rubric=revised.rubric if revised else None,
@@ -129,7 +132,9 @@ class ReplyKind(TurnKind[Prepared]):
             assignment=prepared.assignment,
             start_from=prepared.start_from,
             injections=prepared.injections,
+            images=prepared.images,
             on_event=run.on_event,
+            on_text=run.on_text,
             step=run.step,
         )
 
@@ -221,6 +226,17 @@ def history_of(turn: Turn, earlier: list[Turn], token_budget: int) -> tuple[Mess
     # "Make it shorter" means nothing without the last reply, however long that was.
     last = _exchange(earlier[-1]) if earlier and token_budget else []
     return (*(kept or last), *_quoting(turn))
+
+
+def _with_photos(
+    db: Session, turn: Turn, earlier: list[Turn], history: tuple[Message, ...]
+) -> tuple[Message, ...]:
+    """ "Put the boat in" needs the photo: the last message's, or the one that began the piece."""
+    near = [each for each in earlier if each is earlier[-1] or each.id == turn.piece_id]
+    source = next((each for each in reversed(near) if each.input.get("photos")), None)
+    if source is None or not history:
+        return history
+    return (history[0].model_copy(update={"images": photos.of_turn(db, source)}), *history[1:])
 
 
 def _exchange(turn: Turn) -> list[Message]:

@@ -1,8 +1,10 @@
 """The ways to ask for a reply: a plain message, /retry, and the buttons that revise."""
 
+from functools import partial
+
 from bot.core.queueing import Order, queue_turn
-from bot.core.visit import Visit, with_file
-from bot.features.chat.attachments import forwarded_text, with_files
+from bot.core.visit import Visit
+from bot.features.chat.attachments import forwarded_text, photos_in, with_documents
 from bot.features.chat.reply import ReplyInput, ReplyKind, names_in
 from bot.features.grading.chat_rubric import require_admin
 from bot.features.grading.intake import grader_of
@@ -11,13 +13,13 @@ from bot.features.grading.turn_kinds import GradeKind, RubricKind
 from loop.limits import check_request
 from loop.options import Effort
 from loop.values import BadInputError
-from storage import gradings, turns
+from storage import gradings, photos, turns
 from storage.tables import Turn
 
 
 async def claim(visit: Visit, text: str) -> bool:
     """Any plain message is a request, with its files and with what it forwards or replies to."""
-    request = await with_files(text, visit.message.files if visit.message else [])
+    request = await with_documents(text, visit.message.files if visit.message else [])
     given = await _context(visit)
     if forwarded := await forwarded_text(visit):
         request = request or visit.words("telegram.no_comment")
@@ -25,15 +27,17 @@ async def claim(visit: Visit, text: str) -> bool:
         check_request(given.quote)
     check_request(request)
     grading = await visit.read(lambda db: gradings.find(db, grader_of(visit)))
-    given = given.model_copy(update={"while_grading": grading is not None})
-    await queue_turn(visit, Order(ReplyKind.name, request, given))
+    images = await photos_in(visit)
+    given = given.model_copy(update={"while_grading": grading is not None, "photos": len(images)})
+    keep = partial(photos.add, images=images)
+    await queue_turn(visit, Order(ReplyKind.name, request, given, also_store=keep))
     return True
 
 
 async def _context(visit: Visit) -> ReplyInput:
     if visit.quoted is None:
         return ReplyInput()
-    quote = await with_file(visit.quoted.text, visit.quoted.file)
+    quote = await with_documents(visit.quoted.text, [visit.quoted.file])
     turn = await visit.quoted_turn()
     if turn and turn.reply:
         # The card's text says more than the turn does only if the user picked a passage from it.

@@ -1,4 +1,4 @@
-"""/settings: a chat's effort, rounds, pass mark, rhyme book and language."""
+"""/settings: a chat's effort, rounds, pass mark, rhyme book, previews and language."""
 
 from dataclasses import dataclass
 
@@ -24,11 +24,13 @@ class _Setting:
 
 _BOOKS = ("新韵", "通韵")
 _OLD_BOOKS = "平水韵"
+_SWITCH = {"on": True, "off": False}
 _SETTINGS = {
     "effort": _Setting("effort", tuple(Effort), tuple(Effort)),
     "rounds": _Setting("rounds", range(1, MAX_ROUNDS + 1), (1, 2, 3, 5)),
     "pass": _Setting("pass_percent", range(1, 101), (60, 70, 80, 90)),
     "rhyme": _Setting("rhyme_book", _BOOKS, (_OLD_BOOKS, *_BOOKS)),
+    "previews": _Setting("previews", tuple(_SWITCH), tuple(_SWITCH)),
     "language": _Setting("language", LANGUAGES, (_AUTOMATIC, *LANGUAGES)),
 }
 
@@ -55,7 +57,8 @@ async def _change(visit: Visit, name: str, typed: str) -> None:
     )
     if setting is None or (value is not None and value not in setting.allowed):
         raise BadInputError("settings_usage", most=MAX_ROUNDS)
-    await visit.once(lambda db: chats.change(db, visit.chat.id, **{setting.column: value}))
+    change = {setting.column: _SWITCH.get(typed, value)}
+    await visit.once(lambda db: chats.change(db, visit.chat.id, **change))
 
 
 async def _card(visit: Visit) -> Card:
@@ -66,6 +69,7 @@ async def _card(visit: Visit) -> Card:
         "rounds": chat.rounds or loop.rounds,
         "pass": chat.pass_percent or loop.pass_percent or DEFAULT_PASS_PERCENT,
         "rhyme": chat.rhyme_book or _OLD_BOOKS,
+        "previews": "off" if chat.previews is False else "on",
         "language": chat.language or _AUTOMATIC,
     }
     explained = [

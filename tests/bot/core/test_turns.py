@@ -22,7 +22,9 @@ async def test_plain_chat_that_passes_is_the_bare_reply_and_costs_two_calls(bot)
 async def test_one_status_card_shows_progress_and_becomes_the_better_draft(bot):
     reply = await bot.two_rounds()
     assert len(bot.cards) == 1
-    assert "Round 2 of 3 · 70/100 · revising: Imagery" in [shown.text for shown in bot.shown]
+    assert "Round 2 of 3 · 70/100 · revising: Imagery\nNothing is seen." in [
+        shown.text for shown in bot.shown
+    ]
     assert not any("Boats sit" in shown.text for shown in bot.shown)
     assert reply.text == (
         "Boats doze on the pewter water.\n\n✅ Passed · 100/100 (pass mark 80) · round 2"

@@ -87,3 +87,21 @@ async def test_a_file_that_the_server_cannot_take_does_not_block_the_chat(chat, 
     await show("Here", file=REPORT)
     await show("Only words")
     assert (chat.texts, len(chat.api.calls_to("sendDocument"))) == (["Only words"], 1)
+
+
+@pytest.mark.parametrize("refusal", [None, Outage(400, "Bad Request: PHOTO_INVALID_DIMENSIONS")])
+async def test_a_picture_goes_as_a_photo_or_else_as_a_document(chat, show, refusal):
+    if refusal:
+        chat.api.fail("sendPhoto", refusal)
+    await show("Here", file=File(name="poem.png", content=b"picture"))
+    assert [shown.document[1] for shown in chat.messages] == [b"picture"]
+    assert len(chat.api.calls_to("sendDocument")) == bool(refusal)
+
+
+async def test_a_preview_is_never_sent_as_a_new_message(chat, show):
+    await show("Drafting", Urgency.PROGRESS)
+    chat.messages.clear()  # The user has deleted it.
+    await show("Cold rain", Urgency.PROGRESS, preview=1)
+    assert chat.texts == []
+    await show("Cold rain falls.")
+    assert chat.texts == ["Cold rain falls."]

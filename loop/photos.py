@@ -1,0 +1,116 @@
+"""Lets a turn's models see its photos, or else read one description of them."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from loop.model import abilities_of, look
+from loop.model.base import (
+    Abilities,
+    Completion,
+    Failure,
+    FailureKind,
+    Image,
+    Message,
+    Model,
+    Request,
+    Usage,
+)
+from loop.options import Options
+
+Settings = TypeVar("Settings", bound=Options)
+
+
+def with_photos(
+    options: Settings, images: Sequence[Image], history: Sequence[Message]
+) -> tuple[Settings, tuple[Message, ...]]:
+    """The options with models that are shown the photos, and the history without its own.
+
+    Those of the history serve where the request has none: a judge reads a history as text only.
+    """
+    earlier = [image for message in history for image in message.images]
+    bare = tuple(
+        each.model_copy(update={"images": ()}) if each.images else each for each in history
+    )
+    if not (images or earlier):
+        return options, bare
+    photos = _Photos(options, tuple(images or earlier), are_earlier=not images)
+    seeing = replace(
+        options,
+        writer=_Shown(options.writer, photos),
+        judge=_Shown(options.judge_model, photos),
+        panel=[_Shown(each, photos) for each in options.panel],
+        brief=options.brief and options.brief_model,  # It reads words, and must be quick.
+    )
+    return seeing, bare
+
+
+class _Photos:
+    def __init__(self, options: Options, images: tuple[Image, ...], *, are_earlier: bool) -> None:
+        self.options, self.images, self._are_earlier = options, images, are_earlier
+        self._description = ""
+        self._describing = asyncio.Lock()
+
+    def note(self, description: str = "") -> str:
+        return self.options.prompts.render(
+            "photos.md", count=len(self.images), earlier=self._are_earlier, description=description
+        )
+
+    async def described(self) -> tuple[str | Failure, Usage]:
+        """The first to ask pays for it."""
+        async with self._describing:
+            if self._description:
+                return self._description, Usage()
+            options = self.options
+            prompt = options.prompts.render("describe_photos.md", count=len(self.images))
+            answer = await look(options.vision or options.writer, prompt, self.images)
+            if _is_blind(answer) and not options.vision:
+                by_judge = await look(options.judge_model, prompt, self.images)
+                answer = answer if _is_blind(by_judge) else by_judge
+            if isinstance(answer, Failure):
+                return answer, answer.usage
+            self._description = answer.message.content.strip()
+            empty = Failure(kind=FailureKind.EMPTY, model=(options.vision or options.writer).name)
+            return self._description or empty, answer.usage
+
+
+class _Shown:
+    """A model whose every request has the photos. It works inside a step, so replay is safe."""
+
+    def __init__(self, model: Model, photos: _Photos) -> None:
+        self._model, self._photos = model, photos
+
+    @property
+    def name(self) -> str:
+        return self._model.name
+
+    @property
+    def abilities(self) -> Abilities:
+        return abilities_of(self._model)
+
+    async def complete(self, request: Request) -> Completion | Failure:
+        photos = self._photos
+        # Some providers ignore a picture in silence: a vision model, once named, is always used.
+        if self.abilities.images and not photos.options.vision:
+            answer = await self._model.complete(_with(request, photos.note(), photos.images))
+            if not _is_blind(answer):
+                return answer
+        description, usage = await photos.described()
+        if isinstance(description, Failure):
+            return description.model_copy(update={"usage": usage})
+        answer = await self._model.complete(_with(request, photos.note(description)))
+        return answer.model_copy(update={"usage": answer.usage + usage})
+
+
+def _is_blind(answer: Completion | Failure) -> bool:
+    return isinstance(answer, Failure) and answer.kind is FailureKind.NO_VISION
+
+
+def _with(request: Request, note: str, images: tuple[Image, ...] = ()) -> Request:
+    """Just before what the user says after the history, so that they are never trimmed."""
+    messages = list(request.messages)
+    places = range(request.history.stop, len(messages))
+    at = next((each for each in places if messages[each].role == "user"), len(messages))
+    messages.insert(at, Message(role="user", content=note, images=images))
+    return request.model_copy(update={"messages": tuple(messages)})
