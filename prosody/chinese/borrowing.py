@@ -58,26 +58,36 @@ def _poems() -> list[str]:
     return gzip.decompress((DATA / "sources.tsv.gz").read_bytes()).decode().splitlines()
 
 
+@cache
+def _probes(length: int) -> list[tuple[int, int]]:
+    """Each way in which one other character can change a key, and the bits of the check that it
+    cannot change."""
+    key_bits, check_bits = BITS[length]
+    return [
+        (flip << key_bits * place, ~((1 << check_bits) - 1 << check_bits * place))
+        for place in range(length)
+        for flip in range(1 << key_bits)
+    ]
+
+
 @lru_cache(maxsize=2048)
 def source_of(line: str) -> Source | None:
     """The best-known poem with this very line, or else with one a character away from it.
     `line` is in standard characters."""
     if len(line) not in BITS:
         return None
-    table, (key_bits, check_bits) = _fingerprints(len(line)), BITS[len(line)]
+    table, check_bits = _fingerprints(len(line)), BITS[len(line)][1]
     key, check = _parts(line)
     shift, size, found = check_bits * len(line) + POEM_BITS, len(table), []
     whole = (1 << shift - POEM_BITS) - 1
-    for place in range(len(line)):
-        others = whole & ~((1 << check_bits) - 1 << check_bits * place)
-        for flip in range(1 << key_bits):
-            tried = key ^ flip << key_bits * place
-            at = bisect_left(table, tried << shift)
-            while at < size and (entry := table[at]) >> shift == tried:
-                differs = (entry >> POEM_BITS ^ check) & whole
-                if not differs & others:
-                    found.append((int(bool(flip or differs)), entry & (1 << POEM_BITS) - 1))
-                at += 1
+    for flip, others in _probes(len(line)):
+        tried = key ^ flip
+        at = bisect_left(table, tried << shift)
+        while at < size and (entry := table[at]) >> shift == tried:
+            differs = (entry >> POEM_BITS ^ check) & whole
+            if not differs & others:
+                found.append((int(bool(flip or differs)), entry & (1 << POEM_BITS) - 1))
+            at += 1
     if not found:
         return None
     changed, poem = min(found)

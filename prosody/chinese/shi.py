@@ -86,14 +86,33 @@ def _exact(verse: Verse, variant: Variant) -> Fit | None:
 
 def check(verse: Verse, allowed: Sequence[Variant]) -> Report:
     """Against whichever of the variants the poem keeps best."""
-    tried = [
-        _scan(verse, found._replace(variant=variant))
+    fits = [
+        found._replace(variant=variant)
         for found in _fits(verse, allowed)
         for variant in allowed
         if variant.marks == found.variant.marks
     ]
+    # A variant is not worth scanning if its tones alone blame more lines than another has faulty.
+    bounds = [_off_tone_lines(verse, found) for found in fits]
+    likeliest = bounds.index(min(bounds))
+    first = _scan(verse, fits[likeliest])
+    tried = [
+        first if index == likeliest else _scan(verse, found)
+        for index, found in enumerate(fits)
+        if index == likeliest or bounds[index] <= len({fault.line for fault in first.faults})
+    ]
     best = min(tried, key=lambda s: (len({f.line for f in s.faults}), len(s.faults)))
     return best.report(Family.SHI)
+
+
+def _off_tone_lines(verse: Verse, found: Fit) -> int:
+    """How many lines are wrong in their second tone, which no licence excuses."""
+    width, wanted = found.variant.clauses[0][1], found.variant.tones
+    return sum(
+        verse.tones[piece.start + 1] == OPPOSITE[wanted[piece.first + 1]]
+        for piece in found.pieces
+        if piece.found == piece.expected == width
+    )
 
 
 def _fits(verse: Verse, allowed: Sequence[Variant]) -> list[Fit]:
@@ -118,6 +137,7 @@ def _clashes(tones: str, pattern: str) -> list[int]:
     return [index for index, (found, wanted) in pairs if found == OPPOSITE[wanted] != EITHER]
 
 
+@cache
 def _wrong_places(tones: str, core: str) -> list[int]:
     """The fewest characters to change to make a licensed line of this kind."""
     return min((_clashes(tones, _widen(p, len(tones))) for p in LICENSED[core]), key=len)

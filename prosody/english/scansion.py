@@ -27,7 +27,7 @@ _COSTS = {
 _CROWDED = {"P": 3.0, "S": 1.0, "C": 1.5, "m": 0.4}
 _TURN_AT_START, _TURN_AFTER_PAUSE, _TURN = 0.5, 1.0, 2.6
 # A reading that costs this much more than the best so far is given up.
-_BEAM = 9.0
+_BEAM = 7.0
 _MOST_FEET = 10
 
 
@@ -141,7 +141,11 @@ def scan(words: Sequence[Word], metre: str, feet: int, archaic: bool) -> Scan | 
                 reached = _advance(
                     reached, index, kind, metre, feet, word.after_pause and not place
                 )
-            after |= {s: path for s, path in reached.items() if s not in after or path < after[s]}
+            if after:
+                reached = after | {
+                    s: p for s, p in reached.items() if s not in after or p < after[s]
+                }
+            after = reached
         if not after:
             return None
         limit = min(after.values())[0] + _BEAM

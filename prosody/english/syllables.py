@@ -214,7 +214,7 @@ def _readings(
         found.append((re.sub("[uo?]", "", usual, count=1) if len(usual) > 2 else "C", 0.0))
     if high > len(usual) and not any(len(kinds) == high for kinds, _ in found):
         found.append(("Pu" if len(usual) == 1 else usual + "o", 0.3))
-    if (archaic and _OPENED.search(word.key)) or spelt_syllables(word.key) > len(usual) > 1:
+    if (archaic and _OPENED.search(word.key)) or 1 < len(usual) < spelt_syllables(word.key):
         found.append((_lengthened(usual), 1.5))
     if before_vowel:
         found.append((usual[:-1], old))
