@@ -39,6 +39,7 @@ async def test_with_no_model_the_verse_tools_work_and_the_others_say_what_to_set
     assert [each.name for each in tools if each.description] == [
         *("check_verse", "look_up_form", "find_rhymes", "grade", "write")
     ]
+    assert "suggest" in tools[0].description.partition(".")[0]
     assert checked.structured_content == printed("check", "--form", "五绝", stdin=OFF_TONE)
     assert any(fault["suggestions"] for fault in checked.structured_content["faults"])
     assert [line["length"] for line in form.structured_content["stanzas"][0]] == [5, 7, 5]
