@@ -1,5 +1,6 @@
 """Whether a set's true answers are labels, which the model chooses among, or reference answers."""
 
+import shlex
 from collections import Counter
 from dataclasses import dataclass
 
@@ -30,14 +31,21 @@ def answer_key(sheet: Sheet, task: Task) -> AnswerKey:
     if sheet.is_chosen("label"):
         return AnswerKey(has_labels=True)
     request = sheet.column("request")
-    if not label and not request:
+    has_standard = reference or sheet.assertions or sheet.column("rubric") or sheet.column("checks")
+    has_input = request or (has_standard and (sheet.has_usual("text") or task.first_column(sheet)))
+    if not (label or has_input):
         raise BadInputError("eval_kind_unknown", **sheet.listing())
     only_requests = sheet.has_usual("plain_request") and not task.text
     if label and label == sheet.column("either"):
-        if not only_requests and _look_like_labels(sheet, label, task, is_asked=bool(request)):
+        is_settled = only_requests and label == sheet.column("plain_reference")
+        if not is_settled and _look_like_labels(sheet, label, task, is_asked=bool(request)):
             return AnswerKey(has_labels=True, assumed=_assumed("labels", label))
         return AnswerKey(reference=label, assumed=_assumed("references", label))
-    if label and not (label == sheet.column("note") and (only_requests or (request and reference))):
+    if label and label != sheet.column("note"):
+        return AnswerKey(has_labels=True)
+    # A category beside questions and their standard is a note on them, unless the task asks for it.
+    are_questions = only_requests or (has_standard and (request or sheet.assertions))
+    if label and (not are_questions or _are_listed(_counted(sheet, label), task)):
         return AnswerKey(has_labels=True)
     is_plain = folded(reference).startswith(("reference", "参考"))
     return AnswerKey(
@@ -46,18 +54,30 @@ def answer_key(sheet: Sheet, task: Task) -> AnswerKey:
 
 
 def _assumed(reading: str, column: str | None) -> tuple[Notice, ...]:
-    return (Notice(code=f"eval_assumed_{reading}", values={"column": column}),) if column else ()
+    if not column:
+        return ()
+    typed = column if column.isidentifier() else shlex.quote(column)
+    return (Notice(code=f"eval_assumed_{reading}", values={"column": column, "typed": typed}),)
+
+
+def _counted(sheet: Sheet, column: str) -> Counter[str]:
+    """Past `Record`'s own lookup, as a column that was only weighed has not been used."""
+    return Counter(filter(None, (folded(each.cells[column]) for each in sheet.records)))
+
+
+def _are_listed(counts: Counter[str], task: Task) -> bool:
+    named = sum(is_named_in(task.text, each) for each in counts if not is_number(each))
+    return named >= 2 and 2 * named > len(counts)
 
 
 def _look_like_labels(sheet: Sheet, column: str, task: Task, *, is_asked: bool) -> bool:
     """Labels recur, or the task lists them. Answers mostly belong to one question each."""
-    counts = Counter(folded(each[column]) for each in sheet.records if each[column])
+    counts = _counted(sheet, column)
     if any(counts.keys() <= set(pair) for pair in OPPOSITES):
         return True
     if len(counts) > MAX_LABELS or sum(map(is_number, counts)) > _LONGEST_SCALE:
         return False
-    named = sum(is_named_in(task.text, each) for each in counts if not is_number(each))
     recurring = sum(count for count in counts.values() if count > 1)
-    if 2 * recurring >= counts.total() or (named >= 2 and 2 * named > len(counts)):
+    if 2 * recurring >= counts.total() or _are_listed(counts, task):
         return True
     return not is_asked and max(map(len, counts)) <= _LONGEST_LABEL

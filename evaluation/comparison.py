@@ -12,7 +12,10 @@ from evaluation.statistics import Coefficient, Rate, mean, paired_difference, ra
 from loop.values import BadInputError, Frozen
 
 SIGNIFICANT = 0.05
-_YARDSTICK = {"rubric", "rubrics", "brief", "panel", "prompts/judge.md", "prompts/judge_case.md"}
+_YARDSTICK = {
+    *("rubric", "rubrics", "answer_key", "brief", "panel"),
+    *("prompts/judge.md", "prompts/judge_case.md"),
+}
 
 Tries = Sequence[Result]
 Pairs = Sequence[tuple[Tries, Tries]]

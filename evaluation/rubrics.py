@@ -6,8 +6,9 @@ from functools import lru_cache
 from os.path import isfile
 from pathlib import Path
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationError
 
+from evaluation.sheet import parsed
 from loop import Prompts
 from loop.limits import MAX_FILE_BYTES
 from loop.rubric import (
@@ -28,8 +29,11 @@ _NAME_OR_PATH = re.compile(r"[\w./\\~-]+", re.ASCII)
 
 
 class _Item(BaseModel, extra="forbid"):
+    """Any other field may bear on the marks, so the prosecutor reads a list that has one."""
+
     criterion: str
-    points: Decimal
+    points: Decimal = Field(validation_alias=AliasChoices("points", "weight"))
+    id: object = None
     tags: object = None
 
 
@@ -58,11 +62,12 @@ def rubric_in(
 def _listed(cell: str) -> Rubric | None:
     """`[{criterion, points}]`, as benchmarks write it. Negative points are lost if it is met."""
     try:
-        items = _ITEMS.validate_json(cell)
+        items = _ITEMS.validate_python(parsed(cell))
     except ValidationError as error:
         wrong = [each for each in error.errors() if each["type"] != "missing"]
         if wrong and all(
-            each["loc"][1:] == ("points",) and not isinstance(each["input"], str) for each in wrong
+            each["loc"][1:] in {("points",), ("weight",)} and not isinstance(each["input"], str)
+            for each in wrong
         ):
             # A model that was asked to read it would make the figure up.
             raise BadInputError("eval_bad_points", place=int(wrong[0]["loc"][0]) + 1) from None

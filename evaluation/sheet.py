@@ -1,18 +1,18 @@
 """A data file's rows, and which column plays which part."""
 
+import ast
 import json
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from loop.values import BadInputError, Notice, Values
 from redraft.documents import Table, read_table
 
 _NAMES = {
-    "id": "id comment_id row_id case_id sample_id review_id prompt_id key uid index idx "
-    "编号 序号 评论id",
+    "id": "id comment_id row_id case_id sample_id review_id key uid index idx 编号 序号 评论id",
     "request": "request prompt input question instruction query 请求 问题 题目 提示词",
     "text": "comment_text text comment review review_text reviewbody content body sentence "
     "message 评论 评论内容 文本 内容 input question prompt request",
@@ -23,13 +23,14 @@ _NAMES = {
     "first": "output_1 response_1 answer_1 output_a response_a answer_a chosen",
     "second": "output_2 response_2 answer_2 output_b response_b answer_b rejected",
     "rubric": "rubric rubrics 评分标准",
-    "reference": "reference reference_answer expected_answer expected_output expected_response "
-    "ideal gold_answer correct_answer answer 参考答案 标准答案 答案",
+    "reference": "reference references reference_answer expected_answer expected_output "
+    "expected_response ideal gold_answer correct_answer answer answers 参考答案 标准答案 答案",
     "checks": "checks",
     "history": "history",
-    # Beside a column that can only hold requests, these are notes on them and not labels.
+    # Beside a column that can only hold requests, neither of the next two holds labels.
     "plain_request": "request prompt instruction 请求 提示词",
     "note": "category class 类别",
+    "plain_reference": "expected target",
     # These can hold either labels or reference answers.
     "either": "expected target ground_truth gold gt truth",
 }
@@ -103,6 +104,11 @@ class Sheet:
         usual = (name for name in _NAMES[part].split() if _folded(name) not in taken)
         return next(filter(None, map(self.named, usual)), None)
 
+    @property
+    def assertions(self) -> list[str]:
+        """promptfoo's columns: `__expected`, `__expected1` and so on."""
+        return [name for name in self.records[0].cells if name.lower().startswith("__expected")]
+
     def needed(self, part: str, flag: str) -> str:
         if column := self.column(part):
             return column
@@ -168,11 +174,13 @@ def holds(column: str | None, other: str | None) -> bool:
 
 
 def parsed(cell: str) -> object:
-    """The JSON in a cell, or None."""
-    try:
+    """The JSON in a cell, or a list or dict as pandas writes one into a CSV; else None."""
+    with suppress(ValueError, RecursionError):
         return json.loads(cell)
-    except (ValueError, RecursionError):
-        return None
+    if cell.startswith(("[", "{")):
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            return json.loads(json.dumps(ast.literal_eval(cell)))
+    return None
 
 
 def listed(text: str) -> Sequence[str]:

@@ -21,6 +21,11 @@ class Task:
 
     text: str = ""
 
+    def first_column(self, sheet: Sheet) -> str | None:
+        """The first of the sheet's columns that it has a placeholder for."""
+        named = set(map(sheet.named, placeholders(self.text)))
+        return next((each for each in sheet.header if each in named), None)
+
     def for_row(
         self,
         sheet: Sheet,

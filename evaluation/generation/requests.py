@@ -34,6 +34,8 @@ class RequestRow:
 class RequestSet:
     rows: Mapping[str, RequestRow]
     digest: str
+    key_digest: str | None
+    """Of the references and assertions. Like a rubric file, they rate a row and do not make it."""
 
     @property
     def notes(self) -> list[Notice]:
@@ -56,18 +58,19 @@ def read_requests(
     reference: str | None = None,
 ) -> RequestSet:
     """`default` gives, in a language, the rubric of rows that have none."""
-    source = sheet.column("request") or (reference and sheet.column("text"))
+    source = sheet.column("request") or sheet.column("text") or task.first_column(sheet)
     source = source or sheet.needed("request", "--text-column")
     if holds(source, reference):
         raise BadInputError("eval_same_column", column=source)
     rubric, checks, history = map(sheet.column, ("rubric", "checks", "history"))
-    assertions = [name for name in sheet.records[0].cells if name.lower().startswith("__expected")]
-    rows, held = {}, []
+    assertions = sheet.assertions
+    rows, held, keys = {}, [], []
     for row_id, record in sheet.identified():
         with sheet.reading(record):
             text, opening = _conversation(record[source])
             language = language_of(text) or "en"
-            own = rubric_in(record[rubric], folder, language, prompts) if record[rubric] else None
+            has_own = record[rubric] not in {"", "[]"}
+            own = rubric_in(record[rubric], folder, language, prompts) if has_own else None
             limits, earlier = _checks(record[checks]), _history(record[history]) + opening
         expected = Expected(references=_references(record[reference]))
         for assertion in filter(None, (record[name] for name in assertions)):
@@ -77,9 +80,10 @@ def read_requests(
             text, request, own or default(language), limits, earlier, expected
         )
         values = [each.model_dump(exclude_defaults=True) for each in (*limits, *earlier)]
-        key = filter(None, (record[name] for name in (reference, *assertions)))
-        held.append((row_id, record[source], record[rubric], values, *key))
-    return RequestSet(rows, rows_digest(held))
+        held.append((row_id, record[source], record[rubric], values))
+        if key := [record[name] for name in (reference, *assertions) if record[name]]:
+            keys.append((row_id, *key))
+    return RequestSet(rows, rows_digest(held), rows_digest(keys) if keys else None)
 
 
 def _references(cell: str) -> list[str]:

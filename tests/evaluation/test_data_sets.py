@@ -1,7 +1,10 @@
+import csv
+import io
 from pathlib import Path
 
 import pytest
 
+from bot.catalogue import Words
 from evaluation.answer_key import answer_key
 from evaluation.generation import GenerationTrial, read_requests
 from evaluation.generation.assertions import Expected
@@ -27,6 +30,9 @@ def trial_of(model, content, task=""):
         ("Question,Ground Truth", "Lima 7 Homer 7 Oslo", "Answer briefly.", False),
         ("input,target", " ".join(map(str, [*range(12)] * 2)), "", False),
         ("question,answer", "Lima Lima", "", False),
+        ("prompt,expected", "yes no", "", False),
+        ("prompt,ground_truth", "Lima 7 Homer", "", False),
+        ("prompt,ground_truth", "safe unsafe safe", "", True),
         ("question,expected", "Yes no", "", True),
         ("question,expected", "billing refund billing shipping", "", True),
         ("question,expected", "billing refund shipping", "Billing, refund or shipping?", True),
@@ -49,6 +55,59 @@ def test_a_flag_settles_it_and_nothing_is_then_assumed():
     as_answers = answer_key(sheet(content, reference="expected"), Task())
     assert (as_labels.has_labels, as_answers.reference) == (True, "expected")
     assert as_labels.assumed == as_answers.assumed == ()
+
+
+def test_the_flag_that_is_offered_can_be_typed():
+    [note] = answer_key(sheet("question,Expected Answer\nPeru?,Lima\n"), Task()).assumed
+    assert "--label-column 'Expected Answer'." in Words().notice(note)
+
+
+@pytest.mark.parametrize(
+    ("standard", "task", "are_labels"),
+    [
+        ("answer", "", False),
+        ("__expected", "Answer briefly.", False),
+        ("rubrics", "", False),
+        ("answer", "Is it on maps or sums?", True),
+        ("author", "", True),
+    ],
+)
+def test_a_category_of_questions_is_a_note_unless_it_is_what_is_asked(standard, task, are_labels):
+    data = sheet(f"question,category,{standard}\nPeru?,maps,Lima\nTwice 2?,sums,4\n")
+    assert answer_key(data, Task(task)).has_labels is are_labels
+    assert "category" in data.unused()[0].values["columns"]
+
+
+@pytest.mark.parametrize(
+    ("content", "task", "asked"),
+    [
+        ("country,year,__expected\nPeru,1990,Lima", "{{year}}: {{ country }}?", "1990: Peru?"),
+        ("text,reference\nA long tale,A tale", "Shorten.", "Shorten.\n\nA long tale"),
+    ],
+)
+def test_a_set_with_an_answer_key_needs_no_column_of_requests(content, task, asked):
+    [row] = trial_of(None, content, task).data.rows.values()
+    assert (row.request, bool(row.expected)) == (asked, True)
+
+
+def test_a_prompt_id_may_recur_as_it_is_no_rows_id():
+    data = sheet("prompt_id,response,label\np,Gone.,pass\np,No.,fail\n")
+    assert [row_id for row_id, _ in data.identified()] == ["1", "2"]
+
+
+def test_a_set_that_pandas_saved_as_csv_is_read_as_its_jsonl_is():
+    prompt = [{"role": "user", "content": "It's full."}]
+    listed = [
+        {"id": 1, "criterion": "Backs up.", "weight": 7},
+        {"id": 2, "criterion": "Wipes it.", "weight": -4},
+    ]
+    rows = [{"prompt": prompt, "rubrics": listed}, {"prompt": prompt, "rubrics": []}]
+    saved = io.StringIO()
+    csv.writer(saved).writerows([rows[0], *(each.values() for each in rows)])
+    read = trial_of(None, saved.getvalue()).data.rows
+    assert read == trial_of(None, rows).data.rows
+    assert (read["1"].request, read["2"].rubric) == ("It's full.", None)
+    assert [each.points for each in read["1"].rubric.rulings] == [4]
 
 
 async def test_a_reference_reaches_neither_the_writer_nor_the_judge_that_steers_it(tmp_path):

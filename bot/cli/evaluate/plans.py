@@ -147,7 +147,8 @@ def _generation_plan(sources: Sources, reference: str | None) -> Plan:
         for name, row in data.rows.items()
     }
     reread, notes = partial(_generation_plan, reference=reference), tuple(data.notes)
-    return Plan("generation", keys, data.digest, _hashed(rubrics), rubrics, start, reread, notes)
+    settings = _hashed(rubrics) | ({"answer_key": data.key_digest[:12]} if data.key_digest else {})
+    return Plan("generation", keys, data.digest, settings, rubrics, start, reread, notes)
 
 
 def judging_plan(

@@ -192,6 +192,15 @@ def test_run_folders_of_the_first_release_compare_and_resume(redraft, model):
         assert "did not keep its prompts" in Path("page.html").read_text("utf-8")
 
 
+def test_a_run_that_took_no_notice_of_references_pairs_with_one_that_does(redraft, model):
+    model.script(writer="Lima.")
+    for name, column in (("a", "remark"), ("b", "answer")):
+        Path("set.csv").write_text(f"request,{column}\nPeru's capital?,Lima\n")
+        redraft("eval", "run", "set.csv", "--rounds", "0", "--out", name)
+    compared = json.loads(redraft("eval", "compare", "a", "b", "--json").stdout)
+    assert (list(compared["changed"]), compared["other_yardstick"]) == (["answer_key"], True)
+
+
 def test_requests_go_through_the_brief_at_the_effort_that_is_asked_for(redraft, model):
     Path("set.csv").write_text("request\nOne of those little Japanese ones on rain\n")
     model.script(writer=HAIKU, brief=brief("write", "haiku"))
