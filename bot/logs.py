@@ -10,6 +10,8 @@ from contextvars import ContextVar
 from types import TracebackType
 
 _OUR_PACKAGES = ("bot", "evaluation", "loop", "storage")
+_REPETITIVE = ("dbos", "bot.durable.steps")
+_REPEAT_AFTER_SECONDS = 60
 _HIDDEN = "[redacted]"
 # A shorter one is a placeholder, such as the key "x" for a local server, and would garble the text.
 _SHORTEST_SECRET = 4
@@ -57,6 +59,26 @@ class _Formatter(logging.Formatter):
         return redact(super().format(record), self._secrets)
 
 
+class _Sparing(logging.Filter):
+    """In an outage, each poll and each waiting turn makes the same complaint. One will do."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said_at: dict[tuple[str, int], float] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.exc_info:
+            return True
+        place = (record.pathname, record.lineno)
+        if record.created < self._said_at.get(place, 0) + _REPEAT_AFTER_SECONDS:
+            return False
+        self._said_at[place] = record.created
+        return True
+
+
+_SPARING = _Sparing()
+
+
 def configure_logging(level: str, secrets: Iterable[str]) -> None:
     """Send every log line, warning and uncaught exception through one redacting handler."""
     handler = logging.StreamHandler()
@@ -70,6 +92,8 @@ def configure_logging(level: str, secrets: Iterable[str]) -> None:
     dbos = logging.getLogger("dbos")
     dbos.handlers, dbos.propagate = [handler], False
     dbos.setLevel(floor)
+    for name in _REPETITIVE:
+        logging.getLogger(name).addFilter(_SPARING)
     logging.captureWarnings(True)
     sys.excepthook = _log_uncaught
     threading.excepthook = lambda hook: _log_uncaught(hook.exc_type, hook.exc_value, None)

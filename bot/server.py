@@ -14,7 +14,7 @@ from bot.core.conversation import Conversation
 from bot.core.owner_link import owner_link
 from bot.core.services import Services
 from bot.doors.telegram.client import connected
-from bot.doors.telegram.hosting import host_that_discards
+from bot.doors.telegram.hosting import answering_on, host_that_discards
 from bot.doors.telegram.job_queue import Schedule
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.receiver import Receiver
@@ -84,15 +84,22 @@ def _schedule(jobs: Schedule, receiver: Receiver, upkeep: Upkeep, more: list[Job
 async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
+        # A host that gives us a port may keep our forerunner alive until we listen on it.
+        port = await enter(AsyncExitStack())
+        is_hosted = "port" in settings.model_fields_set and await port.enter_async_context(
+            answering_on(str(settings.listen_host), settings.port)
+        )
         app = await enter(connected(settings))
         lease, outbox = Lease(database, receiver=True), Outbox(database)
         conversation, turns = await _assemble(settings, database, lease, outbox)
         receiver, upkeep = Receiver(app.bot, conversation, outbox), Upkeep(conversation, turns)
-        await enter(lease.held())
+        await enter(lease.held(stand_by=is_hosted))
         await enter(receiver.sending(spawn))
         await enter(turns.running(conversation))
         stack.callback(spawn(lease.keep(upkeep.take_over)).cancel)
         await upkeep.after_restart()
+        if settings.webhook_url:
+            await port.aclose()
         await enter(receiver.receiving(settings, spawn))
         services = conversation.services
         jobs = await enter(Schedule(app).running())

@@ -1,10 +1,11 @@
 """Runs database work in transactions, off the event loop."""
 
 import asyncio
+import stat
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -76,7 +77,7 @@ class Database:
 
         with self._explaining():
             if self.file:
-                self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                _keep_private(self.file)
             try:
                 upgrade(self.engine)
             except UnknownRevisionError:
@@ -118,3 +119,14 @@ class Database:
     def _unusable(self, cause: object) -> StorageError:
         code = "database_file_unusable" if self.file else "database_server_unusable"
         return StorageError(code, place=self.place, detail=str(cause).partition("\n")[0])
+
+
+def _keep_private(file: Path) -> None:
+    """Close it to other users. One that the operator has opened only to a group stays so."""
+    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        file.touch(mode=0o600, exist_ok=False)  # SQLite gives its log the same mode.
+    for each in (Path(f"{file}{suffix}") for suffix in ("", "-wal", "-shm")):
+        with suppress(FileNotFoundError, PermissionError):
+            if each.is_file() and each.stat().st_mode & stat.S_IRWXO:
+                each.chmod(each.stat().st_mode & stat.S_IRWXU)

@@ -82,7 +82,10 @@ class Conversation:
         try:
             if command is None or command.press is None:
                 raise BadInputError("stale_button")
-            return await command.press(await self._admit(press, chat, command.access), argument)
+            visit = await self._admit(press, chat, command.access)
+            if command.names_rows and not press.is_on_record:
+                raise BadInputError("stale_button")
+            return await command.press(visit, argument)
         except BadInputError as error:
             return _words(press, chat).notice(error.notice)
 

@@ -83,6 +83,8 @@ class Press(Contact):
     data: str
     card_key: str | None = None
     """The card that carries the button, so that it can be replaced."""
+    is_on_record: bool = True
+    """False for a message that was sent after the backup which the database was restored from."""
 
 
 class Urgency(StrEnum):

@@ -115,6 +115,8 @@ class Command:
     """Given the argument of a `cards.button`, which can be forged. May return a toast."""
     claim: Callable[[Visit, str], Awaitable[bool]] | None = None
     """Offered each plain message, in the registry's order. True if it took it."""
+    names_rows: bool = True
+    """Its buttons name stored things by their ids, which a restore gives out anew."""
 
 
 async def with_file(text: str, file: File | None) -> str:

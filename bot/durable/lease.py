@@ -1,6 +1,7 @@
 """This process's sign of life. DBOS has none, and would leave a dead worker's turns for ever."""
 
 import asyncio
+import logging
 import os
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -14,6 +15,8 @@ from bot.durable.steps import until_database_is_back
 from loop.values import BadInputError
 from storage import Database, StorageError
 from storage.delivery import leases
+
+logger = logging.getLogger(__name__)
 
 LEASE_SECONDS = 12
 _RENEW_SECONDS = 2
@@ -30,12 +33,14 @@ class Lease:
         """Whether no other process runs turns."""
 
     @asynccontextmanager
-    async def held(self) -> AsyncIterator[None]:
-        """Wait out a receiver that may be dead, and refuse to run beside one that is alive."""
+    async def held(self, *, stand_by: bool = False) -> AsyncIterator[None]:
+        """Wait out a receiver that may be dead. Only a stand-by waits for one that is alive."""
         first_seen = None
         while rival := await self._database.transact(self._take):
+            if first_seen is None:
+                logger.info("Waiting for the receiver in process %d to end", rival.pid)
             first_seen = first_seen or rival
-            if rival.expires_at > first_seen.expires_at:
+            if rival.expires_at > first_seen.expires_at and not stand_by:
                 raise _second_receiver(rival)
             await asyncio.sleep(0.5)
         try:

@@ -20,7 +20,7 @@ UNAVAILABLE = (StorageError, OperationalError)
 """The second is what DBOS lets through."""
 
 # DBOS numbers a workflow's steps. No turn comes near this many.
-_SECOND_ATTEMPT_FROM = 10_000
+ATTEMPT_STEPS = 10_000
 
 
 async def until_database_is_back(work: Callable[[], Awaitable[T]]) -> T:
@@ -68,8 +68,11 @@ class Steps:
         """Let the turn be run from the top in this process, with the results it has so far."""
         self._begun.clear()
 
-    def start_afresh(self) -> None:
-        """Leave a record that no longer fits behind, without losing the turn's place in line."""
+    def start_afresh(self, attempt: int) -> None:
+        """Leave a record that no longer fits behind, without losing the turn's place in line.
+
+        Each attempt has its own range of step numbers, and replays what it finds there.
+        """
         self._results.clear()
-        while DBOS.reserve_step().step_id < _SECOND_ATTEMPT_FROM:
+        while DBOS.reserve_step().step_id < attempt * ATTEMPT_STEPS:
             pass

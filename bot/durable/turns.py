@@ -5,7 +5,7 @@ import logging
 import sqlite3
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from dbos import DBOS, DBOSConfig, SetEnqueueOptions, SetWorkflowID, error
@@ -15,7 +15,7 @@ from bot.core.conversation import Conversation
 from bot.core.ports import Address
 from bot.durable import workflows
 from bot.durable.lease import Lease
-from bot.durable.steps import Steps, until_database_is_back
+from bot.durable.steps import ATTEMPT_STEPS, Steps, until_database_is_back
 from bot.logs import logging_turn
 from storage import Database
 from storage.engine import BUSY_SECONDS, prepare_postgres
@@ -48,7 +48,7 @@ class DurableTurns:
             await self._host(conversation, turn_id)
 
         self._workflow = turn
-        logging.getLogger("dbos").addFilter(_is_no_late_stop)
+        logging.getLogger("dbos").addFilter(_is_no_mere_stop)
         DBOS(config=self._config())
         DBOS.launch()
         await DBOS.register_queue_async(
@@ -109,13 +109,19 @@ class DurableTurns:
             await conversation.run_turn(turn_id, steps)
 
         try:
-            await until_database_is_back(attempt)
+            return await until_database_is_back(attempt)
         except Exception as cause:
             if not steps.replayed:
                 raise
             logger.warning("The turn cannot be replayed (%s); starting again", type(cause).__name__)
-            steps.start_afresh()
-            await until_database_is_back(attempt)
+        last_step = await until_database_is_back(partial(workflows.last_step, turn_id))
+        unused = last_step // ATTEMPT_STEPS + 1
+        if unused > 1:  # It was begun again after an earlier upgrade, and that record may fit.
+            steps.start_afresh(unused - 1)
+            with suppress(Exception):
+                return await until_database_is_back(attempt)
+        steps.start_afresh(unused)
+        return await until_database_is_back(attempt)
 
     def _ended(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
@@ -146,8 +152,10 @@ class DurableTurns:
         }
 
 
-def _is_no_late_stop(record: logging.LogRecord) -> bool:
-    """DBOS meets such a stop only as it records the turn's end, and takes it for a failure."""
+def _is_no_mere_stop(record: logging.LogRecord) -> bool:
+    """DBOS warns of a turn that we interrupt, and takes a stop at its very end for a failure."""
+    if str(record.msg).startswith("Asyncio task cancelled"):
+        return False
     return not (record.exc_info and isinstance(record.exc_info[1], _STOPPED_AFTER_THE_LAST_STEP))
 
 

@@ -1,12 +1,15 @@
 """How turns are named and found among DBOS's workflows."""
 
 import asyncio
+from collections.abc import Awaitable, Coroutine
 from contextvars import Context
-from typing import Any
+from typing import Any, TypeVar
 
 from dbos import DBOS, WorkflowStatus
 
 from bot.core.ports import Address
+
+T = TypeVar("T")
 
 QUEUE = "turns"
 VERSION = "3"
@@ -41,9 +44,18 @@ async def workflows(**filters: Any) -> list[WorkflowStatus]:
 
 
 async def is_erased(turn_id: int) -> bool:
-    # In the workflow's own context the look-up would be a step, and so need the record.
-    look_up = workflows(workflow_ids=[workflow_id(turn_id)])
-    return not await asyncio.create_task(look_up, context=Context())
+    return not await _unrecorded(workflows(workflow_ids=[workflow_id(turn_id)]))
+
+
+async def last_step(turn_id: int) -> int:
+    """The highest number among the turn's recorded steps."""
+    look_up = DBOS.list_workflow_steps_async(workflow_id(turn_id), load_output=False)
+    return max((step["function_id"] for step in await _unrecorded(look_up)), default=0)
+
+
+def _unrecorded(look_up: Coroutine[Any, Any, T]) -> Awaitable[T]:
+    """In the workflow's own context a look-up would be a step, and so need the record."""
+    return asyncio.create_task(look_up, context=Context())
 
 
 async def delete(found: list[WorkflowStatus]) -> None:

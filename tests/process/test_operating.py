@@ -69,7 +69,7 @@ def test_a_backup_is_restored_by_the_steps_in_the_manual(own, tmp_path):
     bot.stop()
     bot = own.process().start()
     bot.wait_for_log("Backed up")
-    chat.ask("Question 2", "Answer 2")
+    later = chat.ask("Question 2", "Answer 2")
     bot.kill()
 
     steps = re.search(r"### Restoring.*?```sh\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1]
@@ -81,3 +81,8 @@ def test_a_backup_is_restored_by_the_steps_in_the_manual(own, tmp_path):
     chat.ask("/verdicts", "Question 1")
     chat.ask("Question 3", "Answer 3")
     assert sql(own.file, "SELECT request FROM turns") == [("Question 1",), ("Question 3",)]
+    assert own.file.stat().st_mode & 0o077 == 0
+
+    tap = chat.press(later, data="retry:2")
+    assert "no longer works" in own.api.wait_until(lambda: own.api.toasts.get(tap))
+    assert len(sql(own.file, "SELECT 1 FROM turns")) == 2

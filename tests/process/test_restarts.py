@@ -1,3 +1,4 @@
+import re
 import resource
 import sys
 
@@ -60,7 +61,7 @@ def test_a_prosecutor_that_its_writer_overtook_is_replayed_in_its_place(own):
 def test_sigterm_stops_it_within_ten_seconds_and_loses_nothing(own):
     bot, chat = caught_judging(own)
     assert bot.stop(timeout=10) == 0
-    assert "Traceback" not in bot.log
+    assert not re.search("Traceback|WARNING|ERROR", bot.log)
     bot.start()
     assert answered_once_each(chat, 2)
     assert len(own.model.asked("writer")) == 2
@@ -92,6 +93,22 @@ def test_a_turn_that_cannot_be_replayed_starts_again_in_its_place(own, upgrade):
     sql(own.file, upgrade)
     bot.start()
     assert answered_once_each(chat, 2)
+
+
+def test_a_turn_starts_again_after_each_upgrade_and_then_resumes_from_its_latest_record(own):
+    gate, chat = Gate(verdict()), own.api.private()
+    own.model.script(verdict=gate)
+    bot = own.process().start()
+    chat.say("Question 1")
+    for number, is_upgrade in enumerate((True, True, False), 1):
+        gate.wait_until_reached(number)
+        bot.kill()
+        if is_upgrade:
+            sql(own.file, "UPDATE operation_outputs SET function_name = 'a step that is no more'")
+        bot.start()
+    gate.release()
+    assert answered_once_each(chat, 1)
+    assert len(own.model.asked("writer")) == 3
 
 
 def test_a_turn_that_keeps_killing_its_process_is_given_up(own):

@@ -2,12 +2,13 @@ import resource
 import socket
 import subprocess
 import sys
+from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
 
 from tests.fakes.bot_api import TOKEN, Outage
-from tests.process.watching import answers, free_port
+from tests.process.watching import answers, eventually, free_port, sql
 
 
 def refusal(process):
@@ -15,6 +16,12 @@ def refusal(process):
     assert process.start(wait=False).wait() == 2
     assert "Traceback" not in process.log
     return process.log
+
+
+def status_of(method, port):
+    with closing(HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+        connection.request(method, "/")
+        return connection.getresponse().status
 
 
 def test_a_wrong_token_is_named_but_not_shown(own):
@@ -52,10 +59,24 @@ def test_on_a_heroku_like_host_it_outlasts_a_late_network_listens_and_warns_of_t
     bot = own.process(DYNO="web.1", PORT=port).start()
     own.api.private().ask("Question 1", "Answer 1")
     assert "discards its disk" in bot.log
-    connection = HTTPConnection("127.0.0.1", port, timeout=30)
-    connection.request("GET", "/")
-    assert connection.getresponse().status == 200
-    connection.close()
+    assert status_of("GET", port) == 200
+
+
+@pytest.mark.parametrize("by_webhook", [False, True])
+def test_a_successor_with_a_port_answers_health_checks_and_waits_to_take_over(own, by_webhook):
+    old, port, chat = own.process().start(), free_port(), own.api.private()
+    url = f"http://127.0.0.1:{port}/hook" if by_webhook else None
+    new = own.process(PORT=port, REDRAFT_WEBHOOK_URL=url).start(wait=False)
+    new.wait_for_log("Waiting for the receiver")
+    expiry = "SELECT expires_at FROM leases WHERE role = 'receiver'"
+    for _ in range(2):  # By the second renewal it knows that the old one lives.
+        seen = sql(own.file, expiry)
+        eventually(lambda seen=seen: sql(own.file, expiry) != seen)
+    assert [status_of(method, port) for method in ("GET", "POST")] == [200, 503]
+    chat.ask("Question 1", "Answer 1")
+    assert old.stop() == 0
+    new.wait_for_log("Listening as")
+    chat.ask("Question 2", "Answer 2")
 
 
 def test_a_webhook_checks_its_secret_and_keeps_what_it_confirmed(own):

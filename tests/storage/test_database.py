@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
@@ -153,3 +154,15 @@ async def test_a_process_that_stalls_in_a_transaction_loses_its_locks_and_can_go
     with pytest.raises(StorageError):
         await database.transact(stall)
     await database.transact(take_lock)
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, 0o600), (0o644, 0o600), (0o640, 0o640)])
+def test_a_database_file_is_closed_to_other_users(tmp_path, before, after):
+    file = tmp_path / "redraft.db"
+    if before:
+        file.touch()
+        file.chmod(before)
+    with closing(Database(f"sqlite:///{file}")) as database:
+        database.migrate()
+        modes = {each.name: each.stat().st_mode & 0o777 for each in tmp_path.glob("redraft.db*")}
+    assert modes == {f"redraft.db{suffix}": after for suffix in ("", "-wal", "-shm")}

@@ -133,6 +133,7 @@ class Adapter:
             ),
             in_group=in_group,
             data=query.data or "",
+            is_on_record=slot is not None,
             card_key=slot.key if slot else None,
         )
         toast = await self._conversation.press(press) or ""

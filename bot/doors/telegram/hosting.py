@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import os
-from contextlib import closing, suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing, nullcontext, suppress
 from pathlib import Path
 
 logger = logging.getLogger(__name__)
@@ -24,18 +25,24 @@ def host_that_discards(file: Path) -> str | None:
     return None if on_a_volume else host
 
 
-async def answer_on(host: str, port: int) -> None:
-    """Such a host kills a web process that does not listen on its port, even one that polls."""
+@asynccontextmanager
+async def answering_on(host: str, port: int) -> AsyncIterator[bool]:
+    """Such a host kills a web process that does not listen on its port, even one that polls.
+
+    Gives whether the port could be had.
+    """
     try:
         server = await asyncio.start_server(_say_alive, host, port)
     except OSError as error:
         logger.warning("Not listening on %s, port %d: %s", host, port, error.strerror)
-        return
-    with closing(server):
-        await asyncio.Event().wait()
+        server = None
+    with closing(server) if server else nullcontext():
+        yield server is not None
 
 
 async def _say_alive(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     with closing(writer), suppress(OSError, EOFError, asyncio.LimitOverrunError):
-        await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), 5)
-        writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+        head = await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), 5)
+        # A POST is an update for a webhook that is not served yet. Telegram must offer it again.
+        status = b"503 Service Unavailable" if head.startswith(b"POST") else b"200 OK"
+        writer.write(b"HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n" % status)

@@ -10,7 +10,6 @@ from bot.doors.telegram.adapter import Adapter
 from bot.doors.telegram.client import publish_menu, starting_up
 from bot.doors.telegram.dispatcher import Dispatcher
 from bot.doors.telegram.error_replies import Apologies
-from bot.doors.telegram.hosting import answer_on
 from bot.doors.telegram.inbox import Inbox
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.polling import poll
@@ -52,8 +51,6 @@ class Receiver:
                     updater = await listen(self._bot, self.inbox, settings, url)
             else:
                 tasks.append(spawn(poll(self._bot, self.inbox)))
-                if "port" in settings.model_fields_set:
-                    tasks.append(spawn(answer_on(str(settings.listen_host), settings.port)))
             yield
         finally:
             for task in tasks:
