@@ -139,7 +139,10 @@ def test_huge_input_gets_an_answer(unit, form):
         st.sampled_from([*"春风雨月，。\n\n *#>《》（）:/-1'é□\ud800", "蝶恋花", "rain", "a "])
     ),
     st.sampled_from(
-        [None, "ci", "shi", "如梦令", "haiku", "limerick", "AA", "acrostic:AB", "free"]
+        [
+            *(None, "ci", "shi", "如梦令", "haiku", "limerick", "AA", "acrostic:AB", "free"),
+            *("对联", "古风", "古绝", "排律", "blank verse", "rhyming poem", "terza rima"),
+        ]
     ),
 )
 def test_any_text_gives_lines_and_faults_that_point_into_it(pieces, form):
@@ -151,7 +154,7 @@ def test_any_text_gives_lines_and_faults_that_point_into_it(pieces, form):
         if fault.column:
             assert report.lines[fault.line - 1].text[fault.column - 1 :].startswith(fault.text)
     assert (check("", text).form is None) == (pattern(text) is None)
-    assert requested_form(text) is None
+    assert (asked := requested_form(text)) is None or ("蝶恋花" in text and pattern(asked))
     assert all(len(found.words) <= 3 for found in rhymes(text, 3))
 
 
