@@ -73,14 +73,9 @@ class Checker:
             passages.sort(key=lambda p: (p.rows[0] != start, len(p.rows) % 3 != 1))
         if passages:
             return self._best(passages, partial(self._named, form, language))
-        missing = Fault(FaultKind.STRUCTURE, Code.NO_VERSE, values={"language": language})
-        free = form.family is Family.FREE and not form.terms.said()
-        return Report(
-            form.full_name(),
-            faults=() if free else (missing,),
-            shares={} if free else {Aspect.STRUCTURE: 0.0},
-            family=form.family,
-        )
+        if form.family is Family.FREE and not form.terms.said():
+            return Report(form.full_name(), family=form.family)
+        return _no_verse(form.full_name(), form.family, language)
 
     def _find(self, text: str, languages: tuple[str, ...]) -> tuple[str, list[Passage]]:
         """Where the form allows either language, the one that has more verse in the text."""
@@ -124,6 +119,8 @@ class Checker:
         return replace(report, form=name)
 
     def _classical(self, form: Form, verse: Verse) -> Report:
+        if not verse.characters:  # All of its Chinese was a gloss in brackets.
+            return _no_verse(form.name, form.family, "zh")
         if form.name == forms.CI:
             form = self._titled(verse.passage, Family.CI) or form
         variants = forms.variants_for(form, _line_count(verse))
@@ -194,6 +191,11 @@ class Checker:
             return _against_scheme(schemes.named(named[0]), "en", passage)
         poem = EnglishLines(typed_lines(passage))
         return recognition.english_report(poem) or Report(None, lines=_lines(passage, "en"))
+
+
+def _no_verse(name: str, family: Family, language: str) -> Report:
+    missing = Fault(FaultKind.STRUCTURE, Code.NO_VERSE, values={"language": language})
+    return Report(name, faults=(missing,), shares={Aspect.STRUCTURE: 0.0}, family=family)
 
 
 def _with_demand_suggested(fault: Fault) -> Fault:

@@ -92,3 +92,8 @@ def test_a_text_in_no_form_still_has_its_tones_and_groups():
 def test_a_single_character_is_faulted_under_a_name_that_can_be_checked_again(form):
     report = check("春", form)
     assert report.faults and check("春", report.form).form == report.form
+
+
+@pytest.mark.parametrize("form", ["古风", "对联", "古绝", "七绝 韵脚:天眠船", "rhyming poem"])
+def test_a_text_whose_only_chinese_is_a_gloss_holds_no_verse(form):
+    assert "no_verse" in {fault.code for fault in check("（春）a ", form).faults}
