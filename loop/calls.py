@@ -85,6 +85,10 @@ class Calls:
         branch._stop = _Stop()
         return branch
 
+    @property
+    def is_stopped(self) -> bool:
+        return self._stop.is_set
+
     def stop(self) -> None:
         """Fail the calls in flight and any later ones. Their steps end as usual, and replay."""
         self._stop.set()

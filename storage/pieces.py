@@ -12,7 +12,7 @@ _MOST_VERSIONS = 50
 
 
 class PieceStep(SQLModel, table=True):
-    """What one turn added to a piece. It is erased with that turn."""
+    """The version that a turn added, and the offer that it left open. It goes with that turn."""
 
     __tablename__ = "piece_steps"
     __table_args__ = (Index("ix_piece_steps_piece", "piece_id", "turn_id"),)
@@ -39,7 +39,7 @@ def after(db: Session, turn: Turn) -> Piece | None:
     if current is None:
         return None
     needed = {current.number, current.parent, *(each.number for each in made[-_MOST_VERSIONS:])}
-    offers = [each.offer for each in steps if each.offer and each.turn_id <= turn.id]
+    offers = [each.offer for each in steps if each.turn_id <= turn.id]
     return Piece(
         versions=tuple(each for each in made if each.number in needed),
         number=current.number,

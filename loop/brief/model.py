@@ -39,6 +39,8 @@ class Brief(Frozen):
     """A form, or a part of one, that code cannot scan."""
     count: int = 1
     """Of poems, or of options. 0 is several, with no number stated."""
+    recounts: bool = False
+    """A change to the piece gives it that many poems."""
     lines: tuple[int, ...] = ()
     """Those that may change; none for the whole piece."""
     version: int = 0

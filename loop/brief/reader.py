@@ -1,14 +1,16 @@
 """Has a model read the message, and keeps of its reading what code can verify."""
 
 from collections.abc import Mapping, Sequence
-from typing import get_args
+from typing import Literal, get_args
 
 from pydantic import ValidationError
 
+import prosody
 from loop.brief import wording
 from loop.brief.model import Brief, Intent, Reader
+from loop.brief.own_text import between, own_poem
 from loop.brief.routing import Situation
-from loop.brief.vetting import OMITS, ReadLimit, form_fields, vetted_limits
+from loop.brief.vetting import FREE_VERSE, OMITS, ReadLimit, form_fields, vetted_limits
 from loop.checks.kinds import MAX_POEMS, Each, Unit
 from loop.checks.parsing import KINDS
 from loop.model.base import Failure, FailureKind, Message, Request, Schema
@@ -17,14 +19,18 @@ from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
 from loop.piece.lines import lines_of
 from loop.piece.model import Piece
 from loop.rubric.model import form_of, limits_of
+from loop.text.languages import language_code
 from loop.text.numerals import stands_in
-from loop.text.quotes import locate
+from loop.text.scripts import language_of
 from loop.turn import Turn
 from loop.values import Frozen
 
 _MOST_DEMANDS = 5
 _MOST_LIMITS = 20
 _EARLIER_MESSAGES = 4
+_PROSE = "prose"
+_NO_FORM = {_PROSE, "none"}
+_RUBRIC_IS: dict[str, Literal["given", "material"]] = {"given": "given", "material": "material"}
 _LIMIT_KINDS = (*(kind for kind in KINDS if kind not in {"form", "acrostic"}), OMITS)
 
 
@@ -120,45 +126,65 @@ def _said(given: object) -> object:
 
 
 def _vetted(reading: _Reading, turn: Turn, situation: Situation) -> Brief:
-    task, piece = turn.task, situation.piece
+    task, piece, guess = turn.task, situation.piece, turn.brief
     # An answer to the writer's question, or a follow-up to chat, is still under the earlier limits.
     earlier = [each.content for each in turn.history if each.role == "user"][-1:]
     limits, unmeasured = vetted_limits(
         reading.limits[:_MOST_LIMITS], "\n".join([task, *earlier]), reading.language
     )
     demands = (*unmeasured, *(each.strip()[:300] for each in reading.demands if each.strip()))
+    is_prose = reading.form.casefold() in _NO_FORM
+    named = "" if is_prose else _with_its_terms(reading.form, guess.form)
     brief = Brief(
         intent=reading.intent,
         reader=Reader.MODEL,
-        count=_count(reading, task),
+        count=_count(reading, task, guess),
         limits=limits,
         demands=tuple(dict.fromkeys(demands))[:_MOST_DEMANDS],
-        rubric="given"
-        if reading.rubric == "given"
-        else "material"
-        if reading.rubric == "material"
-        else "",
-        **form_fields(reading.form, reading.language or wording.language_asked(task)),
+        rubric=_RUBRIC_IS.get(reading.rubric, ""),
+        **form_fields(named, reading.language or wording.language_asked(task)),
     )
-    if reading.intent is Intent.REVIEW and (text := _own_text(reading, brief, task, earlier)):
-        return brief.model_copy(update={"text": text})
-    if reading.intent is Intent.WRITE:
-        return brief
+    if text := _own_text(reading, brief, task, earlier, piece):
+        return brief.model_copy(update={"intent": Intent.REVIEW, "text": text})
+    was_verse = piece is not None and form_of(piece.current.rubric) is not None
+    is_made_prose = reading.intent is Intent.REVISE and reading.form == _PROSE and was_verse
+    if reading.intent is Intent.WRITE or is_made_prose:
+        return brief.model_copy(update={"intent": Intent.WRITE})
     if piece and reading.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}:
-        return _about(piece, brief, reading, turn.brief)
+        return _about(piece, _in_its_new_language(brief, piece, task), reading, guess)
     if reading.intent is Intent.REVISE and turn.history:
         return brief
-    small_talk = (reading.small_talk or turn.brief.small_talk) and not limits
+    small_talk = (reading.small_talk or guess.small_talk) and not limits
     chat = {"intent": Intent.CHAT, "form": "", "unchecked": "", "small_talk": small_talk}
     return brief.model_copy(update=chat | ({"demands": ()} if small_talk else {}))
 
 
-def _count(reading: _Reading, task: str) -> int:
+def _with_its_terms(named: str, guessed: str) -> str:
+    """A model that gives the bare name says nothing against an acrostic or a metre beside it."""
+    return guessed if named and named in guessed.split() else named
+
+
+def _count(reading: _Reading, task: str, guess: Brief) -> int:
     """A number that the user did not give is only "several"."""
+    if not reading.count and reading.intent in {Intent.WRITE, Intent.OPTIONS}:
+        return (
+            guess.count if guess.intent is reading.intent else int(reading.intent is Intent.WRITE)
+        )
     if reading.count < 2:
-        return 0 if reading.intent is Intent.OPTIONS and not reading.count else 1
+        return 1
     stated = reading.count <= MAX_POEMS and stands_in(reading.count, task)
     return reading.count if stated else 0
+
+
+def _in_its_new_language(brief: Brief, piece: Piece, task: str) -> Brief:
+    """A form that code scans in one language may be beyond it in another."""
+    form, asked = form_of(piece.current.rubric), wording.language_asked(task)
+    code = language_code(asked)
+    if brief.form or not form or code in {None, language_of(piece.current.text)}:
+        return brief
+    is_chinese = (pattern := prosody.pattern(form)) is not None and pattern.language == "zh"
+    beyond = {"form": FREE_VERSE, "unchecked": form}
+    return brief.model_copy(update=beyond if is_chinese else {**form_fields(form, asked)})
 
 
 def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief:
@@ -169,30 +195,30 @@ def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief
     if current.own and not (lines or reading.whole):
         lines = current.faulty_lines
     held = limits_of(current.rubric)
-    option = reading.option or (0 if reading.version else guess.option)
+    goes_back = reading.version or reading.intent is Intent.RESTORE
+    option = (reading.option or (0 if goes_back else guess.option)) if piece.offer else 0
     return brief.model_copy(
         update={
-            "intent": Intent.REVISE if option and piece.offer else brief.intent,
+            "intent": Intent.REVISE if option else brief.intent,
             "lines": lines if len(lines) < count or brief.intent is Intent.OPTIONS else (),
+            "recounts": bool(reading.count) and reading.intent is Intent.REVISE and not lines,
             "version": reading.version,
-            "option": option if piece.offer else 0,
+            "option": option,
             "lifted": tuple(held[place - 1] for place in reading.lifts if 0 < place <= len(held)),
         }
     )
 
 
-def _own_text(reading: _Reading, brief: Brief, task: str, earlier: Sequence[str]) -> str:
-    """Cut from the user's own message, so that no model's copy stands in for it."""
-    quoted = ["\n".join(row.removeprefix("> ") for row in each.split("\n")) for each in earlier]
-    for source in (task, *quoted):
-        if start := locate(reading.begins, source):
-            rest = source[start[0] :]
-            end = rest.rfind(reading.ends.strip()) if reading.ends.strip() else -1
-            if end >= 0:
-                end += len(reading.ends.strip())
-                # With the punctuation that closes it, which a model may leave out.
-                rest = rest[: end + (rest[end : end + 1] in set("。！？.!?"))]
-            return rest.strip()
+def _own_text(
+    reading: _Reading, brief: Brief, task: str, earlier: Sequence[str], piece: Piece | None
+) -> str:
     form = brief.form if brief.form and not brief.unchecked else None
-    found = wording.own_poem(task, form) or wording.own_poem(task)
-    return found or (task.strip() if "\n" in task.strip() else "")
+    if reading.intent is Intent.REVISE and not piece:  # The poem to be mended came with the order.
+        return own_poem(task, form) if form and own_poem(task) else ""
+    if reading.intent is not Intent.REVIEW:
+        return ""
+    quoted = ["\n".join(row.removeprefix("> ") for row in each.split("\n")) for each in earlier]
+    cuts = (between(reading.begins, reading.ends, source) for source in (task, *quoted))
+    found = next(filter(None, cuts), "") or own_poem(task, form) or own_poem(task)
+    # A line or two that are no poem do not take the place of the piece.
+    return found or (task.strip() if task.strip().count("\n") > (1 if piece else 0) else "")

@@ -90,7 +90,8 @@ def route(situation: Situation, options: Options, brief: Brief | None = None) ->
         return replace(chosen, piece=piece)
     changes = brief.intent is not Intent.CHAT
     # Lines keep their numbers only within one form.
-    lines = brief.lines if _shape(chosen.rubric) == _shape(piece.current.rubric) else ()
+    had = (_shape(form_of(piece.current.rubric)), _shape(piece.current.verdict.form))
+    lines = brief.lines if _shape(form_of(chosen.rubric)) in had else ()
     worked_on = {"text": piece.current.text if changes else "", "lines": lines}
     return replace(chosen, brief=brief.model_copy(update=worked_on), piece=piece)
 
@@ -169,8 +170,8 @@ def _review(brief: Brief, request: str, theirs: Rubric | None, options: Options)
     return Route(brief, request, PLAIN, piece=Piece(versions=(own,), number=1))
 
 
-def _shape(rubric: Rubric) -> Sequence[int | None]:
-    pattern = prosody.pattern(form_of(rubric) or "")
+def _shape(form: str | None) -> Sequence[int | None]:
+    pattern = prosody.pattern(form or "")
     return [line.length for line in pattern.lines] if pattern else []
 
 

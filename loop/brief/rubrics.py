@@ -101,9 +101,8 @@ def carried_over(previous: Rubric, brief: Brief, request: str, prompts: Prompts)
     )
     if not is_new_form:
         same = {"form": old.name if old else "", "unchecked": previous.unchecked}
-        brief = brief.model_copy(
-            update=same | {"count": old.poems if old and old.poems is not None else 1}
-        )
+        poems = old.poems if old and old.poems is not None else 1
+        brief = brief.model_copy(update=same | {"count": brief.count if brief.recounts else poems})
     if previous.origin is Origin.BUILT_IN and (is_new_form or (old and is_plain(previous))):
         rubric = built_in_for(brief, request, prompts)
     return with_brief(rubric.model_copy(update={"checks": checks, "warnings": ()}), brief, prompts)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import prosody
 from loop.brief.model import Brief, Intent, Limit
+from loop.brief.own_text import OPINION, own_poem
 from loop.brief.vetting import FREE_VERSE, form_fields
 from loop.checks.kinds import Count
 from loop.checks.reading import stated_limits
@@ -17,12 +18,11 @@ from loop.piece.model import Piece
 from loop.rubric.model import Rubric, limits_of
 from loop.text.languages import language_code
 from loop.text.numerals import value_of
-from prosody import FaultKind
 from prosody.requests import named_form, requested
 
 _SHORT = 120
 """Characters. A longer message brings matter of its own, so it is no mere follow-up."""
-_LONGEST_POEM = 2000
+_READ_FOR_A_LANGUAGE = 2000
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -41,6 +41,7 @@ _QUESTION = _any_of(
     r"^\W*(?:what|why|who|when|where|which|how|is|are|was|were|do|does|did)\b(?! about| if)",
     r"\b(?:explain|translate|tell me|summari[sz]e)\b",
     r"什[么麼]|啥|为何|怎[么麼样](?!改)|如何|[谁誰哪]|多少|几点|解[释釋]|翻[译譯]|[赏賞]析|介[绍紹]|告[诉訴]我",
+    r"你[会會]",
 )
 _PRAISE = _any_of(
     r"\b(?:thanks?|love|great|perfect|beautiful)\b|[谢謝]|喜[欢歡]|[很真得]好|不[错錯]"
@@ -70,25 +71,29 @@ _LINE = _any_of(
     rf"\bline (\d{{1,2}})\b|第({_NUMBER})[句行]", r"\b(?:last|final) line\b|[结結末尾]句"
 )
 _PART = _any_of(
-    _LINE.pattern,
-    r"\b(?:the (?:poem|rhyme|volta|couplet|ending|title)|stanza|(?:first|second|third) line)\b",
-    r"[这這那][首句联聯]|[首颔頷颈頸尾][联聯]|[上下][片阕闋]|[韵韻][脚腳]|[换換][个個]?(?:[韵韻]|[词詞]牌)",
+    r"\b(?:line \d{1,2}|(?:first|second|third|last|final) line|the ending)\b"
+    r"(?! of (?!the poem|this))",
+    r"\b(?:the (?:rhyme|volta|couplet)|stanza)\b",
+    rf"第{_NUMBER}[句行]|[结結末尾]句|[首颔頷颈頸尾][联聯]|[上下][片阕闋]",
+    r"[韵韻][脚腳]|[换換][个個]?(?:[韵韻]|[词詞]牌)",
 )
 _ORDER_ABOUT_IT = _any_of(
-    r"\b(?:make|turn|fix|change|improve|polish|tighten|shorten|rewrite|redo|revise) (?:it|that)\b",
-    r"\btry again\b|^\W*(?:rewrite|redo|revise)\W*$",
-    r"^\W*(?:a bit |a little |even )?(?:\w{3,}er|(?:(?:more|less) \w+\W*)+)(?:\W+please)?\W*$",
-    r"^[请請]?(?:再|更)\w{1,4}(?:一?[点點些]|一次)\W*$|^重[写寫]|^把\w{1,6}[改换換]成\w{1,6}$",
-    r"^(?:短|[长長])一?[点點些]\W*$",
+    r"\b(?:make|turn|fix|change|improve|polish|tighten|shorten|rewrite|redo|revise)"
+    r" (?:it|that|the (?:poem|title))\b",
+    r"^more \w+, less \w+\W*$|\btry again\b|^\W*(?:rewrite|redo|revise)\W*$",
+    r"^\W*(?:(?:a bit|a little|even) \w+er|(?:short|long|simpl|sadd|dark|warm|funni)er"
+    r"|(?:(?:less \w+|more \w+(?:ic|al|ive|ful|ous|ete|id|ery))\W*)+)(?:\W+please)?\W*$",
+    r"^[请請]?(?:再|更)\w{1,4}(?:一?[点點些]|一次)\W*$|^重[写寫]",
+    r"^(?:短|[长長])一?[点點些]\W*$|[这這那][首句联聯]\w?(?:太|不[够夠好]|[改换換])",
 )
+_SWAP = re.compile(r"把(\w{1,6})[改换換]成\w{1,6}")
 _RECAST = _any_of(r"^\W*(?:now |ok |再)?(?:as an? |[改换換变變]写?[成为為])")
 _OPTIONS = _any_of(r"\b(?:options|alternatives)\b|[备備][选選]|[选選][择擇]")
 _PICK = _any_of(rf"(?:option |[就用]?第)?({_NUMBER})(?:[个個]吧?)?\W*")
 _EARLIER = _any_of(r"\b(?:previous|earlier|last) version\b|(?:之前|上一|原[来來])那?[个個]?版")
-_OPINION = _any_of(
-    r"\b(?:my|scans?|check|fix|proper)\b|看看|合律|出[韵韻]|改改|[润潤]色|[点點][评評]|我[的写寫]"
+_SEVERAL_PARTS = _any_of(
+    r"然[后後]|[并並][将將]|\. Then\b", r"(?s:\d.?[汉漢]?字.{8,}?\d.?[汉漢]?字)"
 )
-_LEAD_IN = re.compile(r"[:：]\s*|\n\s*|(?<=[一-鿿？?])\s+(?=[一-鿿])")
 _IN_A_LANGUAGE = re.compile(r"\b(?:in|into) ([A-Za-z]{4,})\b|([一-鿿]{1,3}?[文语語])")
 
 
@@ -103,8 +108,8 @@ def guess(
             for each in (task, *(m.content for m in history[-1:]))
         )
         return Brief(small_talk=not asks)
-    limits = tuple(Limit(check=each) for each in stated_limits(task))
-    if (own := own_poem(task)) and (own == task.strip() or _OPINION.search(task.replace(own, ""))):
+    limits = _limits(task)
+    if (own := own_poem(task)) and _is_brought(own, task):
         return Brief(
             intent=Intent.REVIEW, text=own, **form_fields(named_form(task.replace(own, "")) or "")
         )
@@ -136,27 +141,24 @@ def is_substantial(request: str) -> bool:
 
 def language_asked(request: str) -> str:
     names = (
-        found[1] or found[2][-2:] for found in _IN_A_LANGUAGE.finditer(request[:_LONGEST_POEM])
+        found[1] or found[2][-2:]
+        for found in _IN_A_LANGUAGE.finditer(request[:_READ_FOR_A_LANGUAGE])
     )
     return next((name for name in names if len(name) > 1 and language_code(name)), "")
 
 
-def own_poem(message: str, form: str | None = None) -> str:
-    """The poem that ends a message, after any words that lead in to it; empty if there is none."""
-    message = message.strip()
-    if len(message) > _LONGEST_POEM or len(re.findall(r"[\n，。]+", message)) < (1 if form else 2):
-        return ""
-    starts = [found.end() for found in _LEAD_IN.finditer(message[:_SHORT])][:3]
-    fits = []
-    for start in (*starts, 0):
-        report = prosody.check(message[start:], form)
-        if report.form and report.lines:
-            broken = sum(fault.kind is FaultKind.STRUCTURE for fault in report.faults)
-            # What stands above the poem is its title, unless it reads as words to us.
-            above = message[start : start + report.lines[0].start]
-            talks = bool(_OPINION.search(above) or re.search("[:：]", above))
-            fits.append((broken, talks, start))
-    return message[min(fits)[2] :] if fits else ""
+def _is_brought(own: str, task: str) -> bool:
+    """Any four short clauses make a 古绝, so that form alone does not show a poem."""
+    if own != task.strip():
+        return OPINION.search(task.replace(own, "")) is not None
+    return not (prosody.check(own).form or "").endswith("古绝")
+
+
+def _limits(task: str) -> tuple[Limit, ...]:
+    """Where a reply has several parts, the wording cannot tell which of them a length is for."""
+    is_unsure = _SEVERAL_PARTS.search(task)
+    found = (each for each in stated_limits(task) if not (is_unsure and isinstance(each, Count)))
+    return tuple(Limit(check=each) for each in found)
 
 
 def _follow_up(
@@ -170,7 +172,9 @@ def _follow_up(
     if piece and _EARLIER.search(task):
         return Brief(intent=Intent.RESTORE)
     form = named_form(task)
-    means_it = _ORDER_ABOUT_IT.search(task) or (form and _RECAST.match(task))
+    swap = _SWAP.fullmatch(task)
+    swaps = swap and (piece is None or form or swap[1] in piece.current.text)
+    means_it = swaps or _ORDER_ABOUT_IT.search(task) or (form and _RECAST.match(task))
     if not (_PART.search(task) or (means_it and (not piece or _is_in_hand(piece, history)))):
         return None
     lines = _lines_named(task, piece) if piece else ()

@@ -69,7 +69,8 @@ async def _verdict(turn: Turn, number: int, findings: Findings) -> Verdict:
 def _not_its_own(turn: Turn, findings: Findings) -> tuple[Fault, ...]:
     """A draft that is lifted from the old poets, or is the very text that it was to change."""
     piece = turn.piece if turn.brief.intent is Intent.REVISE else None
-    if piece and turn.named_lines and not turn.brief.option and findings.text == piece.current.text:
+    must_change = turn.named_lines and not (turn.brief.option or turn.start_from)
+    if piece and must_change and findings.text == piece.current.text:
         lines = ", ".join(map(str, turn.named_lines))
         return (Fault(kind="unchanged", code="unchanged", values={"lines": lines}),)
     is_users = piece is not None and any(each.own for each in piece.versions)

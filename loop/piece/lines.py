@@ -6,19 +6,26 @@ from difflib import SequenceMatcher
 
 import prosody
 from loop.checks.form import scan
-from loop.rubric.model import Rubric, form_check
+from loop.rubric.model import Rubric, form_check, form_of
 from prosody import Line
 
 _ROW = re.compile(r"\S(?:.*\S)?")
+_TITLE = re.compile(r"[#*《]|(?i:title:)|.*\n\s*\n")
 
 
 def lines_of(text: str, rubric: Rubric) -> Sequence[Line]:
-    """Those of the verse, without its title; of prose, the lines as typed."""
-    form = form_check(rubric)
+    """Those that a form counts; of free verse and prose, the rows as typed. A title is no line."""
+    form, rows = form_check(rubric), list(_ROW.finditer(text))
     verse = scan(form.name, text, form.poems)[0].lines if form else ()
-    rows = enumerate(_ROW.finditer(text), 1)
-    typed = [Line(number, row[0], row.start(), row.end()) for number, row in rows]
-    return verse or typed
+    if verse and is_scanned(rubric):
+        return verse
+    if verse and rows[1:] and rows[0].end() < verse[0].start and _TITLE.match(text.lstrip()):
+        rows = rows[1:]
+    return [Line(number, row[0], *row.span()) for number, row in enumerate(rows, 1)]
+
+
+def is_scanned(rubric: Rubric) -> bool:
+    return form_of(rubric) not in {None, "free verse"}
 
 
 def rewritten(
@@ -31,7 +38,8 @@ def rewritten(
     old = [each.text for each in lines_of(before, rubric)]
     new = [each.text for each in lines_of(after, rubric)]
     if len(new) != len(old):
-        alone = [each.text for each in prosody.check(after, "free verse").lines]
+        clauses = prosody.check(after, "free verse").lines
+        alone = [each.text for each in clauses] if is_scanned(rubric) else new
         if len(alone) == len(named) < len(old):
             return dict(zip(sorted(named), alone, strict=True))
     pairs = _aligned(old, new, named) if len(new) != len(old) else dict(enumerate(new, 1))

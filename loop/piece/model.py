@@ -39,7 +39,7 @@ class Piece(Frozen):
     number: int
     """Of the current version."""
     offer: Offer | None = None
-    """The latest. It stays open after a pick, for a change of mind."""
+    """It stays open after a pick, for a change of mind. Any other change closes it."""
 
     @property
     def current(self) -> Version:
@@ -53,4 +53,4 @@ class Piece(Frozen):
         number = max(each.number for each in self.versions) + 1
         place = {"number": number, "parent": self.number, "request": self.current.request}
         added = version.model_copy(update=place | {"change": version.request})
-        return self.model_copy(update={"versions": (*self.versions, added), "number": number})
+        return Piece(versions=(*self.versions, added), number=number)

@@ -13,11 +13,15 @@ def piece_after(piece: Piece | None, request: str, outcome: Outcome) -> Piece | 
     made = Version(text=best.draft, rubric=outcome.rubric, verdict=best.verdict, request=request)
     match brief.intent:
         case Intent.REVISE if piece:
-            return piece if made.text == piece.current.text else piece.plus(made)
+            if made.text == piece.current.text:
+                return piece
+            return piece.plus(made).model_copy(
+                update={"offer": piece.offer if brief.option else None}
+            )
         case Intent.WRITE | Intent.REVISE:
             return Piece(versions=(made,), number=1)
         case Intent.RESTORE if piece and piece.version(brief.version):
-            return piece.model_copy(update={"number": brief.version})
+            return piece.model_copy(update={"number": brief.version, "offer": None})
         case Intent.OPTIONS if piece:
             return piece.model_copy(update={"offer": best.offer})
     return piece

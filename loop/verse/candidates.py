@@ -8,7 +8,7 @@ from loop.judge.findings import Findings, inspect
 from loop.model.base import Failure, Message, Request, Schema
 from loop.model.replies import read_json
 from loop.model.schemas import Shape, list_of, object_of, text_of
-from loop.piece.lines import lines_of, replaced
+from loop.piece.lines import is_scanned, lines_of, replaced
 from loop.text.quotes import locate
 from loop.turn import Turn
 from loop.values import Fault
@@ -36,7 +36,8 @@ _SMALL_WORDS = frozenset(_SMALL.split())
 
 
 def lines_in(turn: Turn, findings: Findings) -> Sequence[Line]:
-    return (findings.report and findings.report.lines) or lines_of(findings.text, turn.rubric)
+    scanned = findings.report.lines if findings.report and is_scanned(turn.rubric) else ()
+    return scanned or lines_of(findings.text, turn.rubric)
 
 
 async def ask(
@@ -53,7 +54,7 @@ async def ask(
         lines[n - 1] if n <= len(lines) else Line(n, "", 0, 0, need=Need(unit=lines[-1].need.unit))
         for n in numbers
     ]
-    scanned = findings.report if findings.report and findings.report.lines else None
+    scanned = findings.report if findings.report and findings.report.lines == lines else None
     case = prompts.render(
         "repair_case.md",
         task=turn.task,
@@ -74,7 +75,7 @@ async def ask(
         ),
         shape=Schema(
             name="repair",
-            definition=object_of({str(line.number): _shape(line.need) for line in wanted}),
+            definition=object_of({str(line.number): _shape(line) for line in wanted}),
         ),
         varied=True,
     )
@@ -88,15 +89,19 @@ async def ask(
     }
 
 
-def _shape(need: Need) -> Shape:
+def _shape(old: Line) -> Shape:
     """Where decoding is constrained, a candidate cannot be far from the right length."""
-    line = text_of(_MAX_LINE_CHARACTERS)
+    line, need = text_of(_longest(old)), old.need
     if need.length and need.unit is Unit.SYLLABLES:
         fewest, most = need.length // 2 + 1, need.length
         line = {"type": "string", "pattern": f"^{_WORD}( {_WORD}){{{fewest - 1},{most - 1}}}[,.]?$"}
     elif need.length:
         line = {"type": "string", "pattern": f"^[一-鿿]{{{need.length}}}$"}
     return list_of(line, _CANDIDATES) | {"minItems": _CANDIDATES}
+
+
+def _longest(old: Line) -> int:
+    return max(len(old.text) * 2, _MAX_LINE_CHARACTERS)
 
 
 def _read(offered: object, number: int, old: Line) -> list[str]:
@@ -122,10 +127,8 @@ def tried(
         # In a refrain, words come back by right.
         old = lines[number - 1]
         is_free = may_repeat or len(set(new.values())) < len(new) or old.need.refrain
-        if not (
-            is_verse(text, max(len(old.text) * 2, _MAX_LINE_CHARACTERS))
-            and (is_free or not repeats(text, old.text, others))
-        ):
+        is_line = is_verse(text, _longest(old)) if before.report else _is_one_row(text)
+        if not is_line or (not is_free and repeats(text, old.text, others)):
             return None
     after = rechecked(turn, before, replaced(before.text, lines, new))
     now = lines_in(turn, after)
@@ -153,8 +156,12 @@ def rechecked(turn: Turn, before: Findings, text: str) -> Findings:
 
 
 def is_verse(text: str, longest: int = _MAX_LINE_CHARACTERS) -> bool:
-    whole = 0 < len(text) <= longest and "\n" not in text and not _BROKEN.search(text)
+    whole = _is_one_row(text) and len(text) <= longest and not _BROKEN.search(text)
     return whole and not any(map(_is_run_together, _WORDS.findall(text.lower())))
+
+
+def _is_one_row(text: str) -> bool:
+    return bool(text) and "\n" not in text
 
 
 def _is_run_together(word: str) -> bool:

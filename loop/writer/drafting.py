@@ -1,5 +1,6 @@
 """The writer: drafts a reply, or revises the best draft so far."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -19,6 +20,11 @@ MAX_CALLS = 3
 _MAX_TOOL_CALLS = 8
 _ASIDE = "[aside]"
 """Begins a reply that is a question or a refusal, and so is not to be measured."""
+_TO_THE_USER = re.compile(
+    r"^\W*(?:sorry|I['’]m sorry|please|I (?:can['’]?t|cannot|won['’]t) (?:help|do|write|change))\b"
+    r"|\byou\b.*\?\s*$|抱歉|[请請][问問把提告]|您.*[?？]\s*$|你[想希要].*[?？]\s*$",
+    re.IGNORECASE,
+)
 
 
 async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
@@ -59,7 +65,9 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     if aside := text.lstrip().startswith(_ASIDE):
         text = text.lstrip().removeprefix(_ASIDE).strip() or text
     elif turn.named_lines and turn.piece:
-        text = with_only(turn.named_lines, text, turn.piece.current.text, turn.rubric)
+        before = turn.piece.current.text
+        aside = not turn.rounds and _speaks_to_the_user(text, before)
+        text = text if aside else with_only(turn.named_lines, text, before, turn.rubric)
     return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
 
 
@@ -68,6 +76,13 @@ def _without_aside(so_far: str) -> str:
     if _ASIDE.startswith(start):  # It may be the marker's first letters.
         return ""
     return start.removeprefix(_ASIDE).lstrip() if start.startswith(_ASIDE) else so_far
+
+
+def _speaks_to_the_user(reply: str, piece: str) -> bool:
+    """An unmarked question or refusal must not be put into the piece as its new line."""
+    rows = [row for row in reply.split("\n") if row.strip()]
+    is_new = len(rows) <= 2 and not any(row in piece for row in rows)
+    return is_new and _TO_THE_USER.search(reply) is not None
 
 
 def _form(turn: Turn, best: Round | None) -> Guide | None:
@@ -95,7 +110,9 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
     )
     patterns = form.patterns if form else ()
     offered = [each.name.partition(" ")[0] for each in patterns if form and form.is_open]
-    may_ask = (asked or limits) and not turn.options.is_basic and not _is_small(turn)
+    may_ask = (
+        (asked or limits or turn.named_lines) and not turn.options.is_basic and not _is_small(turn)
+    )
     further = prompts.render(
         "writer_turn.md",
         poems=asked.poems if asked else None,

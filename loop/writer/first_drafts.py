@@ -30,14 +30,12 @@ class _Attempt:
         self.prosecuted: prosecutor.Prosecuted | None = None
 
     def jobs(self, *, writes: bool = True, prosecutes: bool = True) -> list[Job]:
-        return [
-            *(
-                [(self.prosecuting, self._prosecute)]
-                if prosecutes and self.turn.prosecution
-                else []
-            ),
-            *([(self.writing, self._write)] if writes and not needs_no_writer(self.turn) else []),
-        ]
+        jobs: list[Job] = []
+        if prosecutes and self.turn.prosecution:
+            jobs.append((self.prosecuting, self._prosecute))
+        if writes and not needs_no_writer(self.turn):
+            jobs.append((self.writing, self._write))
+        return jobs
 
     async def _write(self) -> None:
         turn = self.turn.on(self.writing)
@@ -70,10 +68,7 @@ async def first_drafts(turn: Turn, to_read: Situation | None) -> list[Draft] | F
     reads: list[Job] = [(reading, partial(read, to_read))] if to_read else []
     await turn.calls.side_by_side([*reads, *guess.jobs()])
     again = _Attempt(turn, "again")
-    writes, prosecutes = (
-        not _serves(guess.turn, turn),
-        guess.turn.prosecution is not turn.prosecution,
-    )
+    writes, prosecutes = guess.writing.is_stopped, guess.prosecuting.is_stopped
     await turn.calls.side_by_side(again.jobs(writes=writes, prosecutes=prosecutes))
     if (prosecuted := (again if prosecutes else guess).prosecuted) is not None:
         prosecutor.adopt(turn, prosecuted)
@@ -81,6 +76,8 @@ async def first_drafts(turn: Turn, to_read: Situation | None) -> list[Draft] | F
         await turn.calls.emit(RubricFrozen(rubric=turn.rubric, brief=turn.brief))
     written = (again if writes else guess).drafts
     drafts = [each for each in written if isinstance(each, Draft)]
+    # Where one writer could do without asking, another's question is not needed.
+    drafts = [each for each in drafts if not each.aside] or drafts
     return drafts or next((each for each in written if isinstance(each, Failure)), [])
 
 
@@ -112,8 +109,7 @@ def _serves(guess: Turn, read: Turn) -> bool:
             needs_no_writer(turn),
         )
 
-    lacks_a_record = (bool(read.brief.context) and not guess.brief.context) or len(
-        read.injections
-    ) > len(guess.injections)
+    lacks_the_piece = bool(read.brief.context) and not guess.brief.context
+    lacks_a_record = lacks_the_piece or len(read.injections) > len(guess.injections)
     misled = set(limits_of(guess.rubric)) - set(limits_of(read.rubric))
     return needs(guess) == needs(read) and not lacks_a_record and not misled

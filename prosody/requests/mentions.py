@@ -36,7 +36,7 @@ _NOT_AN_ORDER = re.compile(
     r"|(?:able|want|like|going|have|trying|tried) to|hard|difficult|easy|possible|ways?|function"
     r"|program|script|code|prompt|app"
     r"|(?<!can )(?<!could )(?:i|we|she|he|they)(?:'ll| will| \w+ly| often)? (?:write|make|do))\b"
-    r"|怎[么样]|如何|什么|哪|谁|啥|学习|教我|曾|如果|^则|[默抄背听]写|[写填作][了过的得法]|喜欢|[想会]学"
+    r"|怎[么样]|如何|什么|哪|谁|啥|学习|教我|曾|如果|^则|[默抄背听]写|[写填作][了过的得法]|喜欢|[想会]学|你会"
 )
 _REFUSED = re.compile(
     r"(?:\b(?:not|never|no|than|instead of)|n't)(?: \w+){0,3} ?$"

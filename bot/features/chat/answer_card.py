@@ -86,7 +86,7 @@ def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) ->
         [
             words("verdicts.line", line=number),
             Span(text=old[number - 1].text, style=Style.STRUCK),
-            " → ",
+            " → " if text else "",
             Span(text=text, style=Style.UNDERLINE),
         ]
         for number, text in sorted(new.items())
@@ -122,12 +122,7 @@ def _review_card(words: Words, turn_id: int, outcome: Outcome, brief: Brief) -> 
 def own_text_findings(words: Words, brief: Brief) -> tuple[Block, bool]:
     """What code found in the user's own text, and whether that has faults."""
     if brief.unchecked or not brief.form:
-        return [
-            italic(
-                words("standing.unchecked", form=brief.unchecked)
-                if brief.unchecked
-                else words("piece.no_form")
-            )
-        ], False
+        key = "standing.unchecked" if brief.unchecked else "piece.no_form"
+        return [italic(words(key, form=brief.unchecked))], False
     report = prosody.check(brief.text, brief.form)
     return scansion_card(words, report, most=_MOST_SHOWN).spans, bool(report.faults)

@@ -47,11 +47,13 @@ def keep(db: Session, turn: Turn, outcome: Outcome) -> None:
         return
     if before is None or brief.intent in {Intent.WRITE, Intent.REVIEW}:
         turn.piece_id, before = _answered_before(db, turn) or (turn.id, None)
-        after = before.plus(after.current.model_copy(update={"request": ""})) if before else after
+        if before and before.current.text == after.current.text:
+            after = before
+        elif before:
+            after = before.plus(after.current.model_copy(update={"request": ""}))
     turn.version = after.number
     made = None if before and before.version(after.number) else after.current
-    if made or best.offer:
-        pieces.add(db, turn, made, best.offer)
+    pieces.add(db, turn, made, after.offer)
 
 
 def _answered_before(db: Session, turn: Turn) -> tuple[int, Piece] | None:

@@ -307,3 +307,61 @@ async def test_with_no_model_requests_are_read_and_chat_is_held_to_no_form(share
     requests = [row for row in rows if row["intent"] == "write" and row["count"] == 1]
     missed = [row["input"] for row in requests if not prosody.requested_form(row["input"])]
     assert len(missed) <= len(requests) / 10
+
+
+@pytest.mark.parametrize(
+    ("poem", "asked", "remarks"),
+    [
+        (
+            HAIKU,
+            "Write a haiku",
+            "weather|more coffee|The ending of Inception confused me|I sent the poem to my mum"
+            "|Recommend a book, I forget the title|Fix the error on line 3 of my script",
+        ),
+        (
+            JUEJU,
+            "写一首七绝",
+            "这首歌我听了一天|这句代码报错了|把会议改成周三|这首我发朋友圈了|你会写七律吗"
+            "|我今天很忙，没时间吃饭，晚上要加班，明天再说吧。",
+        ),
+    ],
+)
+async def test_with_no_model_a_remark_leaves_the_piece_alone(poem, asked, remarks):
+    loop = Loop(ScriptedModel(writer=poem, verdict=verdict()))
+    piece = (await loop.run(asked)).piece
+    for remark in remarks.split("|"):
+        outcome = await loop.run(remark, piece=piece)
+        assert (remark, outcome.brief.intent, form_of(outcome.rubric)) == (remark, "chat", None)
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "Describe Lisbon in under 40 words. Then list its districts.",
+        "写一份报告，800字左右。报告前面另附一段提要，50字以内。",
+    ],
+)
+async def test_with_no_model_a_length_among_several_parts_is_left_to_the_judge(request_):
+    outcome, _ = await run(request_, Fail(), rubric="No rubric.")
+    assert limits_of(outcome.rubric) == ()
+
+
+@pytest.mark.parametrize(
+    ("request_", "named", "form"),
+    [
+        ("Write 3 haiku about rain", "haiku", Form(name="haiku", poems=3)),
+        ("写一首七绝藏头诗，藏“生日快乐”", "七绝", Form(name="七绝 acrostic:生日快乐")),
+    ],
+)
+async def test_what_a_brief_leaves_unsaid_of_its_form_is_taken_from_the_wording(
+    request_, named, form
+):
+    outcome, _ = await run(request_, brief("write", named))
+    assert form in outcome.rubric.checks
+
+
+async def test_one_writers_question_does_not_beat_the_others_poems():
+    drafts = [HAIKU, "[aside] Which season?", OTHER_HAIKU]
+    model = ScriptedModel(writer=drafts, verdict=verdict())
+    outcome = await Loop(model, effort="best", rounds=1).run("Write a haiku")
+    assert [each.aside for each in outcome.rounds] == [False, False]

@@ -151,7 +151,7 @@ async def test_a_new_command_and_kind_of_turn_need_only_be_registered(bot):
         await queue_turn(visit, Order(Marking.name, text))
         return True
 
-    bot.commands = {"mark": Command("mark", access=Access.OWNER, claim=claim)} | COMMANDS
+    bot.commands = {"assess": Command("assess", access=Access.OWNER, claim=claim)} | COMMANDS
     bot.configure(
         kinds=KINDS | {Marking.name: Marking()},
         allowed_users=("@ann", "*"),

@@ -234,3 +234,80 @@ async def test_a_bare_check_checks_the_piece_also_after_a_question(poet):
     await jueju(poet)
     await poet.says("用了什么典", brief("chat"))
     assert "野渡无人" in (await poet.send("/check")).text
+
+
+@pytest.mark.parametrize("said", ["Sorry, I can't help with that.", "Which way would you like it?"])
+async def test_an_unmarked_question_or_refusal_does_not_become_a_line(poet, said):
+    await poet.says("a haiku", brief("write", "haiku"), HAIKU)
+    assert (await poet.says("line 2 is weak", brief("revise", lines=[2]), said)).text == said
+    assert "Version 2" not in (await poet.send("/versions")).text
+
+
+@pytest.mark.parametrize(
+    ("poem", "number", "old"),
+    [
+        ("夜\n\n灯还亮着\n母亲的收音机\n停在天气预报\n\n没有人去关它\n也没有人听。", 1, "灯还亮着"),
+        ("灯还亮着，像从前\n母亲的收音机\n停在天气预报\n\n没有人去关它。", 2, "母亲的收音机"),
+        ("The lamp is on\nher radio\nreads the forecast\n\nNobody turns it off.", 4, "Nobody"),
+    ],
+)
+async def test_free_verse_is_numbered_by_its_rows(poet, poem, number, old):
+    await poet.says("a poem", brief("write", "free verse"), poem)
+    changed = poem.replace(old, "Rain" if poem.isascii() else "雨")
+    meddling = changed.replace("天气预报", "新闻").replace("forecast", "news")
+    reply = await poet.says("change that one", brief("revise", lines=[number]), meddling)
+    assert reply.text.startswith(changed)
+
+
+@pytest.mark.parametrize("between", [brief("revise", "free verse"), brief("restore")])
+async def test_an_offer_ends_with_the_text_that_it_was_checked_in(poet, between):
+    await jueju(poet)
+    await poet.says("改结句", brief("revise"), JUEJU.replace("不肯休", "未肯休"))
+    await poet.says("结句给我备选", brief("options", lines=[4]), repair=ENDINGS)
+    await poet.says("换一换", between, "夜里\n没有人\n渡口\n只有鸟")
+    reply = await poet.says("用第二个", brief("revise", option=2), "夜里\n没有船\n渡口\n只有鸟")
+    assert "带得余凉上小楼" not in reply.text
+
+
+async def test_a_change_can_give_the_piece_another_number_language_or_no_form(poet):
+    await poet.says("a haiku", brief("write", "haiku"), HAIKU)
+    both = f"{HAIKU}\n\n{OTHER_HAIKU}"
+    assert "✅" in (await poet.says("make it two", brief("revise", count=2), both)).text
+    assert "✅" in (await poet.says("just the second", brief("revise", count=1), OTHER_HAIKU)).text
+    french = await poet.says(
+        "now in French", brief("revise"), "Pluie froide\nla bouilloire\nchante"
+    )
+    assert "The form was not checked" in french.text
+    prose = "It rained, and the kettle sang."
+    assert (await poet.says("as a paragraph", brief("revise", "prose"), prose)).text == prose
+
+
+async def test_revise_again_may_keep_the_line_that_it_changed(poet):
+    await jueju(poet)
+    reply = await poet.says("结句太弱", brief("revise", lines=[4]), NEW_END)
+    await poet.press(reply, "Revise again")
+    await poet.work()
+    assert "✅" in poet.last.text
+
+
+@pytest.mark.parametrize(
+    ("message", "reading"),
+    [
+        (f'{HAIKU}\nis "{HAIKU[-8:]}" weak?', {"begins": HAIKU[:9], "ends": HAIKU[-8:]}),
+        (f'Is "{HAIKU[:9]}" too plain?\n{HAIKU}', {"begins": HAIKU[:9], "ends": HAIKU[-8:]}),
+        (f"{HAIKU}\nwhat do you think?", {}),
+    ],
+)
+async def test_the_question_beside_ones_own_poem_is_no_part_of_it(poet, message, reading):
+    assert "No faults" in (await poet.says(message, brief("review", "haiku", **reading))).text
+
+
+async def test_a_poem_that_comes_with_the_order_to_mend_it_is_checked(poet):
+    reply = await poet.says(f"把这首改合律：{FAULTY}", brief("revise", "七绝"))
+    assert any("Mend" in label for label in reply.buttons)
+
+
+async def test_options_for_prose_are_not_held_to_what_a_line_of_verse_is(poet):
+    await poet.says("a note to the team", brief("write"), "Hello all.\nThe inbox is live.")
+    given = {"1": ["Anywho, " + "hello again, " * 12 + "team."]}
+    assert (await poet.says("other openings", brief("options", lines=[1]), repair=given)).buttons
