@@ -19,6 +19,8 @@ from loop.rubric.parse import Unsure
 from loop.values import BadInputError, Frozen, Notice
 
 REPORT = "evaluation_report"
+HELD_OUT = "held-out"
+"""Within a search's folder, where its first results are."""
 _MANIFEST = "run.json"
 _ROWS = "rows.jsonl"
 _RESULT_TYPES: dict[str, type[Result]] = {
@@ -72,13 +74,7 @@ class Folder:
 
     def results(self, result_type: type[R]) -> dict[str, R]:
         """The latest result of each row. A line that a crash cut short is as if never written."""
-        found = {}
-        with self._writing(), suppress(FileNotFoundError):
-            for line in (self.path / _ROWS).read_bytes().splitlines():
-                with suppress(ValidationError):
-                    result = result_type.model_validate_json(line)
-                    found[result.id] = result
-        return found
+        return self._read(self.path / _ROWS, result_type)
 
     def keep(self, result: Result) -> None:
         with self._writing(), (self.path / _ROWS).open("ab+") as file:
@@ -105,6 +101,15 @@ class Folder:
             partial.write_bytes(content)
             partial.replace(self.path / name)
 
+    def _read(self, rows: Path, result_type: type[R]) -> dict[str, R]:
+        found = {}
+        with self._writing(), suppress(FileNotFoundError):
+            for line in rows.read_bytes().splitlines():
+                with suppress(ValidationError):
+                    result = result_type.model_validate_json(line)
+                    found[result.id] = result
+        return found
+
     def _begin(self, manifest: Manifest) -> None:
         with self._writing():
             (self.path / _ROWS).unlink(missing_ok=True)
@@ -119,7 +124,8 @@ class Folder:
             self.write(_MANIFEST, self.manifest.model_dump_json(indent=2).encode())
 
     def _has_results(self) -> bool:
-        found = list(self.results(Result).values())
+        files = [self.path / _ROWS, *self.path.glob(f"{HELD_OUT}/*/{_ROWS}")]
+        found = [each for file in files for each in self._read(file, Result).values()]
         if (self.path / f"{REPORT}.json").exists():
             found += Report.read(self.path).details
         return not all(each.lost or each.problem for each in found)

@@ -43,8 +43,10 @@ _ITEMS = TypeAdapter(list[_Item])
 @lru_cache(maxsize=256)
 def rubric_in(
     cell: str, folder: Path, language: str, prompts: Prompts | None = None
-) -> Rubric | Unsure:
+) -> Rubric | Unsure | None:
     """A file (beside the data, or here), a built-in name, a text, a list, or exported JSON."""
+    if cell in {"", "[]"}:
+        return None
     # Not `Path.is_file`, which raises where the cell is a long text.
     if path := next(filter(isfile, (folder / cell, Path(cell))), None):
         try:

@@ -69,8 +69,7 @@ def read_requests(
         with sheet.reading(record):
             text, opening = _conversation(record[source])
             language = language_of(text) or "en"
-            has_own = record[rubric] not in {"", "[]"}
-            own = rubric_in(record[rubric], folder, language, prompts) if has_own else None
+            own = rubric_in(record[rubric], folder, language, prompts)
             limits, earlier = _checks(record[checks]), _history(record[history]) + opening
         expected = Expected(references=_references(record[reference]))
         for assertion in filter(None, (record[name] for name in assertions)):

@@ -66,7 +66,7 @@ def read_judging(
                 raise BadInputError("eval_no_label", column=label or "")
             if (truth := read_truth(cell)) is None:
                 raise BadInputError(f"eval_unknown_{kind}", label=cell[:40])
-            own = rubric_in(record[rubric], folder, language, prompts) if record[rubric] else None
+            own = rubric_in(record[rubric], folder, language, prompts)
         rows[row_id] = JudgingRow(request, texts, truth, own or default(language))
         held.append((row_id, record[source], texts, truth))
     if not any(row.request or row.rubric for row in rows.values()):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from evaluation.folder import Folder, Report
+from evaluation.folder import HELD_OUT, Folder, Report
 from evaluation.generation import GenerationTrial
 from evaluation.labelled import LabelledTrial
 from evaluation.manifest import Manifest, digest
@@ -50,7 +50,7 @@ class Bench:
 
     async def held_out(self, prompt: str, rows: Sequence[str]) -> tuple[Report, Folder]:
         """As a run of its own, which the search never reads."""
-        return await self._run(prompt, rows, "held-out"), self._folder(prompt, "held-out", rows)
+        return await self._run(prompt, rows, HELD_OUT), self._folder(prompt, HELD_OUT, rows)
 
     def untried(self, prompt: str, rows: Sequence[str]) -> int:
         trial = self._trial(prompt, rows)
@@ -84,7 +84,7 @@ class Bench:
         self, prompt: str, rows: Sequence[str], place: str, *, explained: bool = False
     ) -> Report:
         trial = self._trial(prompt, rows, explained=explained)
-        folder = self._folder(prompt, place, rows if place == "held-out" else ())
+        folder = self._folder(prompt, place, rows if place == HELD_OUT else ())
         self.budget.refused = False
         try:
             await run_rows(trial, folder, self.concurrency, self.on_result)

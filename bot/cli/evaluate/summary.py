@@ -31,7 +31,7 @@ def headline(words: Words, report: Report) -> list[str]:
     """What was run, how it came out, and what it cost."""
     summary, run = report.summary, report.run
     lines = [
-        words(f"eval.kind.{run.kind}", name=run.sources["data"].name, rows=run.rows // run.repeats)
+        words(f"eval.kind.{run.kind}", name=run.sources["data"].name, count=run.rows // run.repeats)
     ]
     if summary.total < run.rows:
         lines.append(words("eval.unfinished", done=summary.total, rows=run.rows))

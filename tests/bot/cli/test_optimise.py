@@ -107,6 +107,16 @@ def test_the_budget_covers_every_call_and_can_be_raised(redraft, model):
     assert spent[0] <= 64 < spent[1] == len(model.requests) <= 99
 
 
+def test_the_folder_of_another_search_is_refused_and_left_as_it_is(redraft, model):
+    model.script(writer=proposing(with_rule, classifier()))
+    redraft(*QUICK)
+    kept = {each: each.read_bytes() for each in Path("out").rglob("*.*")}
+    Path("task.md").write_text("Is {text} odd?")
+    done = redraft(*QUICK)
+    assert (done.returncode, "differs in: task" in done.stderr) == (2, True)
+    assert {each: each.read_bytes() for each in Path("out").rglob("*.*")} == kept
+
+
 def test_a_proposal_that_loses_a_placeholder_is_never_run(redraft, model):
     model.script(writer=proposing(lambda prompt: "Is it even? RULE", classifier()))
     done = redraft(*QUICK)
