@@ -6,7 +6,7 @@ from decimal import Decimal
 from loop.rubric.figures import DIGITS, NUMBER, length_in_words
 from loop.rubric.parse.headers import Role, role_of
 from loop.rubric.parse.levels import is_ladder, is_named_level
-from loop.rubric.parse.sketch import DoubtError, Item
+from loop.rubric.parse.sketch import DoubtError, Item, Sketch
 from loop.rubric.parse.thresholds import TOTAL_NAME, states_pass_mark
 from loop.rubric.parse.vocabulary import CHANGES_SCORE, LEVEL_NAME, QUALITY, pattern
 
@@ -37,6 +37,7 @@ _GRADED_LABEL = pattern(
 )
 _LABEL = pattern(r"([^:：\n]{1,24})(?:: |：| [-–—] )")
 _FIGURE_FIRST = pattern(r"\d{1,2}(?:[,;]| (?-i:[A-Z]))")
+_BAND = pattern(r"\bbands?\b|\bielts\b|雅思")
 _OPTION = pattern(r"(?:option|choice|alternative|version)\b|方案|[选選][项項做]|任[选選]")
 
 
@@ -52,6 +53,15 @@ def check_items(items: Sequence[Item], stated: Decimal | None) -> None:
     for item in items:
         check_words(item)
         check_items(item.children, item.worth.points if item.worth else None)
+
+
+def check_bands(sketch: Sketch, text: str) -> None:
+    """A band's number is a grade and not points, so parts that each get one may be averaged."""
+    scales = [tuple((each.low, each.high) for each in item.levels) for item in sketch.items]
+    one_scale = len(scales) > 1 and len(set(scales)) == 1 and bool(scales[0])
+    numbered = one_scale and all(low == high for low, high in scales[0])
+    if numbered and sketch.total is None and _BAND.search(text):
+        raise DoubtError("bands that may be added or averaged")
 
 
 def speaks_of_points(text: str) -> bool:

@@ -11,7 +11,7 @@ from itertools import groupby
 
 from loop.rubric.figures import length_in_words
 from loop.rubric.parse import penalties
-from loop.rubric.parse.doubts import speaks_of_points
+from loop.rubric.parse.doubts import check_bands, speaks_of_points
 from loop.rubric.parse.entries import has_points, read_entries, worth_of
 from loop.rubric.parse.grid import read_grid
 from loop.rubric.parse.hierarchy import settle
@@ -65,6 +65,7 @@ def read_outline(lines: Sequence[Line], start: int = 0) -> Outline:
     for line in lines[:start]:
         reader.read_task(line)
     reader.read()
+    check_bands(reader.sketch, "\n".join(" ".join(line.cells) or line.text for line in lines))
     return Outline(reader.sketch, reader.notes)
 
 
