@@ -51,14 +51,13 @@ def ask(
 
 
 def _request(text: str) -> str:
-    from bot.cli.inputs import STDIN, bytes_of, name_of
-    from redraft.documents import read_text
+    from bot.cli.inputs import STDIN, bytes_of, text_in
 
     if text != STDIN:
         return text.encode(errors="replace").decode()
     piped = bytes_of(STDIN)
     # An empty pipe is an empty request, not a file without text.
-    return read_text(name_of(STDIN), piped) if piped.strip() else ""
+    return text_in(STDIN, piped) if piped.strip() else ""
 
 
 async def _answer(

@@ -29,8 +29,12 @@ def bytes_of(path: str) -> bytes:
 
 
 def text_of(path: str) -> str:
+    return text_in(path, bytes_of(path))
+
+
+def text_in(path: str, content: bytes) -> str:
     """What was left out of it is told on standard error."""
-    document = read_document(name_of(path), bytes_of(path))
+    document = read_document(name_of(path), content)
     for note in document.notes:
         tell(note)
     return document.text

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
+from zlib import crc32
 
 from sqlmodel import Session
 
@@ -14,7 +15,7 @@ from bot.core.cards import Card, File, plain_card
 from bot.core.ports import Contact, Incoming, Press, Quoted
 from bot.core.services import Services
 from loop.values import BadInputError
-from redraft.documents import read_text
+from redraft.documents import read_document
 from storage import receipts, turns
 from storage.tables import Chat, Turn
 
@@ -119,12 +120,15 @@ class Command:
     """Its buttons name stored things by their ids, which a restore gives out anew."""
 
 
-async def with_file(text: str, file: File | None) -> str:
-    """A caption followed by its document's text."""
+async def with_file(visit: Visit, text: str, file: File | None) -> str:
+    """A caption followed by its document's text. The user is told what was left out of that."""
     if file is None:
         return text.strip()
-    content = await asyncio.to_thread(read_text, file.name, file.content)
-    return f"{text}\n\n{content}".strip()
+    document = await asyncio.to_thread(read_document, file.name, file.content)
+    if document.notes:
+        notes = "\n".join(map(visit.words.notice, document.notes))
+        await visit.show(plain_card(notes), f"notes-{crc32(file.content):x}")
+    return f"{text}\n\n{document.text}".strip()
 
 
 def described(

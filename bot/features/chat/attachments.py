@@ -12,12 +12,12 @@ from loop.values import BadInputError
 MOST_PHOTOS = 10
 
 
-async def with_documents(text: str, files: Sequence[File | None]) -> str:
+async def with_documents(visit: Visit, text: str, files: Sequence[File | None]) -> str:
     """Each of several stands under its name, by which the user may refer to it."""
     documents = [file for file in files if file and not is_picture(file)]
     if len(documents) < 2:
-        return await with_file(text, documents[0] if documents else None)
-    named = [await with_file(f"[{file.name}]", file) for file in documents]
+        return await with_file(visit, text, documents[0] if documents else None)
+    named = [await with_file(visit, f"[{file.name}]", file) for file in documents]
     return "\n\n".join([text, *named]).strip()
 
 
@@ -25,7 +25,7 @@ async def forwarded_text(visit: Visit) -> str:
     passages = []
     for part in visit.message.forwards if visit.message else ():
         heading = visit.words("telegram.forwarded", origin=part.origin)
-        passages.append(f"{heading}\n{await with_documents(part.text, [part.file])}".strip())
+        passages.append(f"{heading}\n{await with_documents(visit, part.text, [part.file])}".strip())
     return "\n\n".join(passages)
 
 

@@ -19,7 +19,7 @@ from storage.tables import Turn
 
 async def claim(visit: Visit, text: str) -> bool:
     """Any plain message is a request, with its files and with what it forwards or replies to."""
-    request = await with_documents(text, visit.message.files if visit.message else [])
+    request = await with_documents(visit, text, visit.message.files if visit.message else [])
     given = await _context(visit)
     if forwarded := await forwarded_text(visit):
         request = request or visit.words("telegram.no_comment")
@@ -37,7 +37,7 @@ async def claim(visit: Visit, text: str) -> bool:
 async def _context(visit: Visit) -> ReplyInput:
     if visit.quoted is None:
         return ReplyInput()
-    quote = await with_documents(visit.quoted.text, [visit.quoted.file])
+    quote = await with_documents(visit, visit.quoted.text, [visit.quoted.file])
     turn = await visit.quoted_turn()
     if turn and turn.reply:
         # The card's text says more than the turn does only if the user picked a passage from it.

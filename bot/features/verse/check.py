@@ -46,7 +46,7 @@ def command(font: Path | None = None) -> Command:
 
 async def run(visit: Visit, text: str, font: Path | None = None) -> None:
     if visit.file:
-        name, poem, usual = text, await with_file("", visit.file), None
+        name, poem, usual = text, await with_file(visit, "", visit.file), None
     elif is_only_a_name(text) and (visit.quoted or not text or await _is_form(text)):
         name, (poem, usual) = text, await _replied_to(visit)
     else:
@@ -88,7 +88,9 @@ async def _replied_to(visit: Visit) -> tuple[str, str | None]:
         if picked and picked != poem and picked in poem:
             poem, form = picked, None
     elif quoted and quoted.card_key is None:
-        poem = await with_file("" if quoted.file else _COMMAND.sub("", quoted.text), quoted.file)
+        poem = await with_file(
+            visit, "" if quoted.file else _COMMAND.sub("", quoted.text), quoted.file
+        )
     elif not quoted:
         found = await visit.read(lambda db: pieces.in_hand(db, visit.chat.id, visit.topic_id))
         poem, form = (
