@@ -2,17 +2,19 @@
 
 import io
 import re
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from loop.limits import MAX_FILE_BYTES
 from loop.text import ending
-from loop.values import BadInputError, Notice
+from loop.values import BadInputError, Notice, Values
 from redraft.documents.contents import Archive, Document, Part, Workbook, has_few_words, notes_on
 from redraft.documents.decoding import decode
 from redraft.documents.file_types import MAX_FILES
@@ -51,21 +53,30 @@ class HandIn(Document):
         return self.stated_author or author_of(self.text[:2000])
 
 
-def hand_ins(name: str, content: bytes) -> Iterator[HandIn]:
-    """The texts in a file. Each is read when it is asked for; a bad one comes with its refusal."""
-    return _of_file(name, lambda: content, may_unpack=True)
+def hand_ins(name: str, content: bytes, most: int = sys.maxsize) -> Iterator[HandIn]:
+    """The texts in a file. Each is read when it is asked for; a bad one comes with its refusal.
+
+    A zip or a sheet of over `most` texts is refused whole. The rows of a sheet inside a zip cannot
+    be counted beforehand, so there it is the rest that is refused.
+    """
+    texts = _of_file(name, lambda: content, most, may_unpack=True)
+    yield from islice(texts, most)
+    if beyond := next(texts, None):
+        values: Values = {"name": name, "limit": most, "first": beyond.name}
+        yield HandIn(name=name, refusal=Notice(code="file_rest_not_taken", values=values))
 
 
 def hand_ins_at(path: Path) -> Iterator[HandIn]:
     """As `hand_ins`, for a file or a folder on disk."""
     if not path.is_dir():
-        return _of_file(_printable(path.name), partial(_content_of, path), may_unpack=True)
+        name = _printable(path.name)
+        return _of_file(name, partial(_content_of, path), sys.maxsize, may_unpack=True)
     files = {
         _printable(each.relative_to(path).as_posix()): partial(_content_of, each)
         for each in path.rglob("*")
         if each.is_file()
     }
-    return _of_files(_printable(path.resolve().name), files, may_unpack=True)
+    return _of_files(_printable(path.resolve().name), files, sys.maxsize, may_unpack=True)
 
 
 def joined(pages: Sequence[HandIn]) -> HandIn:
@@ -110,17 +121,19 @@ def _content_of(path: Path) -> bytes:
         raise BadInputError("file_unreadable", path=shown, detail=detail) from None
 
 
-def _of_file(name: str, fetch: Callable[[], bytes], *, may_unpack: bool) -> Iterator[HandIn]:
+def _of_file(
+    name: str, fetch: Callable[[], bytes], most: int, *, may_unpack: bool
+) -> Iterator[HandIn]:
     try:
         content = fetch()
         if ending(name) in {"csv", "tsv"}:
-            yield from _of_form(name, read_table(name, content))
+            yield from _of_form(name, read_table(name, content), most)
             return
         match found := read_file(name, content):
             case Workbook():
-                yield from _of_form(name, table_in(name, found, set()))
+                yield from _of_form(name, table_in(name, found, set()), most)
             case Archive() if may_unpack:
-                yield from _of_zip(name, content)
+                yield from _of_zip(name, content, most)
             case Archive():
                 raise BadInputError("file_is_zip", name=name)
             case Document():
@@ -144,7 +157,13 @@ def _checked(hand_in: HandIn) -> HandIn:
     return hand_in
 
 
-def _of_form(name: str, table: Table) -> Iterable[HandIn]:
+def _check_count(name: str, found: int, most: int) -> None:
+    if found > most:
+        raise BadInputError("file_too_many_texts", name=name, found=found, limit=most)
+
+
+def _of_form(name: str, table: Table, most: int) -> Iterable[HandIn]:
+    _check_count(name, len(table.rows), most)
     notes = table.notes
     for row, author, text in responses(name, table):
         row_name = f"{name}:{row.number}"
@@ -156,7 +175,7 @@ def _of_form(name: str, table: Table) -> Iterable[HandIn]:
             notes = ()
 
 
-def _of_zip(name: str, content: bytes) -> Iterator[HandIn]:
+def _of_zip(name: str, content: bytes, most: int) -> Iterator[HandIn]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = [each for each in archive.infolist() if not each.is_dir()]
         files: dict[str, Callable[[], bytes]] = {}
@@ -164,7 +183,7 @@ def _of_zip(name: str, content: bytes) -> Iterator[HandIn]:
             while path in files:
                 path = str((taken := PurePosixPath(path)).with_stem(f"{taken.stem}+"))
             files[path] = partial(_unpacked, path, archive, member)
-        yield from _of_files(name, files, may_unpack=False)
+        yield from _of_files(name, files, most, may_unpack=False)
 
 
 def _paths(name: str, members: Sequence[zipfile.ZipInfo]) -> list[str]:
@@ -191,7 +210,7 @@ def _unpacked(path: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> b
 
 
 def _of_files(
-    name: str, files: Mapping[str, Callable[[], bytes]], *, may_unpack: bool
+    name: str, files: Mapping[str, Callable[[], bytes]], most: int, *, may_unpack: bool
 ) -> Iterator[HandIn]:
     paths = [path for path in files if not is_clutter(path)]
     if not 0 < len(paths) <= MAX_FILES:
@@ -200,13 +219,16 @@ def _of_files(
             name=name, refusal=Notice(code=code, values={"name": name, "limit": MAX_FILES})
         )
         return
-    heavy = 0
-    for pages in essays_among(paths):
+    essays, heavy = essays_among(paths), 0
+    _check_count(name, len(essays), most)
+    for pages in essays:
         if heavy >= _MAX_HEAVY_FILES:
             values = {"name": pages[0], "source": name}
             yield HandIn(name=pages[0], refusal=Notice(code="file_not_tried", values=values))
             continue
-        read = (each for at in pages for each in _of_file(at, files[at], may_unpack=may_unpack))
+        read = (
+            each for at in pages for each in _of_file(at, files[at], most, may_unpack=may_unpack)
+        )
         for found in read if len(pages) == 1 else [joined(list(read))]:
             heavy += bool(found.refusal and found.refusal.code == "file_too_heavy")
             yield replace(found, stated_author=found.stated_author or owner_of(pages[0]))

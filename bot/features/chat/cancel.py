@@ -1,4 +1,4 @@
-"""/cancel and the Stop button: end the turn that is running, or the one pointed at."""
+"""/cancel and the Stop button: end the turn that is running, the one pointed at, or all."""
 
 from sqlmodel import Session
 
@@ -9,14 +9,17 @@ from loop.values import BadInputError
 from storage import turns
 from storage.tables import Turn
 
+_ALL = {"all", "全部"}
 
-async def run(visit: Visit, _text: str) -> None:
+
+async def run(visit: Visit, text: str) -> None:
+    if text.casefold() in _ALL:
+        return await _stop_all(visit)
     stopped = await _stop(visit, await visit.quoted_turn())
     queue = await visit.read(lambda db: turns.unfinished_in(db, visit.chat.id, visit.topic_id))
     if stopped and queue:
-        await visit.say("chat.stopped_with_queue", count=len(queue))
-    else:
-        await visit.say("chat.stopped" if stopped else "chat.nothing_to_stop")
+        return await visit.say("chat.stopped_with_queue", count=len(queue))
+    return await visit.say("chat.stopped" if stopped else "chat.nothing_to_stop")
 
 
 async def press(visit: Visit, turn_id: str) -> str:
@@ -29,17 +32,37 @@ async def _stop(visit: Visit, chosen: Turn | None) -> bool:
     turn_id = await visit.once(lambda db: _cancel(db, visit, chosen))
     if turn_id is None:
         return False
-    await visit.services.turns.cancel(turn_id)
-    await ending.show_ending(visit.services, turn_id)
+    await _end(visit, turn_id)
     return True
 
 
+async def _stop_all(visit: Visit) -> None:
+    def cancel_all(db: Session) -> list[int]:
+        stoppable = _stoppable(db, visit, None)
+        return [turn.id for turn in stoppable if ending.cancel(db, visit.services, turn.id)]
+
+    stopped = await visit.once(cancel_all)
+    await visit.say("chat.stopped" if stopped else "chat.nothing_to_stop")
+    # The last first, so that none starts when the one before it ends.
+    for turn_id in reversed(stopped):
+        await _end(visit, turn_id)
+
+
+async def _end(visit: Visit, turn_id: int) -> None:
+    await visit.services.turns.cancel(turn_id)
+    await ending.show_ending(visit.services, turn_id)
+
+
 def _cancel(db: Session, visit: Visit, chosen: Turn | None) -> int | None:
+    stoppable = _stoppable(db, visit, chosen)
+    return next((turn.id for turn in stoppable if ending.cancel(db, visit.services, turn.id)), None)
+
+
+def _stoppable(db: Session, visit: Visit, chosen: Turn | None) -> list[Turn]:
+    """The user's own, or for an admin who has none, other people's."""
     queue = turns.unfinished_in(db, visit.chat.id, visit.topic_id)
     meant = [turn for turn in queue if chosen is None or turn.id == chosen.id]
     own = [turn for turn in meant if turn.sender_id == visit.contact.sender.id]
     if meant and not own and Access.GROUP_ADMIN not in visit.access:
         raise BadInputError("not_your_turn")
-    return next(
-        (turn.id for turn in own or meant if ending.cancel(db, visit.services, turn.id)), None
-    )
+    return own or meant

@@ -29,6 +29,8 @@ T = TypeVar("T")
 Source = Sequence[File] | str
 """One file, the photos of one text, or a pasted text."""
 
+MAX_TEXTS_IN_A_FILE = 500
+"""They all pass the limit on the queue, and each costs a call and a message."""
 _LABEL_CHARACTERS = 40
 
 
@@ -103,7 +105,7 @@ def _texts(source: Source, name: str) -> Iterator[HandIn]:
     if isinstance(source, str):
         yield HandIn(name=name, parts=(source,))
     elif len(source) == 1:
-        yield from hand_ins(source[0].name, source[0].content)
+        yield from hand_ins(source[0].name, source[0].content, MAX_TEXTS_IN_A_FILE)
     else:
         yield joined([page for file in source for page in hand_ins(file.name, file.content)])
 
