@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
-from difflib import SequenceMatcher
 
+from loop.judge.typos import verified_typos
 from loop.model.replies import read_json
 from loop.rubric.model import ASKED, Criterion, Rubric, is_plain
 from loop.rubric.scoring import is_band, is_met, level_percent, scale
-from loop.text.quotes import locate, verified
+from loop.text.quotes import verified
 from loop.verdict import Rating, Typo
 
 _MARKER = re.compile(r"VERDICT\W{1,8}(DONE|MORE)\b", re.IGNORECASE)
@@ -18,10 +18,6 @@ _NOTHING = re.compile(
     r"|无|無|否|没有|暂无|不适用)?\W*",
     re.IGNORECASE,
 )
-
-_WORD_OR_CHARACTER = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+(?:['’][a-z]+)?")
-
-Change = tuple[tuple[str, ...], tuple[str, ...]]
 
 
 @dataclass
@@ -136,31 +132,3 @@ def _plain_entries(
     if markers and not _MARKER.search(draft):
         return {ASKED: {"rating": "A", "reasoning": prose}}
     return {}
-
-
-def verified_typos(listed: Sequence[object], draft: str) -> tuple[Typo, ...]:
-    """Those that stand in the draft and change something, the same mistake counted once."""
-    words = f" {' '.join(_words(draft))} "
-    distinct: dict[tuple[Change, ...], Typo] = {}
-    for each in listed:
-        fields = each if isinstance(each, Mapping) else {}
-        quote, correction = fields.get("quote"), fields.get("correction")
-        if not isinstance(quote, str) or not isinstance(correction, str):
-            continue
-        span = locate(quote, draft) if f" {' '.join(_words(quote))} " in words else None
-        if span and (changes := _changes(quote, correction)):
-            distinct.setdefault(changes, Typo(quote=draft[slice(*span)], correction=correction))
-    return tuple(distinct.values())
-
-
-def _words(text: str) -> list[str]:
-    return _WORD_OR_CHARACTER.findall(text.casefold().replace("’", "'"))
-
-
-def _changes(quote: str, correction: str) -> tuple[Change, ...]:
-    wrong, right = _words(quote), _words(correction)
-    return tuple(
-        (tuple(wrong[a:b]), tuple(right[c:d]))
-        for change, a, b, c, d in SequenceMatcher(None, wrong, right).get_opcodes()
-        if change != "equal"
-    )

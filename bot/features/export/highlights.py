@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from typing import Literal
 
 import prosody
+from loop.judge.typos import places_of
 from loop.text import locate
 from loop.verdict import Verdict
 
@@ -51,8 +52,7 @@ def _evidence(draft: str, verdict: Verdict) -> Iterator[Highlight]:
 
 def _typos(draft: str, verdict: Verdict) -> Iterator[Highlight]:
     for typo in verdict.typos:
-        if place := locate(typo.quote, draft):
-            yield Highlight(*place, "fault")
+        yield from (Highlight(*place, "fault") for place in places_of(typo, draft))
 
 
 def _faults(draft: str, verdict: Verdict) -> Iterator[Highlight]:

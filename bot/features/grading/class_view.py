@@ -9,6 +9,7 @@ from bot.catalogue import Words
 from bot.core.cards import Block, code, shortened, titled
 from bot.features.grading.marks import Mark
 from bot.features.grading.report import bar
+from loop.judge.typos import without_context
 from loop.rubric import two_places
 from loop.verdict import Verdict
 
@@ -50,7 +51,8 @@ class ClassView:
         for name, advice in dict(self._weak_in(verdict)).items():
             self._weaknesses[name] += 1
             self._advice[name] = self._advice.get(name) or advice
-        self._typos.update(f"{typo.quote} → {typo.correction}" for typo in verdict.typos)
+        typos = map(without_context, verdict.typos)
+        self._typos.update(f"{typo.quote} → {typo.correction}" for typo in typos)
 
     def summary_line(self) -> str:
         words = self._words

@@ -92,10 +92,12 @@ class Paper(Frozen):
 
     @property
     def file_stem(self) -> str:
-        """For ann/essay.docx, its folder. A sheet's row keeps its number."""
+        """For ann/essay.docx, its folder. A sheet's row keeps its number. `-` names nobody."""
         path = PurePosixPath(self.name.partition(" · ")[0])
         stem = path.stem if path.suffix[1:].isalnum() else path.name
-        return path.parent.name if path.parent.name and _NAMELESS.fullmatch(stem) else stem
+        if path.parent.name and _NAMELESS.fullmatch(stem):
+            return path.parent.name
+        return stem if any(map(str.isalnum, stem)) else ""
 
     @property
     def pupil(self) -> str:

@@ -13,9 +13,10 @@ from jinja2 import Environment
 from bot.catalogue import Words
 from bot.core.changes import changes
 from bot.core.templating import base_style, encodable, language_tag, page_environment
-from bot.features.grading.marks import Mark
+from bot.features.grading.marks import Mark, opening_of
 from bot.features.grading.report import rating_label, sum_lines
 from loop.checks import language_of
+from loop.judge.typos import places_of, without_context
 from loop.verdict import Typo
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -25,13 +26,16 @@ _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|(?:com|lpt)\d")
 
 def pupil_page(words: Words, mark: Mark) -> bytes:
     """An HTML document with no script, no model's name, and nothing of any other pupil."""
-    paper = mark.paper
+    paper, typos = mark.paper, mark.verdict.typos if mark.verdict else ()
     page = (
         _environment(words)
         .get_template("pupil.html")
         .render(
             mark=mark,
             verdict=mark.verdict,
+            name=_name(mark),
+            paragraphs=_paragraphs(mark.text, typos),
+            unplaced=[typo for typo in typos if not places_of(typo, mark.text)],
             language=language_tag(language_of(mark.text)),
             changed=paper.replaces and paper.earlier and changes(paper.earlier.text, mark.text),
             style=base_style() + (_TEMPLATES / "pupil.css").read_text("utf-8"),
@@ -40,9 +44,13 @@ def pupil_page(words: Words, mark: Mark) -> bytes:
     return encodable(page).encode()
 
 
+def _name(mark: Mark) -> str:
+    return mark.paper.pupil or opening_of(mark.text)
+
+
 def page_stem(mark: Mark) -> str:
     """The pupil's name, as any system can store it."""
-    name = " ".join(re.findall(r"[\w'’·-]+", mark.paper.pupil or mark.title))
+    name = " ".join(re.findall(r"[\w'’·-]+", _name(mark)))
     stem = name[:_MAX_NAME_CHARACTERS].strip() or "text"
     return f"{stem}_" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
 
@@ -67,23 +75,26 @@ class PageZip:
         self._archive.close()
 
 
-def with_typos(line: str, typos: Sequence[Typo]) -> Iterator[tuple[str, str]]:
-    """The line in stretches, each with its correction if it is a typo, wherever that recurs."""
-    corrections = {typo.quote: typo.correction for typo in typos}
-    if not corrections:
-        yield line, ""
-        return
-    choices = "|".join(map(re.escape, sorted(corrections, key=len, reverse=True)))
-    # Only Latin letters make a word run on: Chinese has no spaces to go by.
-    for place, stretch in enumerate(re.split(rf"(?<![A-Za-z])({choices})(?![A-Za-z])", line)):
-        yield stretch, corrections[stretch] if place % 2 else ""
+def _paragraphs(text: str, typos: Sequence[Typo]) -> Iterator[list[tuple[str, str]]]:
+    """Each line in stretches, and each stretch with its correction if it is a typo."""
+    places = sorted(
+        (*place, without_context(typo).correction)
+        for typo in typos
+        for place in places_of(typo, text)
+    )
+    for line in re.finditer(r"(?m)^[^\S\n]*\S.*", text):
+        stretches, done = [], line.start()
+        for start, end, correction in places:
+            if done <= start < line.end():
+                stretches += [(text[done:start], ""), (text[start:end], correction)]
+                done = end
+        yield [*stretches, (text[done : line.end()], "")]
 
 
 @cache
 def _environment(words: Words) -> Environment:
     environment = page_environment(_TEMPLATES, words)
     environment.globals.update(
-        with_typos=with_typos,
         rating_label=partial(rating_label, words),
         sum_lines=partial(sum_lines, words),
     )

@@ -79,7 +79,7 @@ def everywhere(text):
         rubric=rubric,
         metadata={text: 1},
         faults=run_checks(checks, ""),
-        typos=[Typo(quote=text, correction=text)],
+        typos=[Typo(quote=text, correction=f"x{text}x")],
         impossible=text,
         failure=Failure(kind="provider", host=text, model=text, detail=text),
     )
