@@ -48,10 +48,12 @@ class Tools:
         self._loop: Loop | None = None
         self._building = asyncio.Lock()
 
-    def check_verse(self, text: str, form: Name | None = None) -> Json:
+    def check_verse(
+        self, text: str, form: Annotated[str, Field(max_length=1000)] | None = None
+    ) -> Json:
         with self._worded():
             check_size(text)
-            return report_json(self._words, prosody.check(text, form))
+            return report_json(self._words, prosody.check(text, form or None))
 
     def look_up_form(self, name: Name) -> Json:
         if found := prosody.pattern(name):

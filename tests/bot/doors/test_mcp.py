@@ -31,6 +31,7 @@ async def test_with_no_model_the_verse_tools_work_and_the_others_say_what_to_set
     async with Client(server) as client:
         tools = (await client.list_tools()).tools
         checked = await client.call_tool("check_verse", {"text": OFF_TONE, "form": "五绝"})
+        unnamed = await client.call_tool("check_verse", {"text": OFF_TONE, "form": ""})
         form = await client.call_tool("look_up_form", {"name": "haiku"})
         misspelt = await client.call_tool("look_up_form", {"name": "vilanele"})
         rhymes = await client.call_tool("find_rhymes", {"word": "rain"})
@@ -41,6 +42,7 @@ async def test_with_no_model_the_verse_tools_work_and_the_others_say_what_to_set
     ]
     assert "suggest" in tools[0].description.partition(".")[0]
     assert checked.structured_content == printed("check", "--form", "五绝", stdin=OFF_TONE)
+    assert unnamed.structured_content["form"] == "五绝"
     assert any(fault["suggestions"] for fault in checked.structured_content["faults"])
     assert [line["length"] for line in form.structured_content["stanzas"][0]] == [5, 7, 5]
     assert (misspelt.is_error, "villanelle" in misspelt.content[0].text) == (True, True)
