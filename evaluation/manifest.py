@@ -5,14 +5,20 @@ import json
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
+from loop.rubric import Rubric
+from loop.rubric.parse import Unsure
 from loop.values import Frozen, Notice
 
 Kind = Literal["labelled", "generation", "verdicts", "pairs", "scores"]
 Setting = bool | int | float | str | None
 
 _FIRST_RELEASES_PROMPTS = "f5015cc44a6d8d18"
+_LATER_RUBRIC_FIELDS = {
+    *("guide", "weight", "of_score", "rulings", "mean", "rounding", "letters"),
+    *("unchecked", "each", "part"),
+}
 
 
 class Source(Frozen):
@@ -97,6 +103,18 @@ class Manifest(Frozen):
 
 def digest(content: bytes | str) -> str:
     return hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def rubric_json(rubric: Rubric | Unsure) -> str:
+    """What is hashed of a rubric. Fields that it does not use leave the first release's hash."""
+
+    later = _LATER_RUBRIC_FIELDS | ({"warnings"} if isinstance(rubric, Unsure) else set())
+
+    def kept(fields: dict[str, Any]) -> dict[str, Any]:
+        return {name: each for name, each in fields.items() if each or name not in later}
+
+    fields = json.loads(rubric.model_dump_json(), object_hook=kept)
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
 
 def rows_digest(rows: Iterable[Iterable[object]]) -> str:

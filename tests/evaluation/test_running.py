@@ -5,11 +5,11 @@ import pytest
 
 from evaluation.comparison import compare
 from evaluation.folder import Folder
-from evaluation.manifest import source
+from evaluation.manifest import digest, rubric_json, source
 from evaluation.running import Pace
 from loop import BadInputError, ModelError
 from loop.rubric import built_in
-from loop.rubric.parse import Unsure
+from loop.rubric.parse import Unsure, read_rubric
 from tests.evaluation.sets import by_text, labelled, manifest, run, statuses
 from tests.fakes.scripted import Fail, Gate, ScriptedModel
 
@@ -62,6 +62,18 @@ async def test_a_folder_of_another_run_is_refused(tmp_path):
         Folder(tmp_path, manifest(trial, rounds=1))
     with pytest.raises(BadInputError, match="changed='data'"):
         Folder(tmp_path, manifest(trial_of(ScriptedModel(), "abd")))
+
+
+@pytest.mark.parametrize(
+    ("text", "released"),
+    [
+        ("- Ideas (4 points)\n- 文采 (4 points)", "7cad002392d3"),
+        ("- Ideas (4 points)\n- Under 50 words (4 points)", "286f0945998d"),
+        ("Be nice and give more marks when it is good, half of them for style", "a6528b4d969c"),
+    ],
+)
+def test_a_rubric_has_the_hash_that_the_first_release_gave_it(text, released):
+    assert digest(rubric_json(read_rubric(text)))[:12] == released
 
 
 async def test_a_rubric_in_prose_is_read_once_for_a_run_and_its_resumptions(tmp_path):

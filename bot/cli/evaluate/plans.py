@@ -15,7 +15,7 @@ from evaluation.answer_key import AnswerKey, answer_key
 from evaluation.generation import GenerationTrial, read_requests
 from evaluation.judging import JudgingTrial, read_judging
 from evaluation.labelled import LabelledTrial, read_labelled
-from evaluation.manifest import Kind, Prompt, Setting, Source, digest, source
+from evaluation.manifest import Kind, Prompt, Setting, Source, digest, rubric_json, source
 from evaluation.optimising import Key
 from evaluation.results import Trial
 from evaluation.sheet import RowError, Sheet, listed
@@ -44,7 +44,7 @@ class Sources:
             self.recorded["task"] = source(Path(task), digest(self.task.text))
             self.prompts["task"] = Prompt.of(self.task.text, own=True)
         if rubric and (given := self.rubric("en")):
-            self.recorded["rubric"] = source(Path(rubric), digest(given.model_dump_json()))
+            self.recorded["rubric"] = source(Path(rubric), digest(rubric_json(given)))
             written = given.text if isinstance(given, Unsure) else export_rubric(given)
             self.prompts["rubric"] = Prompt.of(written, own=False)
 
@@ -184,5 +184,5 @@ def _distinct(rubrics: Iterable[Rubric | Unsure | None]) -> list[Rubric | Unsure
 
 def _hashed(rubrics: list[Rubric | Unsure]) -> dict[str, Setting]:
     """A rubric file that a row names can change while the data does not."""
-    texts = sorted({each.model_dump_json() for each in rubrics})
+    texts = sorted(set(map(rubric_json, rubrics)))
     return {"rubrics": digest("".join(texts))[:12]} if texts else {}
