@@ -29,6 +29,8 @@ T = TypeVar("T")
 # Telegram offers an update again for a day at most.
 _KEYS_ARE_KEPT = timedelta(days=2)
 _MOST_ATTEMPTS = 3
+# Nothing tells a kill from outside from one that the update caused, and bare text seldom does.
+_MOST_ATTEMPTS_WITHOUT_A_FILE = 30
 
 
 class Inbox:
@@ -178,10 +180,11 @@ class Inbox:
         """It was left by a process that ended, and may be what ended it."""
         count = partial(self._store, partial(inbox.count_attempt, key=key_of(action[0])))
         so_far = await self._store(partial(inbox.attempts, key=key_of(action[0])))
-        if so_far >= _MOST_ATTEMPTS:
+        most = _MOST_ATTEMPTS if _brings_a_file(action) else _MOST_ATTEMPTS_WITHOUT_A_FILE
+        if so_far >= most:
             logger.error("Update %d has ended the process %d times", action[0].update_id, so_far)
             await self._apologies.for_giving_up(action[0])
-        elif so_far == _MOST_ATTEMPTS - 1:
+        elif so_far == most - 1:
             async with self._last_chance:  # One at a time, so that no other shares the blame.
                 await count()
                 await self._handle(action)
@@ -204,6 +207,11 @@ class Inbox:
 
     async def _store(self, work: Callable[[Session], T]) -> T:
         return await until_database_is_back(partial(self._database.transact, work))
+
+
+def _brings_a_file(action: Sequence[Update]) -> bool:
+    own = messages_in(action)
+    return any(each and has_file(each) for each in (*own, *(m.reply_to_message for m in own)))
 
 
 def _takes_a_while(message: Message) -> bool:

@@ -17,6 +17,9 @@ class Fatal:
     def __init__(self):
         self.begun = asyncio.Queue()
 
+    async def show_typing(self, _message):
+        """It has no chat to show that in."""
+
     async def handle(self, updates, _comment):
         self.begun.put_nowait(text := updates[0].message.text)
         if text == "poison":
@@ -24,7 +27,7 @@ class Fatal:
 
 
 @pytest.fixture
-async def door(database):
+async def door(database, request):
     with BotAPI() as api:
         async with Bot(TOKEN, f"{api.url}/bot") as bot:
             chat, adapter = api.private(), Fatal()
@@ -32,8 +35,9 @@ async def door(database):
             def new_process():
                 return Inbox(bot, database, adapter, Apologies(bot))
 
-            texts = ("poison", "next")
-            updates = [Update.de_json(api.push(message=chat.compose(t)), bot) for t in texts]
+            file = {"document": {"file_id": "f", "file_unique_id": "f"}}
+            sent = (chat.compose("poison", **getattr(request, "param", file)), chat.compose("next"))
+            updates = [Update.de_json(api.push(message=each), bot) for each in sent]
             await new_process().accept(updates)
             assert await adapter.begun.get() == "poison"
             yield chat, adapter, new_process
@@ -47,6 +51,14 @@ async def test_an_update_that_has_killed_three_processes_is_given_up(door):
         assert await adapter.begun.get() == expected
     await inbox.finish(30)
     assert "given it up" in chat.texts[0]
+
+
+@pytest.mark.parametrize("door", [{}], indirect=True)
+async def test_a_run_of_kills_is_not_blamed_on_a_bare_text(door):
+    _, adapter, new_process = door
+    for _ in range(4):
+        await new_process().resume()
+        assert await adapter.begun.get() == "poison"
 
 
 async def test_orderly_stops_are_not_held_against_an_update(door):
