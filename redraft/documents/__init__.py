@@ -3,6 +3,7 @@
 All but a small plain text is parsed in a child process, within limits on time and memory.
 """
 
+from redraft.documents.contents import has_few_words
 from redraft.documents.file_types import sniff
 from redraft.documents.handing_in import HandIn, check_not_link, hand_ins, hand_ins_at, joined
 from redraft.documents.rubric_files import read_rubric_file
@@ -18,6 +19,7 @@ __all__ = [
     "check_not_link",
     "hand_ins",
     "hand_ins_at",
+    "has_few_words",
     "joined",
     "picture_reader",
     "read_document",

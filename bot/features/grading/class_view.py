@@ -7,10 +7,10 @@ from statistics import mean, median
 
 from bot.catalogue import Words
 from bot.core.cards import Block, code, shortened, titled
-from bot.features.grading.marks import Mark
+from bot.features.grading.marks import Mark, points_of
 from bot.features.grading.report import bar
 from loop.judge.typos import without_context
-from loop.rubric import two_places
+from loop.rubric import Criterion, two_places
 from loop.verdict import Verdict
 
 _BINS = 5
@@ -26,7 +26,7 @@ class ClassView:
         self._words = words
         self._statuses: Counter[str] = Counter()
         self._scores: defaultdict[Decimal, list[Decimal]] = defaultdict(list)
-        self._parts: defaultdict[tuple[str, Decimal], list[Decimal]] = defaultdict(list)
+        self._parts: defaultdict[tuple[str, str, Decimal], list[Decimal]] = defaultdict(list)
         self._levels: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._weaknesses: Counter[str] = Counter()
         self._advice: dict[str, str] = {}
@@ -44,7 +44,10 @@ class ClassView:
         if score := verdict.score:
             self._scores[score.total].append(score.final)
             for each in score.dimensions:
-                self._parts[each.name, each.points].append(each.earned)
+                self._parts["", each.name, each.points].append(each.earned)
+                for criterion in _criteria_within(mark, each.name):
+                    earned = points_of(criterion, mark.percent(criterion.id))
+                    self._parts[each.name, criterion.name, criterion.points].append(earned)
         else:
             for rating in verdict.ratings:
                 self._levels[rating.name][rating.rating] += 1
@@ -67,7 +70,10 @@ class ClassView:
     def blocks(self) -> list[Block]:
         """Marks on different totals are never mixed."""
         words = self._words
-        means = [bar(words, name, mean(got), most) for (name, most), got in self._parts.items()]
+        means = [
+            bar(words, f"· {name}" if within else name, mean(got), most)
+            for (within, name, most), got in self._parts.items()
+        ]
         levels = [
             words("class.levels", name=name, levels=self._counted(counts))
             for name, counts in self._levels.items()
@@ -115,3 +121,10 @@ class ClassView:
         return titled(
             words("class.spread", total=total), [[words("class.range", **figures)], *lines]
         )
+
+
+def _criteria_within(mark: Mark, name: str) -> list[Criterion]:
+    """The scored criteria of a dimension that has several."""
+    parts = (c for each in mark.rubric.dimensions if each.name == name for c in each.criteria)
+    scored = [each for each in parts if each.points and each.id in mark.criteria]
+    return scored if len(scored) > 1 else []

@@ -9,7 +9,7 @@ from storage.tables import Page
 from tests.bot.essays import ESSAY, RUBRIC, UNTITLED
 from tests.bot.features.grading.classroom import file, pages, report_of, rows
 from tests.documents.office import photo, zipped
-from tests.fakes.scripted import Fail, ScriptedModel
+from tests.fakes.scripted import Fail, ScriptedModel, verdict
 
 PHOTO = photo("A page")
 FIRST, SECOND = "Towns need their libraries.", "They lend warrnth and books."
@@ -133,3 +133,23 @@ async def test_what_a_file_loses_is_told_outside_grading_too(bot, caption):
     *_, note, answer = bot.cards.values()
     assert note.text == "Hidden or struck-out text in pond.html was left out."
     assert "Praise me" not in answer.text + "".join(each.text for each in bot.model.requests)
+
+
+async def test_a_remark_that_is_no_reply_does_not_enter_the_class_as_a_text(bot):
+    await bot.ask(ESSAY)
+    assert "reply to that pupil’s report" in (await bot.ask("give Ann 45")).text
+    assert len(judged(bot)) == 1
+    for slogan in ("/grade Read 2 more.", "Lend 3 books."):
+        assert "Total" in (await bot.ask(slogan)).text
+
+
+async def test_the_class_view_has_the_mean_of_each_criterion_within_a_dimension(bot):
+    content = "Content (10 points)\n  - Thesis (6 points)\n  - Evidence (4 points)"
+    await bot.send(f"/rubric {content}\nStyle (5 points)")
+    bot.model.script(verdict=[verdict(c1="C"), verdict()])
+    for text in (ESSAY, UNTITLED):
+        await bot.ask(text)
+    await bot.send("/done")
+    view = next(each.text for each in bot.shown if "Mean by criterion" in each.text)
+    for line in ("Content 8.5/10", "· Thesis 4.5/6", "· Evidence 4/4", "▰ Style 5/5"):
+        assert line in view
