@@ -171,3 +171,14 @@ def test_a_photo_is_graded_by_its_transcript_under_a_corrected_rubric(redraft, m
     rubric = ("--rubric", put("r.txt", UNMARKED), "--correct", "forget style")
     [line] = lines(redraft("grade", put("ann.jpg", photo("A page")), *rubric, "--json"))
     assert (line["transcript"], line["score"], line["usage"]["calls"]) == (UNTITLED, 30, 2)
+
+
+def test_standard_input_is_no_pupils_name(redraft, model, put, tmp_path):
+    model.script(verdict=verdict())
+    table, pages = tmp_path / "marks.csv", tmp_path / "pupils.zip"
+    outputs = ("--csv", str(table), "--pages", str(pages))
+    redraft(
+        "grade", "-", "--rubric", put("r.txt", RUBRIC), *outputs, stdin="# Trams\n\nThey glide."
+    )
+    assert next(csv.DictReader(table.read_text("utf-8-sig").splitlines()))["pupil"] == ""
+    assert list(unzipped(pages.read_bytes())) == ["Trams.html"]

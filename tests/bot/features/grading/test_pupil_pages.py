@@ -4,7 +4,7 @@ import pytest
 
 from bot.catalogue import Words
 from bot.features.grading.marks import Mark, Paper
-from bot.features.grading.pupil_pages import page_stem, pupil_page
+from bot.features.grading.pupil_pages import pupil_page
 from loop.verdict import Status, Typo, Verdict
 
 THEIR = "# Teh shops\n\nTheir shop is over their by teh mill.\nTehran has their like."
@@ -36,8 +36,3 @@ def test_a_real_word_whose_place_is_unknown_is_listed_and_not_marked():
     page = page_of(THEIR, "their", "there")
     assert "Look at each “their” in your text: at least one should be “there”." in page
     assert "<mark" not in page and "is marked" not in page
-
-
-def test_a_text_from_standard_input_is_named_by_its_opening():
-    mark = Mark(Paper(name="-"), THEIR)
-    assert (mark.paper.pupil, page_stem(mark)) == ("", "Teh shops")
