@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,8 @@ class Plan:
     kills: int = 20
     workers: int = 0
     fault_rate: float = 0.1
+    outage: float = 30
+    """Seconds for which every model call fails, once half of the questions have been seen."""
     seed: int = 1
     patience: float = 600
     """Seconds to wait for the last answers."""
@@ -51,6 +54,7 @@ class Result:
     previews_left: int
     telegram_faults: int
     model_faults: int
+    calls_in_the_outage: int
     model_calls_repeated: int
     seconds: int
 
@@ -64,7 +68,8 @@ class Weather:
 
     def __init__(self, plan: Plan) -> None:
         self._random, self._rate = random.Random(plan.seed), plan.fault_rate
-        self.telegram_faults = 0
+        self._plan, self._outage_ends = plan, inf
+        self.telegram_faults = self.calls_in_the_outage = 0
         self.model_faults: set[tuple[str, str]] = set()
         self.model_answers: Counter[tuple[str, str]] = Counter()
 
@@ -83,8 +88,13 @@ class Weather:
         )
 
     def model(self, asked: Asked) -> Any:
-        """A call fails once at most: a provider that stays down rightly gets no answer out."""
-        call = (asked.purpose, max(_QUESTION.findall(asked.text), key=int))
+        """Outside the outage, a call fails once at most."""
+        call = (asked.purpose, max(_QUESTION.findall(asked.text), key=int, default="0"))
+        if int(call[1]) >= self._plan.messages / 2:
+            self._outage_ends = min(self._outage_ends, time.monotonic() + self._plan.outage)
+        if time.monotonic() < self._outage_ends < inf:
+            self.calls_in_the_outage += 1
+            return Fail("provider")
         if call not in self.model_faults and self._random.random() < self._rate:
             self.model_faults.add(call)
             stall = Slow(MODEL_TIMEOUT_SECONDS + 1, HangUp())
@@ -196,6 +206,7 @@ def _count(asked: dict[Chat, list[int]], weather: Weather, seconds: int) -> Resu
         previews_left=sum(each.is_preview for each in messages),
         telegram_faults=weather.telegram_faults,
         model_faults=len(weather.model_faults),
+        calls_in_the_outage=weather.calls_in_the_outage,
         model_calls_repeated=weather.model_answers.total() - len(weather.model_answers),
         seconds=seconds,
     )

@@ -130,6 +130,9 @@ class Settings(BaseSettings):
     transcribe_model: str | None = None
     transcribe_base_url: WebAddress | None = None
     transcribe_api_key: ApiKey | None = None
+    fallback_model: str | None = None
+    fallback_base_url: WebAddress | None = None
+    fallback_api_key: ApiKey | None = None
     local_model: str | None = None
     temperature: float | None = Field(None, ge=0, le=2)
     max_tokens: int | None = Field(None, ge=1)
@@ -201,6 +204,11 @@ class Settings(BaseSettings):
             self.transcribe_model, self.transcribe_base_url, self.transcribe_api_key
         )
 
+    @property
+    def fallback(self) -> Endpoint | None:
+        """None if there is no provider for it."""
+        return self._endpoint(self.fallback_model, self.fallback_base_url, self.fallback_api_key)
+
     def tuned(self, role: str, endpoint: Endpoint | None) -> Endpoint | None:
         """With the role's reasoning effort and extra fields, or else those set for all roles."""
         own_body = getattr(self, f"{role}_extra_body")
@@ -229,6 +237,7 @@ class Settings(BaseSettings):
             self.judge_api_key,
             self.vision_api_key,
             self.transcribe_api_key,
+            self.fallback_api_key,
         ]
         found = [key.get_secret_value() for key in keys if key]
         for url in (
@@ -237,6 +246,7 @@ class Settings(BaseSettings):
             self.judge_base_url,
             self.vision_base_url,
             self.transcribe_base_url,
+            self.fallback_base_url,
         ):
             for password in re.findall(r"(?:://[^:/]*:(?=.*@)|[?&]password=)([^@&]+)", url or ""):
                 found += [password, unquote(password)]

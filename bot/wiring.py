@@ -101,6 +101,7 @@ def build_conversation(
     erase_delivery: "EraseDelivery | None" = None,
 ) -> "Conversation":
     from bot.core.conversation import Conversation
+    from bot.core.outages import Outages
     from bot.core.services import Limits, Services
     from bot.features.registry import COMMANDS, KINDS
     from bot.features.verse import check
@@ -129,6 +130,7 @@ def build_conversation(
         vision=loop.vision,
         transcriber=build_transcriber(settings),
         writers=_further_writers(settings),
+        outages=Outages(build_fallback(settings)),
     )
     return Conversation(services, COMMANDS | {"check": check.command(find_font(settings.font))})
 
@@ -147,6 +149,13 @@ def build_vision(settings: Settings) -> Model | None:
     if not settings.vision_model:
         return None
     return hosted_model(settings, _provided(settings.vision, "vision"))
+
+
+def build_fallback(settings: Settings) -> Model | None:
+    """None unless one is named. Raises `BadInputError` if it has no provider."""
+    if not settings.fallback_model:
+        return None
+    return hosted_model(settings, _provided(settings.fallback, "fallback"))
 
 
 def build_transcriber(settings: Settings) -> Transcriber | None:

@@ -161,11 +161,12 @@ class Calls:
                     return Failure(kind=FailureKind.DEADLINE, model=model.name)
                 started = time.monotonic()
                 answer = await self._complete(model, request, deadline - started)
+                stand_in = answer.stand_in if isinstance(answer, Completion) else ""
                 calls.append(
                     Call(
                         step=self._prefix + (f"{name}.{len(calls) + 1}" if calls else name),
                         purpose=purpose,
-                        model=model.name,
+                        model=stand_in or model.name,
                         usage=answer.usage,
                         seconds=time.monotonic() - started,
                     )

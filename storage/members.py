@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from hashlib import sha256
 
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, func, select
 
 from storage.columns import insert_if_absent, storable
-from storage.tables import Member, OwnerLink, Role
+from storage.tables import Member, OwnerLink, Role, Turn
 
 
 def everyone(db: Session) -> Sequence[Member]:
@@ -27,6 +27,15 @@ def decide(db: Session, name: str, role: Role) -> None:
 
 def has_owner(db: Session) -> bool:
     return db.exec(select(Member).where(Member.role == Role.OWNER)).first() is not None
+
+
+def owners_id(db: Session, named: str) -> int | None:
+    """`named` is the settings' owner, if any. An @name has an id only once it has had a turn."""
+    name = named or db.exec(select(Member.name).where(Member.role == Role.OWNER)).first() or ""
+    if name.startswith("@"):
+        query = select(Turn.sender_id).where(func.lower(Turn.username) == name[1:])
+        return db.exec(query.order_by(col(Turn.id).desc()).limit(1)).first()
+    return int(name) if name.isdecimal() else None
 
 
 def add_link(db: Session, code: str) -> None:

@@ -39,6 +39,7 @@ class StatusCard:
     ) -> None:
         self._words, self._turn_id, self._show, self._pace = words, turn_id, show, pace
         self._doing = words("progress.starting")
+        self._is_waiting = False
         self._draft = ""
         self._previews = 0
         self._written = asyncio.Event()
@@ -53,6 +54,11 @@ class StatusCard:
             self._doing = line
             if isinstance(event, Drafting) and event.best and self._previews:
                 self._draft = event.best.draft
+            await self._refresh(with_draft=self._previews > 0)
+
+    async def on_waiting(self, is_waiting: bool) -> None:
+        if is_waiting != self._is_waiting:
+            self._is_waiting = is_waiting
             await self._refresh(with_draft=self._previews > 0)
 
     @asynccontextmanager
@@ -77,7 +83,8 @@ class StatusCard:
 
     async def _refresh(self, *, with_draft: bool) -> None:
         async with self._showing:
-            card = _with_stop(self._words, self._turn_id, self._doing)
+            doing = self._words("progress.outage") if self._is_waiting else self._doing
+            card = _with_stop(self._words, self._turn_id, doing)
             if with_draft and self._draft.strip():
                 self._previews += 1
                 shown = [

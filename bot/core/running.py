@@ -12,6 +12,8 @@ from sqlmodel import Session
 from bot.catalogue import Words
 from bot.core import budget, keys
 from bot.core.ending import address_of, finish, show_ending
+from bot.core.outages import Patience
+from bot.core.owner_alerts import tell_of_outage
 from bot.core.ports import Address, Urgency
 from bot.core.progress import PACES, StatusCard
 from bot.core.services import Services
@@ -50,8 +52,13 @@ async def run(services: Services, turn_id: int, step: StepRunner) -> None:
     start = await step("start", lambda: database.transact(partial(_start, services, turn_id)))
     if start is not None:
         status = _status_card(services, start)
+        loop = replace(services.loop_with(start.writer), **start.loop_options)
+        if services.outages and start.address.platform == "telegram":
+            tell = partial(tell_of_outage, services)
+            patience = Patience(services.outages, tell, status.on_waiting)
+            loop, step = patience.models(loop), patience.steps(step)
         work = Run(
-            replace(services.loop_with(start.writer), **start.loop_options),
+            loop,
             partial(_on_event, services, turn_id, status),
             in_slots(step, services.slots),
             services.vision,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
+from bot.core.outages import Outages
 from bot.core.ports import Channel, Turns
 from bot.core.turn_kind import TurnKind
 from loop import Loop
@@ -49,6 +50,8 @@ class Services:
     transcriber: Transcriber | None = None
     writers: Mapping[str, Model] = field(default_factory=dict)
     """Those that a chat may choose in place of the loop's own, by name."""
+    outages: Outages | None = None
+    """None where a model's failure is to end the turn at once."""
     now: Callable[[], datetime] = columns.now
 
     def loop_with(self, writer: str | None) -> Loop:

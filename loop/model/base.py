@@ -95,6 +95,8 @@ class Completion(Frozen):
     """With any thinking taken out of its content."""
     usage: Usage
     cut_off: bool = False
+    stand_in: str = ""
+    """The model that answered, where that is not the one that was asked."""
 
 
 class FailureKind(StrEnum):
@@ -120,6 +122,8 @@ class FailureKind(StrEnum):
     """A caller's evaluator raised."""
     EMBEDDED = "embedded"
     """The embedded model could not be loaded or run."""
+    UNAVAILABLE = "unavailable"
+    """An outage, as a chat's users are told of it."""
     NO_VISION = "no_vision"
     REGION = "region"
     """The provider does not serve the country that the call came from."""
@@ -137,6 +141,8 @@ class Failure(Frozen):
     """Where the model was not found, the nearest names that the provider lists."""
     cut_to: int = 0
     """Where the server cut the prompt and answered all the same, the tokens that it kept."""
+    transient: bool = False
+    """It may pass by itself, although it has outlasted the client's retries."""
 
 
 class ModelError(RuntimeError):

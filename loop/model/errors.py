@@ -81,6 +81,7 @@ class Setback:
             detail=detail,
             usage=self.usage,
             cut_to=self.cut_to,
+            transient=self.transient,
         )
 
 

@@ -3,14 +3,15 @@
 A `chat_id` here is Telegram's, since strangers are answered too.
 """
 
+from datetime import datetime
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from sqlalchemy import JSON, BigInteger, Index, Text, UniqueConstraint, text
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
-from storage.columns import column, insert_if_absent, owner, serial
-from storage.tables import NEVER_REUSE_IDS
+from storage.columns import UtcTime, column, insert_if_absent, now, owner, serial
+from storage.tables import NEVER_REUSE_IDS, Chat
 
 Payload = dict[str, Any]
 
@@ -53,6 +54,7 @@ class OutboxCard(SQLModel, table=True):
     version: int = 0
     rank: int | None = None
     """None when there is nothing to send."""
+    changed_at: datetime | None = column(UtcTime(), nullable=True)
 
 
 class OutboxMessage(SQLModel, table=True):
@@ -99,6 +101,7 @@ def put(
     else:
         card.progress, rank = payload, Rank.LATER_PROGRESS if card.shown else Rank.FIRST_PROGRESS
     card.rank, card.version, card.reply_to = rank, card.version + 1, card.reply_to or reply_to
+    card.changed_at = now()
     return rank
 
 
@@ -183,3 +186,11 @@ def move(db: Session, old_chat_id: int, new_chat_id: int) -> None:
 
 def erase(db: Session, chat_id: int) -> None:
     db.exec(delete(OutboxCard).filter_by(chat_id=chat_id))
+
+
+def purge(db: Session, before: datetime | None) -> None:
+    """Delete sent cards of chats that are not stored, such as strangers', and all old ones."""
+    stored = select(Chat.external_id).filter_by(platform="telegram")
+    db.exec(delete(OutboxCard).where(~_IS_DUE, col(OutboxCard.chat_id).not_in(stored)))
+    if before:
+        db.exec(delete(OutboxCard).where(~_IS_DUE, col(OutboxCard.changed_at) < before))

@@ -10,6 +10,7 @@ from bot.catalogue import Words
 from bot.core.budget import today
 from bot.core.services import Services
 from storage import StorageError, erasure, spending, sqlite_file
+from storage.delivery import outbox
 
 logger = logging.getLogger(__name__)
 
@@ -48,9 +49,10 @@ async def purge(services: Services, retention_days: int) -> None:
     transact, now = services.database.transact, services.now()
     await transact(lambda db: erasure.purge_receipts(db, now - _RECEIPTS_ARE_KEPT))
     await transact(lambda db: spending.purge(db, today(services) - timedelta(days=1)))
+    before, total = now - timedelta(days=retention_days), 0
+    await transact(lambda db: outbox.purge(db, before if retention_days else None))
     if not retention_days:
         return
-    before, total = now - timedelta(days=retention_days), 0
     while purged := await transact(lambda db: erasure.purge_turns(db, before, _TURNS_AT_A_TIME)):
         total += purged
     if total:

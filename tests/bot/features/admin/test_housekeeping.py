@@ -6,12 +6,15 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from sqlmodel import func, select
+from sqlmodel import func, select, update
 
 from bot.features.admin.housekeeping import back_up, purge
 from storage import Database
+from storage.columns import now
+from storage.delivery import outbox
+from storage.delivery.outbox import OutboxCard
 from storage.tables import ChatSession, Receipt, Spending, StoredRound, Turn
-from tests.bot.harness import GROUP, Harness
+from tests.bot.harness import GROUP, PRIVATE, Harness
 from tests.process.watching import sql
 
 FIRST_SCHEMA = Path(__file__).parents[3] / "storage" / "database_0001.sql"
@@ -50,6 +53,22 @@ async def test_without_retention_only_old_receipts_and_token_counts_go(bot):
     bot.time += timedelta(days=8)
     await purge(bot.services, retention_days=0)
     assert await counts(bot, Turn, Receipt, Spending) == [1, 0, 0]
+
+
+async def test_sent_cards_go_with_their_age_and_a_strangers_at_once(bot):
+    await bot.ask("hello")
+    stranger = PRIVATE.chat_id + 1
+
+    def fill(db):
+        for chat_id, key in ((PRIVATE.chat_id, "sent"), (stranger, "sent"), (stranger, "due")):
+            outbox.put(db, outbox.Slot(chat_id, 0, key), {}, final=True)
+        db.exec(update(OutboxCard).filter_by(key="sent").values(rank=None))
+
+    await bot.database.transact(fill)
+    for days_later, left in ((29, 2), (31, 1)):
+        bot.time = now() + timedelta(days=days_later)
+        await purge(bot.services, retention_days=30)
+        assert await counts(bot, OutboxCard) == [left]
 
 
 async def test_one_backup_is_made_a_day_and_the_latest_are_kept(on_sqlite, tmp_path):

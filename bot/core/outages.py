@@ -1,0 +1,145 @@
+"""Carries a turn through a model's outage: on the fallback model, or by waiting for it."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from math import inf
+from time import monotonic
+from typing import TypeVar
+
+from loop import Loop
+from loop.calls import StepRunner
+from loop.model import (
+    Abilities,
+    Completion,
+    Failure,
+    FailureKind,
+    Message,
+    Model,
+    Request,
+    abilities_of,
+)
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+LONGEST_WAIT_SECONDS = 15 * 60
+PAUSE_SECONDS = 5
+"""Between two tries, each of which has some seconds of the client's own retries."""
+_AVOIDED_SECONDS = 15
+_PROBE = Request(messages=(Message(role="user", content="Say OK."),))
+
+
+@dataclass
+class Outages:
+    """What one process knows of its models."""
+
+    fallback: Model | None = None
+    failed_at: dict[str, float] = field(default_factory=dict)
+    """For each model that has not answered since."""
+
+
+class _WaitError(Exception):
+    """Leaves the step's work, so that the wait holds no slot and is not on the turn's clock."""
+
+
+class Patience:
+    """One turn's. Its `models` work only inside its `steps`."""
+
+    def __init__(
+        self,
+        outages: Outages,
+        on_outage: Callable[[Failure], Awaitable[None]],
+        on_waiting: Callable[[bool], Awaitable[None]],
+    ) -> None:
+        self._outages, self._on_outage, self._on_waiting = outages, on_outage, on_waiting
+        self._give_up_at = inf
+
+    def models(self, loop: Loop) -> Loop:
+        """A panel's judge, or a brief's own model, is left out if it fails, and not waited for."""
+        writer, judge = _Tended(loop.writer, self), _Tended(loop.judge_model, self)
+        brief = judge if loop.brief is loop.judge_model else loop.brief
+        return replace(loop, writer=writer, judge=judge, brief=brief)
+
+    def steps(self, step: StepRunner) -> StepRunner:
+        """The wait is inside the step, so a cancel ends it and a restart takes it up again."""
+
+        async def run(name: str, work: Callable[[], Awaitable[T]], /) -> T:
+            return await step(name, lambda: self._until_done(work))
+
+        return run
+
+    async def _until_done(self, work: Callable[[], Awaitable[T]]) -> T:
+        waited = False
+        while True:
+            try:
+                result = await work()
+            except _WaitError:
+                self._give_up_at = min(self._give_up_at, monotonic() + LONGEST_WAIT_SECONDS)
+                await self._on_waiting(waited := True)
+                await asyncio.sleep(PAUSE_SECONDS)
+                continue
+            if waited:
+                await self._on_waiting(False)
+            return result
+
+    async def complete(self, model: Model, request: Request) -> Completion | Failure:
+        fallback, failed_at = self._outages.fallback, self._outages.failed_at
+        is_avoided = monotonic() < failed_at.get(model.name, -inf) + _AVOIDED_SECONDS
+        if not (fallback and is_avoided) and (answer := await self._try(model, request)):
+            return answer
+        if fallback and isinstance(answer := await fallback.complete(request), Completion):
+            return answer.model_copy(update={"stand_in": fallback.name})
+        if monotonic() < self._give_up_at:
+            raise _WaitError
+        return Failure(kind=FailureKind.UNAVAILABLE, model=model.name)
+
+    async def _try(self, model: Model, request: Request) -> Completion | Failure | None:
+        """None if the model is down."""
+        failed_at, answer = self._outages.failed_at, await model.complete(request)
+        if _may_pass(answer) and request.shape and model.name not in failed_at:
+            if request.shape.name == "brief":
+                return _in_plain_words(answer)  # It is not worth a wait of its own.
+            # Some providers fail on one schema for ever, with the error of an outage.
+            if not _may_pass(await model.complete(_PROBE)):
+                return _in_plain_words(await model.complete(request))
+        if isinstance(answer, Completion) or not answer.transient:
+            if failed_at.pop(model.name, None):
+                logger.info("Model %s is back", model.name)
+            return answer
+        is_news = model.name not in failed_at
+        failed_at[model.name] = monotonic()
+        if is_news:
+            logger.warning("Model %s at %s is down: %s", model.name, answer.host, answer.kind)
+            await self._on_outage(answer)
+        return None
+
+
+def _may_pass(answer: Completion | Failure) -> bool:
+    return isinstance(answer, Failure) and answer.transient
+
+
+def _in_plain_words(answer: Completion | Failure) -> Completion | Failure:
+    """The host and the provider's words are for the owner."""
+    if isinstance(answer, Failure) and answer.transient:
+        return Failure(kind=FailureKind.UNAVAILABLE, model=answer.model, usage=answer.usage)
+    return answer
+
+
+@dataclass(frozen=True)
+class _Tended:
+    model: Model
+    patience: Patience
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def abilities(self) -> Abilities:
+        return abilities_of(self.model)
+
+    async def complete(self, request: Request) -> Completion | Failure:
+        return await self.patience.complete(self.model, request)

@@ -1,0 +1,88 @@
+import asyncio
+
+import pytest
+
+from bot.core import outages
+from bot.core.outages import Outages
+from loop import Loop
+from loop.model import Failure
+from tests.bot.harness import ANN, GROUP, PRIVATE
+from tests.fakes.scripted import ScriptedModel, verdict
+
+
+class Flaky:
+    """Fails as a provider that is down does, for as long as `is_down(request)`."""
+
+    name = "usual"
+
+    def __init__(self, model, is_down):
+        self.model, self.is_down, self.failures = model, is_down, 0
+
+    async def complete(self, request):
+        if not self.is_down(request):
+            return await self.model.complete(request)
+        self.failures += 1
+        where = {"host": "models.test", "model": self.name}
+        return Failure(kind="provider", detail="HTTP 503", transient=True, **where)
+
+
+@pytest.fixture
+def flaky(bot, monkeypatch):
+    monkeypatch.setattr(outages, "PAUSE_SECONDS", 0)
+    model = Flaky(bot.model, lambda request: True)
+    bot.configure(
+        loop=Loop(model),
+        outages=Outages(),
+        slots=asyncio.Semaphore(1),
+        allowed_users=(str(PRIVATE.chat_id), "*"),
+    )
+    return model
+
+
+def texts(bot, at):
+    return [each.text for each in bot.shown if each.address == at]
+
+
+async def test_a_turn_says_that_it_waits_and_goes_on_and_the_owner_is_told_once(bot, flaky):
+    flaky.is_down = lambda request: flaky.failures < 5
+    assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
+    assert sum("unavailable" in each for each in texts(bot, GROUP)) == 1
+    assert not any("models.test" in each for each in texts(bot, GROUP))
+    (alert,) = texts(bot, PRIVATE)
+    assert "models.test" in alert and "HTTP 503" in alert
+
+
+async def test_an_outage_that_begins_at_the_judge_costs_no_draft(bot, flaky):
+    flaky.is_down = lambda request: bot.model.requests and flaky.failures < 5
+    assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
+    assert bot.model.purposes == ["writer", "verdict"]
+
+
+async def test_after_the_longest_wait_the_user_gets_plain_words_and_a_retry(
+    bot, flaky, monkeypatch
+):
+    monkeypatch.setattr(outages, "LONGEST_WAIT_SECONDS", 0)
+    reply = await bot.ask("Name a river", at=GROUP)
+    assert "unavailable" in reply.text and reply.buttons
+    assert "models.test" not in reply.text and "OPENAI" not in reply.text
+
+
+async def test_a_schema_that_always_fails_is_no_outage(bot, flaky):
+    flaky.is_down = lambda request: request.shape
+    assert "Unchecked" in (await bot.ask("Name a river", at=GROUP)).text
+    assert (flaky.failures, texts(bot, PRIVATE)) == (2, [])
+
+
+async def test_the_fallback_answers_and_is_named_and_the_usual_model_is_left_in_peace(bot, flaky):
+    spare = ScriptedModel(writer="From the spare.", verdict=verdict())
+    bot.configure(outages=Outages(spare))
+    assert (await bot.ask("Name a river", at=GROUP)).text == "From the spare."
+    assert flaky.failures == 1
+    assert spare.name in (await bot.send("/verdicts", at=GROUP)).text
+
+
+async def test_an_owner_who_is_known_by_name_is_found(bot, flaky):
+    bot.configure(allowed_users=(f"@{ANN.username.lower()}",))
+    flaky.is_down = lambda request: not flaky.failures
+    await bot.ask("Name a river", at=GROUP)
+    assert [each.address.chat_id for each in bot.shown if "is down" in each.text] == [ANN.id]
