@@ -38,17 +38,20 @@ _SETTINGS = {
 async def run(visit: Visit, text: str) -> None:
     if text:
         name, _, value = " ".join(text.lower().replace("=", " ").split()).partition(" ")
-        await _change(visit, name, value.removeprefix("mark ").removeprefix("中华"))
+        if not await _change(visit, name, value.removeprefix("mark ").removeprefix("中华")):
+            raise BadInputError("settings_usage", most=MAX_ROUNDS)
     await visit.show(await _card(visit))
 
 
 async def press(visit: Visit, argument: str) -> None:
     name, _, value = argument.partition(":")
-    await _change(visit, name, value)
+    if not await _change(visit, name, value):
+        raise BadInputError("stale_button")
     await visit.replace(await _card(visit))
 
 
-async def _change(visit: Visit, name: str, typed: str) -> None:
+async def _change(visit: Visit, name: str, typed: str) -> bool:
+    """False if there is no such setting or value."""
     setting = _SETTINGS.get(name)
     value = (
         None
@@ -56,9 +59,10 @@ async def _change(visit: Visit, name: str, typed: str) -> None:
         else number_in(typed.rstrip("%")) or typed
     )
     if setting is None or (value is not None and value not in setting.allowed):
-        raise BadInputError("settings_usage", most=MAX_ROUNDS)
+        return False
     change = {setting.column: _SWITCH.get(typed, value)}
     await visit.once(lambda db: chats.change(db, visit.chat.id, **change))
+    return True
 
 
 async def _card(visit: Visit) -> Card:
