@@ -220,7 +220,7 @@ async def test_a_turn_that_runs_out_of_time_says_so(bot):
 
 
 async def test_a_poem_that_fits_only_a_rare_variant_is_said_to(bot):
-    bot.model.script(writer="手里金鹦鹉，胸前绣凤凰。偷眼暗形相。不如从嫁与，作鸳鸯。")
+    bot.model.script(writer="雨过青苔湿，风来小院凉。灯下补衣裳。一针牵旧事，到他乡。")
     verdict_line, remark = (await bot.ask("填一首南歌子")).text.splitlines()[-2:]
     assert "Passed" in verdict_line
     assert "52" in remark
