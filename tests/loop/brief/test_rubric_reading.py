@@ -14,7 +14,7 @@ from tests.loop.rubric.summary import summary
 BANDS = "The mean of Fluency and Range, each from 0 to 9, in half bands. 9: easy. 7: steady."
 ESSAY = "Thesis 30 points, Style 20 points. "
 PARTS = [{"name": "Thesis", "points": 30}, {"name": "Style", "points": 20}]
-GRID = "Band\tFluency\tRange\n9\teasy\texact\n8\teven\twide\n7\tslow\tapt"
+GRID = "Score\tFluency\tRange\n9\teasy\texact\n8\teven\twide\n7\tslow\tapt"
 
 
 def steps(*figures, **described):
