@@ -26,7 +26,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.prosody_workshop $(POETRY)
 	$(BIN)/python -m benchmarks.ifeval $(DATA)
 	$(BIN)/python -m benchmarks.peers $(CASES)
-	for name in readers model_client conversation stats load streaming faults; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in readers model_client conversation stats stalls load streaming faults; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(if $(GAIN),for set in forms constraints; do $(BIN)/python -m benchmarks.gain $$set --data $(DATA) --out $(GAIN) $(if $(SERVER),--server $(SERVER)) || exit; done)
 
 setup: .venv/.installed

@@ -75,7 +75,7 @@ class Loop(Options):
         )
         turn = Turn(options, Calls(options, step, on_event, on_text), request, PLAIN)
         turn.start_from = start_from
-        follow(turn, situation, understood)
+        await asyncio.to_thread(follow, turn, situation, understood)
         finishing = _finish(turn, situation if self.brief and not understood else None)
         return await (finishing if stop is None else _unless_stopped(finishing, turn, stop))
 
@@ -98,10 +98,10 @@ class Loop(Options):
         check_text(text)
         if task:
             check_request(task)
-            rubric = _with_assignment(rubric, task)
+            rubric = await asyncio.to_thread(_with_assignment, rubric, task)
         turn = Turn(self, Calls(self, step, on_event), "", rubric, assignment=task)
         turn = replace(turn, anchors=tuple(anchors), proofread=proofread)
-        findings = inspect(rubric, text)
+        findings = await asyncio.to_thread(inspect, rubric, text)
         findings = replace(findings, metadata=findings.metadata | (metadata or {}))
         verdict = await judge(turn, 1, findings)
         if verdict.status is Status.FAILED:

@@ -1,5 +1,6 @@
 """Ends a turn, and shows its ending from what is stored, so that it reads the same every time."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
@@ -85,7 +86,9 @@ async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | 
     turn, chat, outcome = found
     if outdated := services.kinds[turn.kind].changed(turn):
         await show_card(services, outdated)
-    address, card = address_of(turn, chat), _card(services, Words(turn.language), turn, outcome)
+    address = address_of(turn, chat)
+    # A card may scan a poem, or compare two long texts.
+    card = await asyncio.to_thread(_card, services, Words(turn.language), turn, outcome)
     await services.channel.show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
     return turn, address
 

@@ -1,5 +1,6 @@
 """Has a model read the message, and keeps of its reading what code can verify."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Literal, get_args
 
@@ -62,7 +63,7 @@ async def read_brief(turn: Turn, situation: Situation) -> Brief:
     except ValidationError:
         failure = Failure(kind=FailureKind.UNREADABLE, model=turn.options.brief_model.name)
         return turn.brief.model_copy(update={"failure": failure})
-    return _vetted(reading, turn, situation)
+    return await asyncio.to_thread(_vetted, reading, turn, situation)
 
 
 def brief_request(turn: Turn, situation: Situation) -> Request:

@@ -1,5 +1,6 @@
 """Asks the judge about one draft, and computes the verdict."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,7 +24,7 @@ _TYPO_COUNT = "typo_count"
 async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
     turn = replace(turn, rubric=applicable(turn.rubric, findings))
     rubric = turn.rubric
-    by_code = rate_in_code(rubric, findings)
+    by_code = await asyncio.to_thread(rate_in_code, rubric, findings)
     criteria = [each for each in rubric.criteria if each.id not in by_code]
     criteria += questions(rubric)
     lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.proofread and bool(criteria))
@@ -80,7 +81,8 @@ async def _consult(
                 history = tuple(latest) if older else ()
                 continue
             return opinion, answer
-        opinion.hear(answer.message.content, turn.rubric, criteria, findings.text)
+        said = answer.message.content
+        await asyncio.to_thread(opinion.hear, said, turn.rubric, criteria, findings.text)
         criteria, again = [each for each in criteria if each.id not in opinion.ratings], True
         if not criteria:
             return opinion, None

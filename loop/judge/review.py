@@ -1,5 +1,6 @@
 """Makes a round of a draft: repair, then code's checks, then the judge."""
 
+import asyncio
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -29,7 +30,7 @@ async def review(
     number: int, draft: Draft, turn: Turn, *, last: bool = False, seen: Collection[str] = ()
 ) -> Round | None:
     """None where the draft is among those `seen`, and repair cannot change that."""
-    findings = inspect(turn.rubric, draft.text, cut_off=draft.cut_off)
+    findings = await asyncio.to_thread(inspect, turn.rubric, draft.text, cut_off=draft.cut_off)
     repairs: tuple[Repair, ...] = ()
     if aside := _is_aside(turn, draft, findings):
         verdict = await _judged_as_aside(turn, number, draft)
@@ -100,7 +101,8 @@ async def _judged_as_aside(turn: Turn, number: int, draft: Draft) -> Verdict:
     rubric = Rubric(
         dimensions=(Dimension(name=needed.name, criteria=(needed,)),), origin=Origin.BUILT_IN
     )
-    verdict = await _judged(replace(turn, rubric=rubric), number, inspect(rubric, draft.text))
+    findings = await asyncio.to_thread(inspect, rubric, draft.text)
+    verdict = await _judged(replace(turn, rubric=rubric), number, findings)
     if verdict.status is not Status.NEEDS_REVISION:
         return verdict
     return verdict.model_copy(update={"faults": (Fault(kind="aside", code="needless_aside"),)})
@@ -112,7 +114,8 @@ async def judge_the_least_faulty(turn: Turn) -> None:
     if best is None or best.aside or turn.brief.intent is Intent.RESTORE:
         return
     if any(fault.hard for fault in best.verdict.faults):
-        verdict = await _judged(turn, best.number, findings_of(turn.rubric, best))
+        findings = await asyncio.to_thread(findings_of, turn.rubric, best)
+        verdict = await _judged(turn, best.number, findings)
         await turn.keep(best.model_copy(update={"verdict": verdict}))
 
 

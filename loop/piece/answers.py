@@ -1,5 +1,7 @@
 """The turns that need no writer: an earlier version, options for a line, and the pick of one."""
 
+import asyncio
+
 from loop.brief.model import Intent
 from loop.judge.findings import inspect
 from loop.model.base import Failure, ModelError
@@ -50,7 +52,9 @@ def picked(turn: Turn, piece: Piece) -> Draft:
 async def offered(turn: Turn, piece: Piece) -> Round:
     """Only candidates that code has put in place and found no fault with."""
     current = piece.current
-    findings = inspect(turn.rubric, current.text, form=current.verdict.form)
+    findings = await asyncio.to_thread(
+        inspect, turn.rubric, current.text, form=current.verdict.form
+    )
     lines = turn.brief.lines[:_MOST_LINES] or (len(lines_of(current.text, turn.rubric)),)
     wanted = min(turn.brief.count or _USUAL_OPTIONS, _MOST_OPTIONS)
     sound: dict[tuple[str, ...], None] = {}
@@ -64,7 +68,7 @@ async def offered(turn: Turn, piece: Piece) -> Round:
         for option in zip(*(given[line] for line in lines), strict=False):
             new = dict(zip(lines, option, strict=True))
             # A repeated word is the user's to weigh.
-            if candidates.tried(turn, findings, new, may_repeat=True):
+            if await asyncio.to_thread(candidates.tried, turn, findings, new, may_repeat=True):
                 sound[option] = None
             else:
                 rejected.setdefault(lines[0], []).append(" / ".join(option))

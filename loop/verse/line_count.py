@@ -1,5 +1,6 @@
 """Mends a poem that has one line too many or too few, which no change within a line can."""
 
+import asyncio
 from collections.abc import Sequence
 
 from loop.events import Repairing
@@ -32,10 +33,9 @@ async def with_right_line_count(
         repairs = [Repair(line=line.number, before=line.text, after="") for line in report.lines]
     else:
         repairs = await _additions(turn, number, findings, report.lines)
-    tried = [
-        (each, candidates.rechecked(turn, findings, _applied(findings.text, report.lines, each)))
-        for each in repairs
-    ]
+    texts = (_applied(findings.text, report.lines, each) for each in repairs)
+    found = [await asyncio.to_thread(candidates.rechecked, turn, findings, text) for text in texts]
+    tried = list(zip(repairs, found, strict=True))
     whole = [pair for pair in tried if all(each.line for each in pair[1].verse_faults)]
     fewest = min((_barring(after) for _, after in whole), default=0)
     best = [pair for pair in whole if _barring(pair[1]) == fewest][:_MOST_CHOICES]

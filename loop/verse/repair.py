@@ -1,5 +1,6 @@
 """Line repair: the writer offers candidates, code keeps those that fit, and the judge picks."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -45,14 +46,16 @@ async def repair(
         if isinstance(given, Failure):
             break
         for line in lines:
-            _mend(turn, mending, line, given, couplets)
+            await asyncio.to_thread(_mend, turn, mending, line, given, couplets)
     mended = await _chosen(turn, number, written, mending)
     pairs = zip(_texts(written), _texts(mended), strict=True)
     repairs = (
         *recounted,
         *(Repair(line=n, before=a, after=b) for n, (a, b) in enumerate(pairs, 1) if a != b),
     )
-    return _without_stale_notes(turn, mended, repairs), repairs
+    if mended.report:
+        mended = await asyncio.to_thread(_without_stale_notes, turn, mended, repairs)
+    return mended, repairs
 
 
 def _texts(findings: Findings) -> list[str]:
@@ -159,7 +162,7 @@ async def _chosen(turn: Turn, number: int, written: Findings, mending: _Mending)
         if first not in changes or not any(each.line == line for each in findings.verse_faults):
             continue
         attempts = (candidates.tried(turn, findings, change) for change in (first, *changes))
-        findings = next(filter(None, attempts), findings)
+        findings = await asyncio.to_thread(next, filter(None, attempts), findings)
     barring = [
         sum(each.bars_passing for each in one.faults) for one in (findings, mending.findings)
     ]

@@ -1,5 +1,6 @@
 """The writer: drafts a reply, or revises the best draft so far."""
 
+import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -32,8 +33,10 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     prompts = turn.options.prompts
     best = being_revised(turn)
     await turn.calls.emit(Drafting(round=number, rounds=turn.most_rounds, best=best))
-    form = _form(turn, best)
-    injections = [*turn.injections, *_examples(turn, form)]
+    # In threads, since the first guide to a form loads its tables.
+    form = await asyncio.to_thread(_form, turn, best)
+    examples = await asyncio.to_thread(_examples, turn, form) if form else []
+    injections = [*turn.injections, *examples]
     opening = [*_instructions(turn, form, idea), *(_injected(turn, each) for each in injections)]
     history = range(len(opening), len(opening) + len(turn.history))
     messages = [*opening, *turn.history, Message(role="user", content=turn.task), *reviews(turn)]
@@ -67,7 +70,8 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     elif turn.named_lines and turn.piece:
         before = turn.piece.current.text
         aside = not turn.rounds and _speaks_to_the_user(text, before)
-        text = text if aside else with_only(turn.named_lines, text, before, turn.rubric)
+        if not aside:
+            text = await asyncio.to_thread(with_only, turn.named_lines, text, before, turn.rubric)
     return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
 
 

@@ -1,5 +1,6 @@
 """Writes the first drafts beside the brief and the prosecutor, so that nobody waits."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
@@ -57,7 +58,8 @@ async def first_drafts(turn: Turn, to_read: Situation | None) -> list[Draft] | F
     reading = turn.calls.branch()
 
     async def read(situation: Situation) -> None:
-        follow(turn, situation, await read_brief(turn.on(reading), situation))
+        brief = await read_brief(turn.on(reading), situation)
+        await asyncio.to_thread(follow, turn, situation, brief)
         if not _serves(guess.turn, turn):
             guess.writing.stop()
         if guess.turn.prosecution is not turn.prosecution:

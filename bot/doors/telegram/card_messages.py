@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -16,7 +17,7 @@ from telegram import (
 )
 from telegram.error import BadRequest, InvalidToken
 
-from bot.core.cards import Button, Card, File
+from bot.core.cards import Button, Card, File, Span
 from bot.core.ports import is_picture
 from bot.doors.telegram.client import is_unsupported
 from bot.doors.telegram.render import Part, render
@@ -52,9 +53,15 @@ class Change:
     completes_card: bool
 
 
+@lru_cache(maxsize=64)
+def _rendered(spans: tuple[Span, ...], has_file: bool) -> tuple[Part, ...]:
+    """Kept, since each part of a long card is one delivery. A file is too large to keep."""
+    return render(Card(spans=spans, file=File(name="file", content=b"") if has_file else None))
+
+
 def contents(card: Card) -> list[Content]:
     """The file goes with the first part, and the buttons under the last."""
-    parts = render(card) or ((Part(""),) if card.file else ())
+    parts = _rendered(card.spans, bool(card.file)) or ((Part(""),) if card.file else ())
     return [
         Content(
             part, card.buttons if index == len(parts) else (), card.file if index == 1 else None

@@ -1,5 +1,6 @@
 """Makes one chat's next call to Telegram, and records what came of it."""
 
+import asyncio
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -66,7 +67,7 @@ class Courier:
         card = due.card
         if card.chat_id in self.blocked:
             return partial(outbox.drop_due, chat_id=card.chat_id)
-        change = next_change(due)
+        change = await asyncio.to_thread(next_change, due)
         if change is None:
             return partial(outbox.finish, card=card)
         try:

@@ -1,5 +1,6 @@
 """Asks the prosecutor for a rubric."""
 
+import asyncio
 from functools import partial
 
 from pydantic import ValidationError
@@ -52,7 +53,9 @@ async def _consult(turn: Turn, ask: Ask) -> Prosecuted:
         if isinstance(answer, Failure):
             failure = answer
             break
-        if (proposal := _read(answer.message.content, reading) or proposal) is None:
+        if (
+            proposal := await asyncio.to_thread(_read, answer.message.content, reading) or proposal
+        ) is None:
             continue
         if not proposal.criteria and len(proposal.alternatives) > 1:
             names = [" ".join(each.split())[:60] for each in proposal.alternatives]

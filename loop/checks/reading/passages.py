@@ -124,4 +124,5 @@ def own_sentences(request: Masked) -> list[str]:
     """The sentences in which the user speaks, in lower case."""
     lines = _own_lines(plain_lines(request.text))
     sentences = (sentence.strip() for line in lines for sentence in _SENTENCE_END.split(line))
-    return [each.lower() for each in sentences if 0 < len(each) <= MAX_SENTENCE_CHARACTERS]
+    worded = (each for each in sentences if each.strip("!?。"))
+    return [each.lower() for each in worded if len(each) <= MAX_SENTENCE_CHARACTERS]
