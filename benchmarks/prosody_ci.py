@@ -40,8 +40,10 @@ def shuffled(poem: Poem, rng: random.Random) -> str:
     return HAN.sub(lambda _: next(characters), poem.text)
 
 
-def slip_is_traced(checker: Checker, poem: Poem, rng: random.Random, text: str) -> bool:
+def slip_is_traced(checker: Checker, poem: Poem, text: str) -> bool:
     """Drop or add a character: the one line blamed for its length must be the one that has it."""
+    # Seeded by the text, so that accepting one more poem does not change every later slip.
+    rng = random.Random(text)
     place = rng.choice([match.start() for match in HAN.finditer(text)])
     added = rng.random() < 0.5
     slipped = text[:place] + (rng.choice(poem.characters) + text[place]) * added + text[place + 1 :]
@@ -73,8 +75,8 @@ def measure_poems(checker: Checker, poems: list[Poem]) -> None:
     show("No fault at all", (report.passed for report in reports.values()))
     show("Shuffled: accepted", (checker.check(shuffled(p, rng), p.title).passed for p in poems))
     slip = "One character dropped or added: the right line named"
-    show(slip, (slip_is_traced(checker, p, rng, p.text) for p in sound))
-    show("  without punctuation", (slip_is_traced(checker, p, rng, p.characters) for p in sound))
+    show(slip, (slip_is_traced(checker, p, p.text) for p in sound))
+    show("  without punctuation", (slip_is_traced(checker, p, p.characters) for p in sound))
     toned = (
         p for p in sound if any(line.need.tones[:-1].strip(EITHER) for line in reports[p].lines)
     )

@@ -36,11 +36,14 @@ def derive(poems: list[Poem]) -> list[str]:
     for tune, members in sorted(tunes.items(), key=lambda item: (-len(item[1]), item[0])):
         variants = []
         lengths: Counter[int] = Counter()
-        for alike in _credible(cluster(members)):
+        shapes = cluster(members)
+        credible = _credible(shapes)
+        for alike in (shape for shape in shapes if shape in credible or well_known(shape)):
             length = len(alike[0].characters)
             lengths[length] += 1
             name = f"{length}字" + (f"·{lengths[length]}" if lengths[length] > 1 else "")
-            variants.append({"name": name, **describe(alike, stanzas.get((tune, length), []))})
+            row = {"name": name, **describe(alike, stanzas.get((tune, length), []))}
+            variants.append(row if alike in credible else row | {"exceptional": True})
         names = " ".join([tune, *(name for name, _ in aliases[tune].most_common() if name != tune)])
         packed = json.dumps(variants, ensure_ascii=False, separators=(",", ":"))
         rows.append("\t".join((names, " ".join(map(str, lengths)), packed)))
@@ -63,12 +66,9 @@ def _credible(shapes: list[list[Poem]]) -> list[list[Poem]]:
     return [
         shape
         for shape in shapes
-        if well_known(shape)
-        or (
-            (len(shape) > 1 or total < LONE_SHAPE_DOUBTED or shape is shapes[0])
-            and not is_fragment(shape)
-            and not any(is_slip(shape, usual) for usual in shapes)
-        )
+        if (len(shape) > 1 or total < LONE_SHAPE_DOUBTED or shape is shapes[0])
+        and not is_fragment(shape)
+        and not any(is_slip(shape, usual) for usual in shapes)
     ]
 
 

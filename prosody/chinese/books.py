@@ -49,6 +49,9 @@ HALVES = {
 }
 IN_BOTH_HALVES = "佳涯倍蓓外"
 
+# Neighbouring groups of the entering tone, which the Song poets rhymed together freely.
+MIXED_ENTERING = (("第十五部", "第十六部"), ("第十七部", "第十八部"), ("第十八部", "第十九部"))
+
 # Characters that the table has only under an old form (啼 as 嗁), or lacks in this reading.
 # Each entry is a rhyme, then the characters that join it.
 ADDITIONS = """

@@ -8,7 +8,7 @@ from prosody.chinese import alignment
 from prosody.chinese.alignment import Fit
 from prosody.chinese.scansion import Scansion, held_rhyme
 from prosody.chinese.sounds import CILIN, groups_of
-from prosody.chinese.tunes import TuneBook, Variant
+from prosody.chinese.tunes import TuneBook, Variant, mask
 from prosody.chinese.verse import Verse
 from prosody.report import Aspect, Code, Family, Fault, FaultKind, LinePattern, Report
 
@@ -27,6 +27,7 @@ RARE_RATIO = 20
 
 def fit(verse: Verse, variants: Sequence[Variant]) -> Fit:
     """The best variant of the right structure; failing that, the nearest."""
+    variants = _open_to(verse, variants) or variants
     found = _exact(verse, variants) or alignment.nearest(verse, variants)
     attested = [variant for variant in variants if not variant.thin]
     if not (found.variant.thin and attested):
@@ -38,12 +39,12 @@ def fit(verse: Verse, variants: Sequence[Variant]) -> Fit:
 
 def identify(verse: Verse, book: TuneBook) -> Fit:
     """The tune that the text alone suggests, however far off it is."""
-    found = _exact(verse, book.of_length(len(verse)))
+    found = _exact(verse, _open_to(verse, book.of_length(len(verse))))
     if found and not found.variant.freak and _sounds_like(verse, found):
         return found
     lengths = sorted(book.lengths, key=lambda length: abs(length - len(verse)))
     variants = [v for length in lengths[: 2 * LENGTH_SLACK + 1] for v in book.of_length(length)]
-    variants.sort(key=lambda variant: _distance(verse, variant))
+    variants = sorted(_open_to(verse, variants), key=lambda variant: _distance(verse, variant))
     attested = [variant for variant in variants if not variant.thin][:SHORTLIST]
     best = found
     if not best or not _sounds_like(verse, best):
@@ -51,6 +52,17 @@ def identify(verse: Verse, book: TuneBook) -> Fit:
     if _sounds_like(verse, best):
         return _as_slip(verse, best, attested) or best
     return fit(verse, attested) if attested else found or best
+
+
+def _open_to(verse: Verse, variants: Sequence[Variant]) -> list[Variant]:
+    """Without the exceptional shapes that would excuse a miscount: a poem that comes to the
+    length of one must also have all of its tones."""
+
+    def is_chance(variant: Variant) -> bool:
+        clashes = verse.level & variant.oblique | verse.oblique & variant.level
+        return len(verse) == variant.length and bool(clashes & ~mask(variant.optional))
+
+    return [variant for variant in variants if not (variant.exceptional and is_chance(variant))]
 
 
 def _as_slip(verse: Verse, found: Fit, attested: Sequence[Variant]) -> Fit | None:

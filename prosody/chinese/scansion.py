@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from prosody.chinese import sounds
+from prosody.chinese import books, sounds
 from prosody.chinese.alignment import Fit, Piece
 from prosody.chinese.sounds import (
     ANY_GROUP,
@@ -162,7 +162,7 @@ class Scansion:
             self.require_rhyme(line, held, tuple(ends[other] for other in holding if other != line))
             if line not in groups or line in holding:
                 continue
-            if not is_set and self._is_parted_by_book(line, holding):
+            if not is_set and (self._is_parted_by_book(line, holding) or self._mixes(line, held)):
                 partners = ", ".join(self._rhymes[line][1])
                 self.advice.append(
                     self.at(FaultKind.RHYME, Code.NEAR_RHYME, line, -1, partners=partners)
@@ -177,6 +177,13 @@ class Scansion:
         own = set(groups_of(self.words(line)[-1], PINGSHUI, tone))
         others = (groups_of(self.words(other)[-1], PINGSHUI, tone) for other in holding)
         return self.book == CILIN and not all(map(own.isdisjoint, others))
+
+    def _mixes(self, line: int, held: str) -> bool:
+        """壁 beside 雪, as in 大江东去. A poet who names a rhyme book is held to it."""
+        own = groups_of(self.words(line)[-1], self.book)
+        return not self.verse.book and any(
+            {held, group} == set(pair) for pair in books.MIXED_ENTERING for group in own
+        )
 
     def require_rhyme(self, line: int, group: str, partners: tuple[str, ...]) -> None:
         self._rhymes[line] = group, tuple(dict.fromkeys(partners))

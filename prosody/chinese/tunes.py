@@ -64,6 +64,8 @@ class Variant:
     optional: tuple[int, ...] = ()
     """Where a well-known poem departs in tone or leaves out the rhyme, as any other then may."""
     known: tuple[KnownPoem, ...] = ()
+    exceptional: bool = False
+    """The shape would be taken for a copying error, but that a well-known poem has it."""
 
     @property
     def length(self) -> int:
@@ -222,6 +224,7 @@ def _variant(tune: str, row: dict[str, Any]) -> Variant:
         parallel=tuple(map(tuple, row.get("parallel", ()))),
         optional=tuple(row.get("optional", ())),
         known=tuple(KnownPoem(*each) for each in row.get("known", ())),
+        exceptional=row.get("exceptional", False),
     )
 
 

@@ -153,3 +153,24 @@ def test_a_word_has_slant_rhymes(word, slant):
 
 def test_the_tables_stay_small():
     assert sum(path.stat().st_size for path in DATA.glob("*.*")) < 13_400_000
+
+
+def test_neighbouring_entering_tones_may_rhyme_unless_a_book_is_named():
+    mixed = HAIRPIN.replace("闲池阁", "闲池绿")
+    assert marks(advised(mixed, "钗头凤", "near_rhyme")) == [("near_rhyme", 15, "绿")]
+    assert check(mixed, "钗头凤").passed and not check(mixed, "钗头凤 词林正韵").passed
+    assert not check(HAIRPIN.replace("闲池阁", "闲池雪"), "钗头凤").passed
+
+
+def test_a_famous_poems_own_shape_does_not_excuse_a_miscount():
+    plum = "驿外断桥边，寂寞开无主。已是黄昏独自愁，更著风和雨。"
+    plum += "无意苦争春，一任群芳妒。零落成泥碾作尘，只有清香如故。"
+    assert [fault.code for fault in check(plum, "卜算子").faults] == [Code.LINE_TOO_LONG]
+
+
+@pytest.mark.parametrize("tune", ["雨霖铃", "扬州慢", "十六字令", "喝火令"])
+def test_a_thin_tune_with_every_tone_turned_has_tone_faults(tune):
+    turned = str.maketrans("平仄中", "月天月")
+    lines = patterns(tune)[0].lines
+    text = "".join(line.tones.translate(turned) + line.mark for line in lines)
+    assert Code.WRONG_TONE in {fault.code for fault in check(text, tune).faults}
