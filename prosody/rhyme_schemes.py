@@ -112,7 +112,7 @@ def anchor_of(poem: Poem, lines: list[int]) -> int:
         matches = [poem.match(line, other) for other in lines if other != line]
         return sum(map(bool, matches)), sum(matches)
 
-    return max(lines, key=support)
+    return max(lines, key=support) if len(lines) > 2 else lines[0]
 
 
 def nearest(poem: Poem, shapes: Sequence[Pattern], by_length: bool) -> Pattern:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product, starmap
 
 from prosody.english import metre, rhyme, syllables
 from prosody.english.syllables import Word
@@ -46,7 +47,7 @@ class EnglishLines:
         return next(((word.text, word.start + 1) for word in self._words[line][-1:]), ("", 1))
 
     def match(self, one: int, other: int) -> Match:
-        pair = min(one, other), max(one, other)
+        pair = (one, other) if one < other else (other, one)
         if pair not in self._matches:
             self._matches[pair] = self._match(self._words[one], self._words[other])
         return self._matches[pair]
@@ -54,7 +55,7 @@ class EnglishLines:
     def _match(self, one: Sequence[Word], other: Sequence[Word]) -> Match:
         if not one or not other:
             return Match.NONE
-        found = max(rhyme.match(a, b) for a in _endings(one) for b in _endings(other))
+        found = max(starmap(rhyme.match, product(_endings(one), _endings(other))))
         if found or not self._archaic:
             return found
         sounded = rhyme.old_rhyme(one[-1], other[-1]) or rhyme.old_rhyme(other[-1], one[-1])

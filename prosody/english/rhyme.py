@@ -15,9 +15,11 @@ from prosody.rhyme_schemes import Match
 # Vowels that poets have long rhymed with each other, given the same closing consonants.
 _NEIGHBOURS = "i-ɪ ʊ-u ʌ-ʊ ɑ-oʊ ɛ-eɪ i-ɛ ɪ-ɛ ɑ-æ i-eɪ"
 _BEFORE_R = "ɛ-ɪ ɔ-ʊ ʌ-ɑ ʌ-ɛ ʌ-ɪ ʌ-ɔ ɑ-ɔ"
-_BEFORE_NASAL = f"{_NEIGHBOURS} ʌ-ɑ ʌ-u ʌ-oʊ"
+_BEFORE_NASAL = f"{_NEIGHBOURS} ʌ-ɑ ʌ-u ʌ-oʊ oʊ-aʊ"
 _BY_CONSONANT = {"ɹ": _BEFORE_R, **dict.fromkeys("mnŋ", _BEFORE_NASAL)}
 _ALIKE = {"z": "s", "ð": "θ", "v": "f", "m": "n", "ŋ": "n"}
+# The consonants that may close a rhyme. A vowel or an r is "".
+_ANY_CLOSE = frozenset(("", *"pbtdkɡfθsʃʒnl", "t͡ʃ", "d͡ʒ"))
 # Sounds that can stand for each other in a slant rhyme.
 _KIN = tuple(
     set(kin.split())
@@ -61,13 +63,26 @@ def _last_syllable(sound: Sound) -> Sound:
     return _plain(sound[vowels[-1] if vowels else 0 :])
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _can_bear_rhyme(sound: Sound) -> bool:
     """The last syllable is stressed, or far enough from the stress to take a beat: memory."""
     vowels = [phoneme for phoneme in sound if is_vowel(phoneme)]
     return len(vowels) < 2 or is_stressed(vowels[-1]) or not is_stressed(vowels[-2])
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _closes(sounds: tuple[Sound, ...]) -> frozenset[str]:
+    """Roughly how a word ends. Words that share none are no rhyme of any kind, and most pairs
+    in a poem are dismissed so."""
+    if any(sound[-1] == "?" for sound in sounds):
+        return _ANY_CLOSE
+    ends = (_ALIKE.get(sound[-1], sound[-1]) for sound in sounds)
+    return frozenset(end if end in _ANY_CLOSE else "" for end in ends)
+
+
 def match(one: Word, other: Word) -> Match:
+    if _closes(one.sounds).isdisjoint(_closes(other.sounds)):
+        return Match.NONE
     pairs = list(product(one.sounds, other.sounds))
     if any(_rimes(a) & _rimes(b) for a, b in pairs):
         return Match.FULL

@@ -7,6 +7,7 @@ stands in for the usual one. The costs are roughly how unlikely poets make such 
 from collections.abc import Sequence
 from functools import cache
 from itertools import zip_longest
+from math import inf
 from typing import NamedTuple
 
 from prosody.english.syllables import Word, readings
@@ -28,6 +29,8 @@ _CROWDED = {"P": 3.0, "S": 1.0, "C": 1.5, "m": 0.4}
 _TURN_AT_START, _TURN_AFTER_PAUSE, _TURN = 0.5, 1.0, 2.6
 # A reading that costs this much more than the best so far is given up.
 _BEAM = 7.0
+# Most lines cost less than this, and a search that goes no dearer is much quicker.
+_SMOOTH = 3.0
 _MOST_FEET = 10
 
 
@@ -95,6 +98,9 @@ _State = tuple[int, str]
 # The fields of a Scan. Plain tuples make the search twice as quick.
 _Path = tuple[float, int, str, tuple[float, int]]
 
+# The ways to say a word, and whether a pause comes before it.
+_Said = tuple[tuple[tuple[str, float], ...], bool]
+
 
 @cache
 def _choices(name: str, index: int, feet: int, paused: bool) -> tuple[Foot, ...]:
@@ -130,17 +136,24 @@ def _steps(
 
 def scan(words: Sequence[Word], metre: str, feet: int, archaic: bool) -> Scan | None:
     """None if the line cannot be said in so many feet."""
+    line = [
+        (readings(word, following, archaic), word.after_pause)
+        for word, following in zip_longest(words, words[1:])
+    ]
+    return _search(line, metre, feet, _SMOOTH) or _search(line, metre, feet, inf)
+
+
+def _search(line: Sequence[_Said], metre: str, feet: int, dearest: float) -> Scan | None:
+    """The cheapest scan that costs less than `dearest`."""
     paths: dict[_State, _Path] = {(0, ""): (0.0, 0, "", (0.0, 0))}
-    for index, (word, following) in enumerate(zip_longest(words, words[1:])):
+    for index, (ways, paused) in enumerate(line):
         after: dict[_State, _Path] = {}
-        for kinds, price in readings(word, following, archaic):
+        for kinds, price in ways:
             reached = (
                 {s: (path[0] + price, *path[1:]) for s, path in paths.items()} if price else paths
             )
             for place, kind in enumerate(kinds):
-                reached = _advance(
-                    reached, index, kind, metre, feet, word.after_pause and not place
-                )
+                reached = _advance(reached, index, kind, metre, feet, paused and not place)
             if after:
                 reached = after | {
                     s: p for s, p in reached.items() if s not in after or p < after[s]
@@ -148,10 +161,10 @@ def scan(words: Sequence[Word], metre: str, feet: int, archaic: bool) -> Scan | 
             after = reached
         if not after:
             return None
-        limit = min(after.values())[0] + _BEAM
+        limit = min(min(after.values())[0] + _BEAM, dearest)
         paths = {state: path for state, path in after.items() if path[0] < limit}
     done = [p for (count, left), p in paths.items() if left in ("", "$") and feet in (0, count)]
-    return Scan(*min(done)) if done and words else None
+    return Scan(*min(done)) if done and line else None
 
 
 def _advance(

@@ -86,6 +86,7 @@ def test_a_word_has_the_syllables_a_reader_gives_it(word, counts):
         ("sea memory", "near"),
         ("Quaker Jamaica", "near"),
         ("guest feast", "near"),
+        ("stone frown", "near"),
         ("night day", "off"),
         ("cat bit", "off"),
         ("morning singing", "off"),
