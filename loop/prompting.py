@@ -94,8 +94,11 @@ class Prompts:
         sentence = self._naming_marks("fault", code, where | fault.values)
         if fault.within:
             sentence = self.phrase("scope", "within", part=fault.within, fault=sentence)
-        if fault.suggestions and suggesting:
-            sentence += " " + self.phrase("fault", "suggestions", words=" ".join(fault.suggestions))
+        wider = fault.wider_suggestions
+        in_place = tuple(each for each in fault.suggestions if each not in wider)
+        for key, offered in (("suggestions", in_place), ("wider_suggestions", wider)):
+            if offered and suggesting:
+                sentence += " " + self.phrase("fault", key, words=" ".join(offered))
         return sentence
 
     def check(self, check: Check) -> str:

@@ -43,7 +43,13 @@ class Fault(Frozen):
     within: str = ""
     """The opening words of the part that it is in, where the check had a scope."""
     suggestions: tuple[str, ...] = ()
-    """What could stand in the place of `text`, best first."""
+    """What could stand in the place of `text`, best first; but see `wider_suggestions`."""
+
+    @property
+    def wider_suggestions(self) -> tuple[str, ...]:
+        """The suggestions that are Chinese words, and replace the character before `text` too."""
+        is_character = self.column is not None and len(self.text) == 1 and not self.text.isascii()
+        return tuple(each for each in self.suggestions if is_character and len(each) == 2)
 
     @property
     def hard(self) -> bool:

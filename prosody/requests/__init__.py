@@ -39,7 +39,7 @@ _WAIVED = re.compile(
     r"|(?:不[必用要拘限]|无需|不讲究?)(?:遵守|考虑|讲究|严格|拘泥于?|管)*(?:格律|平仄)|自度"
 )
 _TERM = re.compile(
-    r"[新通平仄]韵|集句|(?<=押)[一二三四五六七八九十]+\w(?:韵)?|[五七]言|(?<!\w)[四六八十]韵"
+    r"[新通平仄]韵|集句|(?<=[押限])(?:[一二三四五六七八九十]+\w韵?|\w韵)|[五七]言|(?<!\w)[四六八十]韵"
     r"|\b(?:unrhymed|(?:(?:iambic|trochaic|anapa?estic|dactylic) )?"
     r"(?:tri|tetra|penta|hexa)met(?:er|re))\b"
     r"|(?<![\d/-])\d{1,2}(?:-\d{1,2}){2,}(?![\d/-])(?= syllab)"
@@ -50,11 +50,24 @@ _LETTERS = re.compile(
 _EACH_LINE = re.compile(r"\b(\d{1,2})[ -]syllables? (?:per|a|in each|each|in every) line")
 _SPELLS = re.compile(
     rf"[“\"「『‘']([{HAN_RANGES}]{{2,16}}|[A-Za-z ]{{2,40}})[.,]?[”\"」』’']"
-    rf"|(?:藏[头頭](?:[诗詩]|字|内容)?[是为為：:\s]+|用 )([{HAN_RANGES}]{{2,16}})(?!\w)"
+    rf"|(?:藏[头頭尾](?:[诗詩]|字|内容)?[是为為：:\s]+|用 )([{HAN_RANGES}]{{2,16}})(?!\w)"
     r"|\b([A-Z]{2,}(?: [A-Z]{2,})*)\b|(?<=[a-z] )([A-Z][a-z]+)[.!]?$"
 )
+# The poets whose ci are most often answered in their own rhymes, and their other names.
+_FOLLOWED = {
+    "苏轼": ("东坡", "子瞻"),
+    "辛弃疾": ("稼轩",),
+    "李清照": ("易安",),
+    "姜夔": ("白石",),
+    "陆游": ("放翁",),
+    "秦观": ("少游",),
+    "周邦彦": ("清真", "美成"),
+    "柳永": ("耆卿",),
+    "李煜": ("后主",),
+    "岳飞": ("武穆",),
+}
 _TO_ANSWER = re.compile(
-    rf"^(上联)[：:\s]+([{HAN_RANGES}，]{{4,}})\W*求?下联|^[步次](韵)(?:一首)?[：:\s]+(.{{20,}})",
+    rf"^(上联)[：:\s]+([{HAN_RANGES}，]{{4,}}?)\W*(?:求|请?对)?下联|^[步次](韵)(?:一首)?[：:\s]+(.{{20,}})",
     re.S,
 )
 
@@ -168,8 +181,11 @@ def _terms(request: str, text: str) -> Iterator[str]:
             r"(?:\bnot?|不[要用])\W*$", term.string[max(0, term.start() - 6) : term.start()]
         ):
             yield term[0]
-    if re.search("acrostic|藏头", text) and (spelt := _SPELLS.search(request)):
-        yield f"acrostic:{spelt[spelt.lastindex or 0].replace(' ', '').upper()}"
+    if (key := re.search("acrostic|藏[头尾]", text)) and (spelt := _SPELLS.search(request)):
+        yield f"{key[0]}:{spelt[spelt.lastindex or 0].replace(' ', '').upper()}"
+    if re.search("[原次步]韵", text):
+        named = (poet for poet in _FOLLOWED if re.search("|".join((poet, *_FOLLOWED[poet])), text))
+        yield from (f"次韵:{poet}" for poet in named)
 
 
 def _count(ordered: list[Mention], text: str) -> int:
@@ -181,5 +197,7 @@ def _count(ordered: list[Mention], text: str) -> int:
             and "poems" not in text
         )
         return 1 if is_length else _NUMBERS[found[found.lastindex or 0]]
+    if first.form.startswith("blank verse") and "poems" not in text:
+        return 1  # "Some blank verse" is one poem.
     again = [each for each in ordered[1:] if each.form == first.form and "再" in each.before]
     return 0 if again or _SEVERAL.search(first.before) or _FOR_EACH.match(first.after) else 1

@@ -15,7 +15,7 @@ _LONGEST_QUOTE = 80
 _LONGEST_SENTENCE = 400
 # Past so many faults a poem needs writing again, and suggestions would only bury that.
 _MOST_MENDED = 12
-_CHARACTERS_OFFERED, _WORDS_OFFERED = 8, 4
+_OFFERED, _WIDER_OFFERED = 8, 4
 
 
 def check_size(text: str) -> None:
@@ -50,8 +50,10 @@ def scansion_card(
     if report.family is Family.FREE and not report.shares:
         return card_of(joined([[name], [words("scan.free")]]), [heard], advice)
     verdict = words("scan.faults", count=len(faults)) if faults else words("scan.clean")
+    # That the poem is sound in another form is worth more than any of its faults.
+    other_form = [[words.fault(as_fault(a))] for a in report.advice if a.code is Code.OLD_STYLE]
     return card_of(
-        joined([[name], [verdict], [guess]]),
+        joined([[name], [verdict], *other_form, [guess]]),
         [_listed(words, faults, most)],
         _faulty_lines(words, report, most),
         advice,
@@ -100,7 +102,10 @@ def _advice(words: Words, report: Report, most: int | None) -> Block:
         for (author, title), lines in shared.items()
     ]
     rest = [
-        each for each in report.advice if each.code is not Code.BORROWED or each.line not in told
+        each
+        for each in report.advice
+        if each.code is not Code.OLD_STYLE
+        and not (each.code is Code.BORROWED and each.line in told)
     ]
     text = "\n".join(filter(None, [*rows[:most], _listed(words, [*map(as_fault, rest)], most)]))
     return titled(words("scan.advice"), [[folded(text)]] if text else [])
@@ -110,18 +115,26 @@ def _listed(words: Words, faults: Sequence[Fault], most: int | None) -> str:
     rows = []
     for number, fault in enumerate(faults[:most]):
         rows.append(f"• {_sentence(words, fault)}")
-        if number < _MOST_MENDED and (offered := _offered(fault)):
-            rows.append(words("scan.suggestions", suggestions=", ".join(offered)))
+        # A character with two faults has its suggestions once, under the second.
+        again = any(_mends(each) == _mends(fault) for each in faults[:most][number + 1 :][:1])
+        if number < _MOST_MENDED and not again:
+            rows += _offered(words, fault)
     return "\n".join(filter(None, [*rows, _more(words, len(faults) - len(faults[:most]))]))
 
 
-def _offered(fault: Fault) -> list[str]:
+def _mends(fault: Fault) -> tuple[int | None, int | None, tuple[str, ...]]:
+    return fault.line, fault.column, fault.suggestions
+
+
+def _offered(words: Words, fault: Fault) -> list[str]:
     """A few of each sort, but not what the fault's own sentence asks for."""
-    new = [each for each in fault.suggestions if each != fault.values.get("expected")]
-    short = [each for each in new if len(each) == 1 or each.isascii()]
-    return (
-        short[:_CHARACTERS_OFFERED] + [each for each in new if each not in short][:_WORDS_OFFERED]
-    )
+    wider = fault.wider_suggestions
+    new = [each for each in fault.suggestions if each not in (*wider, fault.values.get("expected"))]
+    rows = {
+        "scan.suggestions": new[:_OFFERED],
+        "scan.wider_suggestions": wider[:_WIDER_OFFERED],
+    }
+    return [words(key, suggestions=", ".join(row)) for key, row in rows.items() if row]
 
 
 def _sentence(words: Words, fault: Fault) -> str:

@@ -197,3 +197,17 @@ async def test_the_chats_rhyme_book_serves_unless_another_is_named(bot):
     assert "“八”" in (await bot.send(f"/check 七绝 平水韵 {train}")).text
     assert "中华新韵" in (await bot.send("/rhyme 东")).text
     assert "十五雍" in (await bot.send("/rhyme 东 通韵")).text
+
+
+async def test_words_that_replace_two_characters_stand_apart_and_say_so(bot):
+    rows = (await bot.send(f"/check 五绝 {SHI.replace('层楼', '层山')}")).text.split("\n")
+    characters, words = (row.split()[-1].split("、") for row in rows if "→" in row)
+    assert set(map(len, characters)) == {1} and set(map(len, words)) == {2}
+    assert f"   → with the character before it: {'、'.join(words)}" in rows
+
+
+async def test_an_old_style_quatrain_is_told_so_first_and_each_character_is_mended_once(bot):
+    text = (await bot.send("/check 五绝 春眠不觉晓，处处闻啼鸟。夜来风雨声，花落知多少。")).text
+    assert text.index("passes as 古绝") < text.index("•")
+    assert text.count("“鸟”") == 2 and text.partition("Line 3")[0].count("before it") == 1
+    assert "十七筱平声" not in text
