@@ -71,8 +71,8 @@ async def _consult(
         return opinion, None
     for attempt in range(1, MAX_CALLS + 1):
         wants_typos = wants_typos and opinion.typos is None
-        request = verdict_request(
-            turn, findings, criteria, history, wants_typos=wants_typos, again=again
+        request = await asyncio.to_thread(
+            verdict_request, turn, findings, criteria, history, wants_typos=wants_typos, again=again
         )
         answer = await turn.calls.ask(f"judge.{number}.{attempt}", "judge", request)
         if isinstance(answer, Failure):
