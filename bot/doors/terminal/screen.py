@@ -85,6 +85,8 @@ class ProgressLine:
 
     def clear(self) -> None:
         self._status.stop()
+        # One that is started again erases as many lines as it last had, whatever stands there now.
+        self._status = Status("", console=self._console)
 
 
 class Screen:
