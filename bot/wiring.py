@@ -127,7 +127,6 @@ def build_conversation(
         backups=settings.backups if database.file else 0,
         erase_delivery=erase_delivery,
         small_judge=settings.judge is None,
-        vision=loop.vision,
         transcriber=build_transcriber(settings),
         writers=_further_writers(settings),
         outages=Outages(build_fallback(settings)),

@@ -26,12 +26,12 @@ from bot.features.grading.metadata import read_metadata
 from bot.features.grading.pupil_pages import PageZip
 from bot.features.grading.report import grade_line, report_blocks
 from bot.features.grading.transcripts import transcribed
-from bot.wiring import build_loop, build_vision
+from bot.wiring import build_loop
 from loop import Loop
 from loop.calls import run_plainly
 from loop.checks import language_of
 from loop.limits import check_request
-from loop.model import Model, Usage
+from loop.model import Usage
 from loop.rubric import Rubric
 from loop.values import BadInputError, Notice
 from loop.verdict import Status
@@ -56,7 +56,6 @@ class Job:
 @dataclass(frozen=True)
 class _Marker:
     loop: Loop
-    vision: Model | None
     rubric: Rubric
     task: str
     slots: asyncio.Semaphore
@@ -66,9 +65,7 @@ class _Marker:
         if handed.refusal:
             return Mark(paper, problem=handed.refusal), Usage()
         async with self.slots:
-            found, calls = await transcribed(
-                handed.load(), self.loop, self.vision, run_plainly, None
-            )
+            found, calls = await transcribed(handed.load(), self.loop, run_plainly, None)
             usage = sum((call.usage for call in calls), Usage())
             try:
                 check_hand_in(found)
@@ -113,7 +110,7 @@ async def mark_all(job: Job) -> Exit:
             pile = _with_metadata(pile, *table, rubric)
         # A text's time runs while it waits for the model, and the embedded one reads one at a time.
         at_once = min(_AT_ONCE, settings.max_concurrent_calls) if settings.judge else 1
-        marker = _Marker(loop, build_vision(settings), rubric, job.task, asyncio.Semaphore(at_once))
+        marker = _Marker(loop, rubric, job.task, asyncio.Semaphore(at_once))
         return await _mark(job, marker, pile)
 
 

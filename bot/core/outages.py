@@ -59,9 +59,12 @@ class Patience:
 
     def models(self, loop: Loop) -> Loop:
         """A panel's judge, or a brief's own model, is left out if it fails, and not waited for."""
-        writer, judge = _Tended(loop.writer, self), _Tended(loop.judge_model, self)
+        spare = self._outages.fallback
+        writer, judge = _Tended(loop.writer, spare, self), _Tended(loop.judge_model, spare, self)
         brief = judge if loop.brief is loop.judge_model else loop.brief
-        return replace(loop, writer=writer, judge=judge, brief=brief)
+        # A fallback that ignores pictures in silence would make their description up.
+        vision = loop.vision and _Tended(loop.vision, None, self)
+        return replace(loop, writer=writer, judge=judge, brief=brief, vision=vision)
 
     def steps(self, step: StepRunner) -> StepRunner:
         """The wait is inside the step, so a cancel ends it and a restart takes it up again."""
@@ -85,12 +88,16 @@ class Patience:
                 await self._on_waiting(False)
             return result
 
-    async def complete(self, model: Model, request: Request) -> Completion | Failure:
-        fallback, failed_at = self._outages.fallback, self._outages.failed_at
+    async def complete(
+        self, model: Model, fallback: Model | None, request: Request
+    ) -> Completion | Failure:
+        failed_at = self._outages.failed_at
+        if fallback and _has_pictures(request) and not abilities_of(fallback).images:
+            fallback = None
         is_avoided = monotonic() < failed_at.get(model.name, -inf) + _AVOIDED_SECONDS
         if not (fallback and is_avoided) and (answer := await self._try(model, request)):
             return answer
-        if fallback and isinstance(answer := await fallback.complete(request), Completion):
+        if fallback and isinstance(answer := await _ask(fallback, request), Completion):
             return answer.model_copy(update={"stand_in": fallback.name})
         if monotonic() < self._give_up_at:
             raise _WaitError
@@ -98,13 +105,16 @@ class Patience:
 
     async def _try(self, model: Model, request: Request) -> Completion | Failure | None:
         """None if the model is down."""
-        failed_at, answer = self._outages.failed_at, await model.complete(request)
-        if _may_pass(answer) and request.shape and model.name not in failed_at:
-            if request.shape.name == "brief":
+        failed_at, answer = self._outages.failed_at, await _ask(model, request)
+        is_special = request.shape or request.tools or _has_pictures(request)
+        if _may_pass(answer) and is_special and model.name not in failed_at:
+            if request.shape and request.shape.name == "brief":
                 return _in_plain_words(answer)  # It is not worth a wait of its own.
-            # Some providers fail on one schema for ever, with the error of an outage.
-            if not _may_pass(await model.complete(_PROBE)):
-                return _in_plain_words(await model.complete(request))
+            # Some providers fail on one schema, tool or picture for ever, as if in an outage.
+            # A limit on tokens lets the probe through too, and does pass.
+            is_throttled = isinstance(answer, Failure) and answer.kind is FailureKind.RATE_LIMIT
+            if not is_throttled and not _may_pass(await model.complete(_PROBE)):
+                return _in_plain_words(await _ask(model, request))
         if isinstance(answer, Completion) or not answer.transient:
             if failed_at.pop(model.name, None):
                 logger.info("Model %s is back", model.name)
@@ -115,6 +125,18 @@ class Patience:
             logger.warning("Model %s at %s is down: %s", model.name, answer.host, answer.kind)
             await self._on_outage(answer)
         return None
+
+
+async def _ask(model: Model, request: Request) -> Completion | Failure:
+    """What was streamed before a failure is withdrawn, or it would stand through the wait."""
+    answer = await model.complete(request)
+    if isinstance(answer, Failure) and request.on_text:
+        request.on_text("")
+    return answer
+
+
+def _has_pictures(request: Request) -> bool:
+    return any(message.images for message in request.messages)
 
 
 def _may_pass(answer: Completion | Failure) -> bool:
@@ -131,6 +153,7 @@ def _in_plain_words(answer: Completion | Failure) -> Completion | Failure:
 @dataclass(frozen=True)
 class _Tended:
     model: Model
+    fallback: Model | None
     patience: Patience
 
     @property
@@ -142,4 +165,4 @@ class _Tended:
         return abilities_of(self.model)
 
     async def complete(self, request: Request) -> Completion | Failure:
-        return await self.patience.complete(self.model, request)
+        return await self.patience.complete(self.model, self.fallback, request)

@@ -47,6 +47,8 @@ class StatusCard:
 
     def on_text(self, text: str) -> None:
         self._draft = text
+        if text:
+            self._is_waiting = False
         self._written.set()
 
     async def on_event(self, event: Event) -> None:

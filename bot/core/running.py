@@ -61,7 +61,6 @@ async def run(services: Services, turn_id: int, step: StepRunner) -> None:
             loop,
             partial(_on_event, services, turn_id, status),
             in_slots(step, services.slots),
-            services.vision,
             status.on_text if start.previews else None,
         )
         try:

@@ -1,4 +1,4 @@
-"""What commands and turns work with. It is wired in one place, and holds nothing of any chat."""
+"""What commands and turns work with. It is wired in one place, and stores nothing of any chat."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.core.outages import Outages
-from bot.core.ports import Channel, Turns
+from bot.core.ports import Address, Channel, Turns
 from bot.core.turn_kind import TurnKind
 from loop import Loop
 from loop.model import Model, Transcriber
@@ -45,9 +45,9 @@ class Services:
     """How many daily backups of its own the bot keeps."""
     erase_delivery: EraseDelivery | None = None
     small_judge: bool = False
-    vision: Model | None = None
-    """Looks at pictures for a writer or judge that cannot."""
     transcriber: Transcriber | None = None
+    transcribing: dict[tuple[Address, int], asyncio.Task[Any]] = field(default_factory=dict)
+    """The transcriptions that this process has under way, by place and sender, for /cancel."""
     writers: Mapping[str, Model] = field(default_factory=dict)
     """Those that a chat may choose in place of the loop's own, by name."""
     outages: Outages | None = None

@@ -12,7 +12,6 @@ from bot.core.cards import Card
 from loop import Loop
 from loop.calls import StepRunner
 from loop.events import OnEvent
-from loop.model import Model
 from loop.outcome import Outcome
 from storage.tables import Turn
 
@@ -28,7 +27,6 @@ class Run:
     """With the chat's settings."""
     on_event: OnEvent
     step: StepRunner
-    vision: Model | None = None
     on_text: Callable[[str], None] | None = None
     """For a draft as it is written. None where the chat wants no previews."""
 

@@ -1,5 +1,6 @@
 """Turns a message's voice notes into text, and shows what was heard."""
 
+import asyncio
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -19,7 +20,7 @@ async def transcribed(visit: Visit, message: Incoming) -> tuple[Visit, str]:
     """The visit as if it had been typed, and its text.
 
     This is no turn, since only the words show what kind of turn it is to be. The chat's later
-    messages wait for it, and so stay in order.
+    messages wait for it, and so stay in order. Only an order to stop goes ahead.
     """
     heard: list[str] = []
 
@@ -46,7 +47,17 @@ async def _transcribe(visit: Visit, recording: File) -> str:
         raise BadInputError("no_transcriber")
     if notice := await visit.read(lambda db: budget.exhausted(db, services, sender_id)):
         raise BadInputError(notice.code, **notice.values)
-    result = await services.transcriber.transcribe(recording.content, recording.name)
+    whose = visit.contact.address, sender_id
+    call = asyncio.create_task(services.transcriber.transcribe(recording.content, recording.name))
+    services.transcribing[whose] = call
+    try:
+        await asyncio.wait([call])
+    finally:
+        call.cancel()
+        services.transcribing.pop(whose, None)
+    if call.cancelled():
+        raise BadInputError("transcription_stopped")
+    result = call.result()
     if isinstance(result, Failure):
         raise BadInputError("not_transcribed", cause=visit.words.failure(result))
     day, tokens = budget.today(services), result.usage.tokens

@@ -1,6 +1,6 @@
 from tests.fakes.bot_api import BOT
 from tests.fakes.bot_api_chat import forwarded_from
-from tests.fakes.scripted import verdict
+from tests.fakes.scripted import Gate, verdict
 from tests.process.watching import echo
 
 
@@ -32,3 +32,29 @@ def test_voice_notes_are_transcribed_shown_and_answered(own):
     chat.wait_for("heard no words", after=chat.voice(b"OggS"))
     chat.wait_for("up to 10 minutes", after=chat.voice(b"OggS", seconds=601))
     assert len(own.model.asked("transcription")) == 4
+
+
+def test_an_order_to_stop_does_not_wait_for_a_transcription(own):
+    writing, hearing = Gate("Too late"), Gate("Question 9")
+    own.model.script(writer=[writing, writing, echo], transcription=[hearing, hearing])
+    own.process(REDRAFT_TRANSCRIBE_MODEL="ears").start()
+    chat = own.api.private()
+    first = chat.ask("Question 1", "drafting")
+    asked = chat.say("Question 2")
+    chat.voice(b"OggS")
+    hearing.wait_until_reached()
+    writing.wait_until_reached()
+
+    chat.press(first, "Stop")
+    assert chat.wait_for("Stopped") is first
+    writing.wait_until_reached(2)
+    chat.say("Question 3")
+    chat.say("/cancel")
+    chat.wait_for("Stopped before", after=asked)
+    chat.ask("/cancel", "will not answer that recording")
+    chat.wait_for("Answer 3")
+
+    chat.voice(b"OggS")
+    hearing.wait_until_reached(2)
+    chat.ask("/cancel all", "will not answer that recording")
+    assert not any("I heard" in text or "othing" in text for text in chat.texts)

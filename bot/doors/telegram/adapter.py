@@ -60,6 +60,9 @@ class Adapter:
                 await self._conversation.take_back(update_fields.key_of(comment[0]), incoming)
             await self._conversation.receive(incoming)
 
+    def is_transcribing(self, chat_id: int) -> bool:
+        return any(at.chat_id == chat_id for at, _ in self._conversation.services.transcribing)
+
     async def answer_inline(self, query: InlineQuery) -> None:
         await answer_inline(self._conversation.services, query)
 

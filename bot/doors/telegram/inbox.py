@@ -129,7 +129,11 @@ class Inbox:
 
     def _line_up(self, update: Update) -> None:
         chat_id = _chat_id(update)
-        if chat_id not in self._lanes:
+        lane = self._lanes.get(chat_id)
+        if lane and self._adapter.is_transcribing(chat_id) and lane.may_overtake(update):
+            self._start(self._handle_at_once(update))
+            return
+        if lane is None:
             self._lanes[chat_id] = Lane()
             self._start(self._work_through(chat_id))
             if (message := update.message) and _takes_a_while(message):
@@ -159,6 +163,10 @@ class Inbox:
                 lane.remove(action)
         finally:
             del self._lanes[chat_id]
+
+    async def _handle_at_once(self, update: Update) -> None:
+        await self._handle([update])
+        await self._store(partial(inbox.mark_handled, keys=[key_of(update)]))
 
     def _comment_on(self, update: Update) -> list[Update]:
         comment, message = self._comments.get(_chat_id(update), []), update.message

@@ -9,7 +9,7 @@ from time import monotonic
 from telegram import Message, Update
 
 from bot.doors.telegram import actions, pastes
-from bot.doors.telegram.update_fields import key_of
+from bot.doors.telegram.update_fields import command_in, key_of
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +30,17 @@ class Lane:
     def remove(self, updates: Sequence[Update]) -> None:
         for update in updates:
             del self._waiting[key_of(update)]
+
+    def may_overtake(self, update: Update) -> bool:
+        """Whether it is an order to stop that means the same now as after all that waits here."""
+        if query := update.callback_query:
+            return (query.data or "").startswith("cancel:")
+        message = update.message
+        if message is None or not message.text or command_in(message) != "cancel":
+            return False
+        own = [pastes.same_voice(each, message) for each in messages_in(self.updates)]
+        stops_the_oldest = len(message.text.split()) == 1
+        return not any(own[1:]) or (own[0] and stops_the_oldest)
 
     async def next_action(self) -> list[Update]:
         """The first update with all that belongs to it, once no more of that is to be expected."""

@@ -13,9 +13,16 @@ _ALL = {"all", "全部"}
 
 
 async def run(visit: Visit, text: str) -> None:
-    if text.casefold() in _ALL:
+    everything, chosen = text.casefold() in _ALL, await visit.quoted_turn()
+    queue = await visit.read(lambda db: turns.unfinished_in(db, visit.chat.id, visit.topic_id))
+    has_turns = any(turn.sender_id == visit.contact.sender.id for turn in queue)
+    # A voice note that is still being heard is the last of the user's requests.
+    means_voice = everything or not (chosen or has_turns)
+    if means_voice and _stop_transcribing(visit) and not has_turns:
+        return None  # The voice note's own answer says so.
+    if everything:
         return await _stop_all(visit)
-    stopped = await _stop(visit, await visit.quoted_turn())
+    stopped = await _stop(visit, chosen)
     queue = await visit.read(lambda db: turns.unfinished_in(db, visit.chat.id, visit.topic_id))
     if stopped and queue:
         return await visit.say("chat.stopped_with_queue", count=len(queue))
@@ -25,6 +32,11 @@ async def run(visit: Visit, text: str) -> None:
 async def press(visit: Visit, turn_id: str) -> str:
     stopped = await _stop(visit, await visit.turn(turn_id))
     return visit.words("chat.stopped" if stopped else "chat.nothing_to_stop")
+
+
+def _stop_transcribing(visit: Visit) -> bool:
+    call = visit.services.transcribing.get((visit.contact.address, visit.contact.sender.id))
+    return call is not None and call.cancel()
 
 
 async def _stop(visit: Visit, chosen: Turn | None) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from loop import Loop
 from loop.calls import Ask, Calls, StepRunner
 from loop.events import OnEvent
-from loop.model import Abilities, Completion, Failure, Model, Request, abilities_of
+from loop.model import Abilities, Completion, Failure, Request, abilities_of
 from loop.outcome import Call
 from redraft.documents import HandIn, picture_reader, transcribe
 
@@ -21,12 +21,12 @@ class _Recorded:
 
 
 async def transcribed(
-    found: HandIn, loop: Loop, vision: Model | None, step: StepRunner, on_event: OnEvent | None
+    found: HandIn, loop: Loop, step: StepRunner, on_event: OnEvent | None
 ) -> tuple[HandIn, tuple[Call, ...]]:
     """Without a vision model the writer is tried, and then OCR. The result may be a refusal."""
     if not found.pictures:
         return found, ()
-    model = vision or loop.writer
+    model = loop.vision or loop.writer
     calls = Calls(replace(loop, writer=model), step, on_event)
 
     async def read(ask: Ask) -> HandIn:

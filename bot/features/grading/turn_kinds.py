@@ -60,9 +60,7 @@ class GradeKind(TurnKind[TextToGrade]):
             raise BadInputError("grade_without_rubric")
         if reported := run.on_event(Judging(round=1, rounds=1)):
             await reported
-        found, calls = await transcribed(
-            prepared.found, run.loop, run.vision, run.step, run.on_event
-        )
+        found, calls = await transcribed(prepared.found, run.loop, run.step, run.on_event)
         if found.failure:
             raise ModelError(found.failure)
         if found.refusal:

@@ -4,8 +4,10 @@ import pytest
 
 from bot.core import outages
 from bot.core.outages import Outages
+from bot.core.progress import PACES, Pace
 from loop import Loop
-from loop.model import Failure
+from loop.model import Failure, abilities_of
+from tests.bot.features.chat.test_photos import SCENE, SEES, photo
 from tests.bot.harness import ANN, GROUP, PRIVATE
 from tests.fakes.scripted import ScriptedModel, verdict
 
@@ -17,13 +19,14 @@ class Flaky:
 
     def __init__(self, model, is_down):
         self.model, self.is_down, self.failures = model, is_down, 0
+        self.abilities, self.kind = abilities_of(model), "provider"
 
     async def complete(self, request):
         if not self.is_down(request):
             return await self.model.complete(request)
         self.failures += 1
         where = {"host": "models.test", "model": self.name}
-        return Failure(kind="provider", detail="HTTP 503", transient=True, **where)
+        return Failure(kind=self.kind, detail="HTTP 503", transient=True, **where)
 
 
 @pytest.fixture
@@ -86,3 +89,58 @@ async def test_an_owner_who_is_known_by_name_is_found(bot, flaky):
     flaky.is_down = lambda request: not flaky.failures
     await bot.ask("Name a river", at=GROUP)
     assert [each.address.chat_id for each in bot.shown if "is down" in each.text] == [ANN.id]
+
+
+def has_pictures(request):
+    return any(message.images for message in request.messages)
+
+
+async def test_a_picture_that_always_fails_is_no_outage(bot, flaky, monkeypatch):
+    monkeypatch.setattr(outages, "LONGEST_WAIT_SECONDS", 0)
+    flaky.abilities, flaky.is_down = SEES, has_pictures
+    assert "unavailable" in (await bot.ask("What is this?", at=GROUP, file=photo())).text
+    assert (bot.services.outages.failed_at, texts(bot, PRIVATE)) == ({}, [])
+
+
+async def test_throttling_is_waited_out_although_a_small_request_would_pass(bot, flaky):
+    flaky.kind, flaky.is_down = "rate_limit", lambda request: request.shape and flaky.failures < 5
+    assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
+
+
+async def test_a_fallback_that_cannot_see_is_not_asked_about_a_photo(bot, flaky):
+    flaky.abilities, flaky.is_down = SEES, lambda request: flaky.failures < 5
+    spare = ScriptedModel(writer="Made up.", verdict=verdict())
+    bot.configure(outages=Outages(spare))
+    assert (await bot.ask("What is this?", at=GROUP, file=photo())).text == "A reply."
+    assert spare.requests == []
+
+
+async def test_the_vision_model_is_waited_for_and_has_no_stand_in(bot, flaky):
+    eyes = Flaky(ScriptedModel(SCENE), lambda request: eyes.failures < 5)
+    spare = ScriptedModel("Made up.")
+    eyes.abilities = spare.abilities = SEES
+    bot.configure(loop=Loop(bot.model, vision=eyes), outages=Outages(spare))
+    assert (await bot.ask("What is this?", at=GROUP, file=photo())).text == "A reply."
+    assert SCENE in bot.writer_saw
+
+
+async def test_a_broken_draft_goes_with_the_outage_and_the_next_ends_the_notice(
+    bot, flaky, monkeypatch
+):
+    monkeypatch.setitem(PACES, "telegram", Pace(0, 0))
+    fail, seen = flaky.complete, []
+
+    async def stream(request):
+        if request.on_text:
+            request.on_text(words := "Second try" if flaky.failures else "First try")
+            async with asyncio.timeout(30):
+                while words not in bot.last.text:  # noqa: ASYNC110
+                    await asyncio.sleep(0)
+            seen.append(bot.last.text)
+        return await fail(request)
+
+    flaky.complete, flaky.is_down = stream, lambda request: not flaky.failures
+    assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
+    assert "unavailable" not in seen[-1]
+    waits = [each for each in texts(bot, GROUP) if "unavailable" in each]
+    assert waits and not any("First try" in each for each in waits)

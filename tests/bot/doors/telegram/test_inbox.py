@@ -20,6 +20,9 @@ class Fatal:
     async def show_typing(self, _message):
         """It has no chat to show that in."""
 
+    def is_transcribing(self, chat_id):
+        return False
+
     async def handle(self, updates, _comment):
         self.begun.put_nowait(text := updates[0].message.text)
         if text == "poison":

@@ -19,7 +19,7 @@ FIRST, SECOND = "Towns need their libraries.", "They lend warrnth and books."
 async def bot(bot):
     bot.vision = ScriptedModel([FIRST, SECOND], name="eyes")
     bot.vision.abilities = Abilities(images=True)
-    bot.configure(vision=bot.vision)
+    bot.configure(loop=replace(bot.services.loop, vision=bot.vision))
     await bot.send(f"/rubric {RUBRIC}")
     await bot.send("/grade")
     return bot
