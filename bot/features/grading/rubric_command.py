@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from bot.core.cards import File, plain_card
 from bot.core.keys import number_in
+from bot.core.ports import is_picture
 from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
 from bot.features.grading.chat_rubric import require_admin, require_settled
@@ -88,7 +89,9 @@ async def claim(visit: Visit, text: str) -> bool:
     if file := visit.file:
         if not text.strip():
             sniff(file.name, file.content)
-            raise BadInputError("file_without_command", name=file.name)
+            # A photo's name is one that the user has never seen.
+            code = "photo_without_command" if is_picture(file) else "file_without_command"
+            raise BadInputError(code, name=file.name)
         return False
     found = await chat_rubric.pasted_in(text)
     if found is None or found.task:

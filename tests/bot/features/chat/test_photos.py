@@ -86,6 +86,10 @@ async def test_models_that_cannot_see_are_not_left_to_make_it_up(bot):
     assert bot.model.requests == []
 
 
+async def test_a_bare_photo_is_asked_about_without_a_name_that_the_user_never_saw(bot):
+    assert "What shall I do with this photo?" in (await bot.send("", file=photo())).text
+
+
 async def test_a_damaged_photo_is_refused(bot):
     shown = await bot.ask("What is this?", file=File(name="a.jpg", content=b"\xff\xd8\xff"))
     assert "picture" in shown.text
