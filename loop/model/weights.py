@@ -9,6 +9,7 @@ from typing import NamedTuple
 from loop.values import BadInputError, Notice
 
 FALLBACK_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+ROOMY_FALLBACK_MODEL = "HuggingFaceTB/SmolLM3-3B"
 
 _ROOMY_BYTES = 15e9  # what a 16 GB machine has left to report
 
@@ -25,10 +26,13 @@ class Weights(NamedTuple):
 
 def default_model() -> str:
     """The 4B writes and judges better, but quantising it would not fit a smaller machine."""
+    return "Qwen/Qwen3-4B-Instruct-2507" if _is_roomy() else "Qwen/Qwen3-1.7B"
+
+
+def _is_roomy() -> bool:
     with suppress(AttributeError, ValueError, OSError):  # Windows has no sysconf
-        if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") < _ROOMY_BYTES:
-            return "Qwen/Qwen3-1.7B"
-    return "Qwen/Qwen3-4B-Instruct-2507"
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >= _ROOMY_BYTES
+    return True
 
 
 def find_weights(name_or_folder: str | None) -> Weights:
@@ -39,9 +43,17 @@ def find_weights(name_or_folder: str | None) -> Weights:
     try:
         return Weights(wanted, _fetch(wanted))
     except BadInputError as error:
-        values = error.notice.values | {"wanted": wanted, "model": FALLBACK_MODEL}
-        notice = Notice(code="model_fell_back", values=values)
-        return Weights(FALLBACK_MODEL, _fetch(FALLBACK_MODEL), (notice,))
+        name, folder = _fallback()
+        values = error.notice.values | {"wanted": wanted, "model": name}
+        return Weights(name, folder, (Notice(code="model_fell_back", values=values),))
+
+
+def _fallback() -> tuple[str, Path]:
+    """As a judge, the 3B finds fault with a dull haiku, where the 1.7B gives it a B."""
+    if _is_roomy():
+        with suppress(BadInputError):
+            return ROOMY_FALLBACK_MODEL, _fetch(ROOMY_FALLBACK_MODEL)
+    return FALLBACK_MODEL, _fetch(FALLBACK_MODEL)
 
 
 def _folder_of(name: str) -> Path:

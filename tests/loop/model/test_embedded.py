@@ -8,7 +8,7 @@ import pytest
 
 from bot.catalogue import LANGUAGES, Words
 from loop.model.embedded import EmbeddedModel
-from loop.model.weights import FALLBACK_MODEL, default_model, find_weights
+from loop.model.weights import FALLBACK_MODEL, ROOMY_FALLBACK_MODEL, default_model, find_weights
 from loop.values import BadInputError
 from tests.loop.model.hub import FILES, fill
 from tests.loop.model.hub import hub as hub
@@ -49,6 +49,14 @@ def test_a_default_that_cannot_be_downloaded_falls_back_and_says_so(hub, half_do
     for language in LANGUAGES:
         assert default_model() in Words(language).notice(notice)
         assert FALLBACK_MODEL in Words(language).notice(notice)
+
+
+@pytest.mark.parametrize(("gigabytes", "name"), [(8, FALLBACK_MODEL), (16, ROOMY_FALLBACK_MODEL)])
+def test_the_fallback_is_the_larger_one_where_memory_allows(hub, monkeypatch, gigabytes, name):
+    monkeypatch.setattr(os, "sysconf", {"SC_PHYS_PAGES": gigabytes, "SC_PAGE_SIZE": 2**30}.get)
+    hub.cache(FALLBACK_MODEL)
+    hub.cache(ROOMY_FALLBACK_MODEL)
+    assert find_weights(None).name == name
 
 
 def test_a_model_that_the_user_named_does_not_fall_back(hub):
