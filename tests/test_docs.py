@@ -12,7 +12,8 @@ from tests.loop.model.hub import hub as hub
 from tests.loop.samples import HAIKU
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+READMES = [ROOT / name for name in ("README.md", "README.zh.md", "examples/README.md")]
+PAGES = [*READMES, *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     f"{page.stem}-{number}": example
     for page in PAGES
