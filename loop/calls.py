@@ -8,6 +8,7 @@ import inspect
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from copy import copy
+from itertools import count
 from typing import Protocol, TypeVar
 
 from loop.events import Called, Event, OnEvent
@@ -51,6 +52,8 @@ class Calls:
         self._on_event = on_event
         self._step = step
         self._made: list[Call] = []
+        self._starts = count()
+        self._places: dict[str, int] = {}
         self._seconds_spent = 0.0
         self._lockstep = Lockstep()
         self._lane: Lane = ()
@@ -60,7 +63,8 @@ class Calls:
 
     @property
     def made(self) -> tuple[Call, ...]:
-        return tuple(self._made)
+        """In the order of their steps' starts, which a replay keeps, and not of their ends."""
+        return tuple(sorted(self._made, key=lambda call: self._places[call.step]))
 
     @property
     def seconds_left(self) -> float:
@@ -175,7 +179,11 @@ class Calls:
 
             return await work(ask), calls
 
-        return await self.step(name, recorded)
+        await self._lockstep.wait(self._lane)
+        place = next(self._starts)
+        finished = await self._step(self._prefix + name, recorded)
+        self._places |= {call.step: place for call in finished[1]}
+        return finished
 
     async def record(self, finished: tuple[T, list[Call]]) -> T:
         result, calls = finished
