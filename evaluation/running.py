@@ -9,14 +9,13 @@ from evaluation.folder import Folder, Report
 from evaluation.results import R, Trial, fix_first
 from loop import Loop
 from loop.model import (
-    Abilities,
     Completion,
     Failure,
     FailureKind,
     Model,
     ModelError,
     Request,
-    abilities_of,
+    WrappedModel,
 )
 
 _HOPELESS = {FailureKind.KEY, FailureKind.QUOTA, FailureKind.REGION, FailureKind.NO_SUCH_MODEL}
@@ -96,27 +95,17 @@ class Pace:
 
 def gated(loop: Loop, gate: Gate) -> Loop:
     """The loop, with each call to its models held up, or refused, by the gate."""
+
+    def behind_gate(model: Model) -> Model:
+        async def complete(request: Request) -> Completion | Failure:
+            return await gate() or await model.complete(request)
+
+        return WrappedModel(model, complete)
+
     return replace(
         loop,
-        writer=_GatedModel(loop.writer, gate),
-        judge=_GatedModel(loop.judge_model, gate),
-        brief=bool(loop.brief) and _GatedModel(loop.brief_model, gate),
-        panel=[_GatedModel(each, gate) for each in loop.panel],
+        writer=behind_gate(loop.writer),
+        judge=behind_gate(loop.judge_model),
+        brief=bool(loop.brief) and behind_gate(loop.brief_model),
+        panel=[behind_gate(each) for each in loop.panel],
     )
-
-
-@dataclass(frozen=True)
-class _GatedModel:
-    model: Model
-    gate: Gate
-
-    @property
-    def name(self) -> str:
-        return self.model.name
-
-    @property
-    def abilities(self) -> Abilities:
-        return abilities_of(self.model)
-
-    async def complete(self, request: Request) -> Completion | Failure:
-        return await self.gate() or await self.model.complete(request)

@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from loop.model import abilities_of, look
 from loop.model.base import (
-    Abilities,
     Completion,
     Failure,
     FailureKind,
@@ -16,6 +16,7 @@ from loop.model.base import (
     Model,
     Request,
     Usage,
+    WrappedModel,
 )
 from loop.options import Options
 
@@ -38,9 +39,9 @@ def with_photos(
     photos = _Photos(options, tuple(images or earlier), are_earlier=not images)
     seeing = replace(
         options,
-        writer=_Shown(options.writer, photos),
-        judge=_Shown(options.judge_model, photos),
-        panel=[_Shown(each, photos) for each in options.panel],
+        writer=photos.shown_to(options.writer),
+        judge=photos.shown_to(options.judge_model),
+        panel=[photos.shown_to(each) for each in options.panel],
         brief=options.brief and options.brief_model,  # It reads words, and must be quick.
     )
     return seeing, bare
@@ -48,25 +49,25 @@ def with_photos(
 
 class _Photos:
     def __init__(self, options: Options, images: tuple[Image, ...], *, are_earlier: bool) -> None:
-        self.options, self.images, self._are_earlier = options, images, are_earlier
+        self._options, self._images, self._are_earlier = options, images, are_earlier
         self._description = ""
         self._describing = asyncio.Lock()
 
-    def note(self, description: str = "") -> str:
-        return self.options.prompts.render(
-            "photos.md", count=len(self.images), earlier=self._are_earlier, description=description
+    def _note(self, description: str = "") -> str:
+        return self._options.prompts.render(
+            "photos.md", count=len(self._images), earlier=self._are_earlier, description=description
         )
 
-    async def described(self) -> tuple[str | Failure, Usage]:
-        """The first to ask pays for it."""
+    async def _described(self) -> tuple[str | Failure, Usage]:
+        """The description is made once, and its usage goes to the call that first needs it."""
         async with self._describing:
             if self._description:
                 return self._description, Usage()
-            options = self.options
-            prompt = options.prompts.render("describe_photos.md", count=len(self.images))
-            answer = await look(options.vision or options.writer, prompt, self.images)
+            options = self._options
+            prompt = options.prompts.render("describe_photos.md", count=len(self._images))
+            answer = await look(options.vision or options.writer, prompt, self._images)
             if _is_blind(answer) and not options.vision:
-                by_judge = await look(options.judge_model, prompt, self.images)
+                by_judge = await look(options.judge_model, prompt, self._images)
                 answer = answer if _is_blind(by_judge) else by_judge
             if isinstance(answer, Failure):
                 return answer, answer.usage
@@ -74,32 +75,20 @@ class _Photos:
             empty = Failure(kind=FailureKind.EMPTY, model=(options.vision or options.writer).name)
             return self._description or empty, answer.usage
 
+    def shown_to(self, model: Model) -> Model:
+        """The model, with the photos in its every request. It works inside a step, and replays."""
+        return WrappedModel(model, partial(self._complete, model))
 
-class _Shown:
-    """A model whose every request has the photos. It works inside a step, so replay is safe."""
-
-    def __init__(self, model: Model, photos: _Photos) -> None:
-        self._model, self._photos = model, photos
-
-    @property
-    def name(self) -> str:
-        return self._model.name
-
-    @property
-    def abilities(self) -> Abilities:
-        return abilities_of(self._model)
-
-    async def complete(self, request: Request) -> Completion | Failure:
-        photos = self._photos
+    async def _complete(self, model: Model, request: Request) -> Completion | Failure:
         # Some providers ignore a picture in silence: a vision model, once named, is always used.
-        if self.abilities.images and not photos.options.vision:
-            answer = await self._model.complete(_with(request, photos.note(), photos.images))
+        if abilities_of(model).images and not self._options.vision:
+            answer = await model.complete(_with(request, self._note(), self._images))
             if not _is_blind(answer):
                 return answer
-        description, usage = await photos.described()
+        description, usage = await self._described()
         if isinstance(description, Failure):
             return description.model_copy(update={"usage": usage})
-        answer = await self._model.complete(_with(request, photos.note(description)))
+        answer = await model.complete(_with(request, self._note(description)))
         return answer.model_copy(update={"usage": answer.usage + usage})
 
 

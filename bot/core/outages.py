@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import TypeVar
@@ -11,13 +12,13 @@ from typing import TypeVar
 from loop import Loop
 from loop.calls import StepRunner
 from loop.model import (
-    Abilities,
     Completion,
     Failure,
     FailureKind,
     Message,
     Model,
     Request,
+    WrappedModel,
     abilities_of,
 )
 
@@ -60,11 +61,14 @@ class Patience:
     def models(self, loop: Loop) -> Loop:
         """A panel's judge, or a brief's own model, is left out if it fails, and not waited for."""
         spare = self._outages.fallback
-        writer, judge = _Tended(loop.writer, spare, self), _Tended(loop.judge_model, spare, self)
+        writer, judge = self._wrapped(loop.writer, spare), self._wrapped(loop.judge_model, spare)
         brief = judge if loop.brief is loop.judge_model else loop.brief
         # A fallback that ignores pictures in silence would make their description up.
-        vision = loop.vision and _Tended(loop.vision, None, self)
+        vision = loop.vision and self._wrapped(loop.vision, None)
         return replace(loop, writer=writer, judge=judge, brief=brief, vision=vision)
+
+    def _wrapped(self, model: Model, fallback: Model | None) -> Model:
+        return WrappedModel(model, partial(self.complete, model, fallback))
 
     def steps(self, step: StepRunner) -> StepRunner:
         """The wait is inside the step, so a cancel ends it and a restart takes it up again."""
@@ -148,21 +152,3 @@ def _in_plain_words(answer: Completion | Failure) -> Completion | Failure:
     if isinstance(answer, Failure) and answer.transient:
         return Failure(kind=FailureKind.UNAVAILABLE, model=answer.model, usage=answer.usage)
     return answer
-
-
-@dataclass(frozen=True)
-class _Tended:
-    model: Model
-    fallback: Model | None
-    patience: Patience
-
-    @property
-    def name(self) -> str:
-        return self.model.name
-
-    @property
-    def abilities(self) -> Abilities:
-        return abilities_of(self.model)
-
-    async def complete(self, request: Request) -> Completion | Failure:
-        return await self.patience.complete(self.model, self.fallback, request)

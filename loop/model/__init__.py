@@ -15,6 +15,7 @@ from loop.model.base import (
     Transcriber,
     Transcript,
     Usage,
+    WrappedModel,
     abilities_of,
 )
 from loop.model.endpoint import OPENAI_URL, same_origin
@@ -38,6 +39,7 @@ __all__ = [
     "Transcriber",
     "Transcript",
     "Usage",
+    "WrappedModel",
     "abilities_of",
     "look",
     "read_json",

@@ -1,6 +1,7 @@
 """What the loop asks of a model, whoever serves it."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Literal, Protocol, Self
 
@@ -182,6 +183,25 @@ class Model(Protocol):
 def abilities_of(model: Model) -> Abilities:
     declared = getattr(model, "abilities", None)
     return declared if isinstance(declared, Abilities) else Abilities()
+
+
+@dataclass(frozen=True)
+class WrappedModel:
+    """Has the name and the abilities of `model`, but its requests go to `handle`."""
+
+    model: Model
+    handle: Callable[[Request], Awaitable[Completion | Failure]]
+
+    @property
+    def name(self) -> str:
+        return self.model.name
+
+    @property
+    def abilities(self) -> Abilities:
+        return abilities_of(self.model)
+
+    async def complete(self, request: Request) -> Completion | Failure:
+        return await self.handle(request)
 
 
 class Transcript(Frozen):

@@ -1,23 +1,13 @@
 """Reads a hand-in's photos as one recorded step, with the model's calls on record."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from loop import Loop
 from loop.calls import Ask, Calls, StepRunner
 from loop.events import OnEvent
-from loop.model import Abilities, Completion, Failure, Request, abilities_of
+from loop.model import WrappedModel
 from loop.outcome import Call
 from redraft.documents import HandIn, picture_reader, transcribe
-
-
-@dataclass(frozen=True)
-class _Recorded:
-    name: str
-    abilities: Abilities
-    ask: Ask
-
-    async def complete(self, request: Request) -> Completion | Failure:
-        return await self.ask(request)
 
 
 async def transcribed(
@@ -30,7 +20,6 @@ async def transcribed(
     calls = Calls(replace(loop, writer=model), step, on_event)
 
     async def read(ask: Ask) -> HandIn:
-        recorded = _Recorded(model.name, abilities_of(model), ask)
-        return await transcribe(found, picture_reader(recorded, loop.prompts))
+        return await transcribe(found, picture_reader(WrappedModel(model, ask), loop.prompts))
 
     return await calls.record(await calls.start("transcribe", "writer", read)), calls.made
