@@ -11,16 +11,20 @@ from copy import copy
 from itertools import count
 from typing import Protocol, TypeVar
 
+from pydantic import BaseModel, ValidationError
+
 from loop.events import Called, Event, OnEvent
 from loop.lockstep import Lane, Lockstep
-from loop.model.base import Completion, Failure, FailureKind, Model, Request, Usage
+from loop.model.base import Completion, Failure, FailureKind, Model, ModelError, Request, Usage
 from loop.model.fitting import fitted
+from loop.model.replies import read_json
 from loop.model.sequence import tokens_in
 from loop.options import Options
 from loop.outcome import Call, Purpose
 from loop.preview import OnText, Preview
 
 T = TypeVar("T")
+Reply = TypeVar("Reply", bound=BaseModel)
 Ask = Callable[[Request], Awaitable[Completion | Failure]]
 
 _JUDGES_RESERVE = 0.25
@@ -136,6 +140,19 @@ class Calls:
     async def ask(self, name: str, purpose: Purpose, request: Request) -> Completion | Failure:
         """Make one call as one step."""
         return await self.record(await self.start(name, purpose, lambda ask: ask(request)))
+
+    async def ask_for(
+        self, kind: type[Reply], name: str, purpose: Purpose, request: Request
+    ) -> Reply:
+        """As `ask`, with the reply read as `kind`. Raises `ModelError` if that fails."""
+        answer = await self.ask(name, purpose, request)
+        if isinstance(answer, Failure):
+            raise ModelError(answer)
+        try:
+            return kind.model_validate(read_json(answer.message.content))
+        except ValidationError:
+            unreadable = Failure(kind=FailureKind.UNREADABLE, model=self.model_for(purpose).name)
+            raise ModelError(unreadable) from None
 
     async def stream(
         self, name: str, request: Request, visible: Callable[[str], str]

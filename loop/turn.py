@@ -69,6 +69,16 @@ class Turn:
         """The only lines that may change; none where all may."""
         return self.brief.lines if self.brief.intent is Intent.REVISE else ()
 
+    @property
+    def preferences(self) -> list[Injection]:
+        """The chat's standing preferences."""
+        return [each for each in self.injections if each.source == "memory"]
+
+    @property
+    def original_request(self) -> str:
+        """The request that began the piece; empty where the turn has nothing to do with one."""
+        return self.piece.current.request if self.piece and self.brief.context else ""
+
     async def keep(self, *rounds: Round) -> None:
         """Add each round, or replace the one of its number."""
         for each in rounds:

@@ -24,16 +24,12 @@ from loop.model import (
     read_json,
     shrink_image,
 )
+from loop.model.schemas import object_of
 
 Probe = Callable[[Model, Words], Awaitable[bool | Failure]]
 
 _NUMBER = "47"
-_ONE_WORD = {
-    "type": "object",
-    "properties": {"sample_word": {"type": "string"}},
-    "required": ["sample_word"],
-    "additionalProperties": False,
-}
+_ONE_WORD = object_of({"sample_word": {"type": "string"}})
 
 
 async def tools(model: Model, words: Words) -> bool | Failure:

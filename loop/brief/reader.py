@@ -14,7 +14,7 @@ from loop.brief.routing import Situation
 from loop.brief.vetting import FREE_VERSE, OMITS, ReadLimit, form_fields, vetted_limits
 from loop.checks.kinds import MAX_POEMS, Each, Unit
 from loop.checks.parsing import KINDS
-from loop.model.base import Failure, FailureKind, Message, Request, Schema
+from loop.model.base import Failure, FailureKind, Request, Schema
 from loop.model.replies import read_json
 from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
 from loop.piece.lines import lines_of
@@ -71,7 +71,7 @@ def brief_request(turn: Turn, situation: Situation) -> Request:
     current = piece.current if piece else None
     case = prompts.render(
         "brief_case.md",
-        preferences=[each for each in turn.injections if each.source == "memory"],
+        preferences=turn.preferences,
         history=[each for each in turn.history if each.content][-_EARLIER_MESSAGES:],
         piece=piece,
         form=current
@@ -82,11 +82,8 @@ def brief_request(turn: Turn, situation: Situation) -> Request:
         assignment=situation.assignment,
         message=situation.request,
     )
-    messages = (
-        Message(role="system", content=prompts.render("brief.md")),
-        Message(role="user", content=case),
-    )
-    return Request(messages=messages, shape=Schema(name="brief", definition=_shape()))
+    shape = Schema(name="brief", definition=_shape())
+    return Request.structured(prompts.render("brief.md"), case, shape)
 
 
 def _shape() -> Shape:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from loop.model.base import Failure, Message, Request, Schema
+from loop.model.base import Failure, Request, Schema
 from loop.model.replies import read_json
 from loop.model.schemas import Shape, object_of, one_of, text_of
 from loop.outcome import Round, mean_rating, ranked
@@ -92,17 +92,12 @@ async def _ask(
         prompt,
         task=turn.task,
         assignment=turn.assignment,
-        original=turn.piece.current.request if turn.piece and turn.brief.context else "",
-        preferences=[each for each in turn.injections if each.source == "memory"],
+        original=turn.original_request,
+        preferences=turn.preferences,
         **values,
     )
-    system = Message(
-        role="system", content=prompts.render("choose.md", language=turn.options.language)
-    )
-    request = Request(
-        messages=(system, Message(role="user", content=case)),
-        shape=Schema(name="choice", definition=shape),
-    )
+    instructions = prompts.render("choose.md", language=turn.options.language)
+    request = Request.structured(instructions, case, Schema(name="choice", definition=shape))
     answer = await turn.calls.ask(step, "choice", request)
     said = None if isinstance(answer, Failure) else read_json(answer.message.content)
     return said if isinstance(said, Mapping) else {}

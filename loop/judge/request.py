@@ -69,12 +69,8 @@ def verdict_request(
     if turn.anchors:
         anchors = options.prompts.render("judge_anchors.md", anchors=turn.anchors, rubric=rubric)
         case = f"{anchors}\n\n{case}"
-    return Request(
-        messages=(Message(role="system", content=instructions), Message(role="user", content=case)),
-        shape=Schema(
-            name="verdict", definition=_shape(rubric, criteria, findings.text, wants_typos)
-        ),
-    )
+    shape = Schema(name="verdict", definition=_shape(rubric, criteria, findings.text, wants_typos))
+    return Request.structured(instructions, case, shape)
 
 
 def _rulings(turn: Turn) -> Dimension:

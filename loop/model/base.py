@@ -73,6 +73,14 @@ class Request(Frozen):
 
     model_config = Frozen.model_config | {"arbitrary_types_allowed": True}
 
+    @classmethod
+    def structured(
+        cls, instructions: str, case: str, shape: Schema, *, varied: bool = False
+    ) -> Self:
+        """A system prompt and one user's message, to be answered in this shape."""
+        messages = Message(role="system", content=instructions), Message(role="user", content=case)
+        return cls(messages=messages, shape=shape, varied=varied)
+
 
 class Usage(Frozen):
     calls: int = 0

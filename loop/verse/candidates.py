@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
 from loop.judge.findings import Findings, inspect
-from loop.model.base import Failure, Message, Request, Schema
+from loop.model.base import Failure, Request, Schema
 from loop.model.replies import read_json
 from loop.model.schemas import Shape, list_of, object_of, text_of
 from loop.piece.lines import is_scanned, lines_of, replaced
@@ -58,8 +58,8 @@ async def ask(
     case = prompts.render(
         "repair_case.md",
         task=turn.task,
-        original=turn.piece.current.request if turn.piece and turn.brief.context else "",
-        preferences=[each for each in turn.injections if each.source == "memory"],
+        original=turn.original_request,
+        preferences=turn.preferences,
         report=scanned or Report(None, lines=tuple(lines)),
         faulty=[
             (line, [each for each in findings.verse_faults if each.line == line.number])
@@ -68,16 +68,10 @@ async def ask(
         together=[group for group in together if len(group) > 1],
         rejected=rejected,
     )
-    request = Request(
-        messages=(
-            Message(role="system", content=prompts.render("repair.md", candidates=_CANDIDATES)),
-            Message(role="user", content=case),
-        ),
-        shape=Schema(
-            name="repair",
-            definition=object_of({str(line.number): _shape(line) for line in wanted}),
-        ),
-        varied=True,
+    instructions = prompts.render("repair.md", candidates=_CANDIDATES)
+    shape = object_of({str(line.number): _shape(line) for line in wanted})
+    request = Request.structured(
+        instructions, case, Schema(name="repair", definition=shape), varied=True
     )
     answer = await turn.calls.ask(step, "repair", request)
     if isinstance(answer, Failure):

@@ -4,12 +4,10 @@ from decimal import Decimal
 from difflib import SequenceMatcher
 from typing import Any, Literal
 
-from pydantic import ValidationError
-
 from bot.features.grading.marks import Mark, points_of
 from loop import Loop
 from loop.calls import Calls
-from loop.model import Failure, FailureKind, Message, ModelError, Request, Schema, read_json
+from loop.model import Request, Schema
 from loop.model.schemas import list_of, object_of, one_of, text_of
 from loop.rubric import Criterion, Metadata, figures_in, scale, two_places
 from loop.text import locate
@@ -77,19 +75,8 @@ async def read_correction(loop: Loop, calls: Calls, mark: Mark, said: str) -> Co
         fields=sorted(mark.rubric.scored_fields),
         said=said,
     )
-    messages = (
-        Message(role="system", content=loop.prompts.render("correction.md")),
-        Message(role="user", content=case),
-    )
-    answer = await calls.ask("correction", "prosecutor", Request(messages=messages, shape=_shape()))
-    if isinstance(answer, Failure):
-        raise ModelError(answer)
-    try:
-        reading = Reading.model_validate(read_json(answer.message.content))
-    except ValidationError:
-        raise ModelError(
-            Failure(kind=FailureKind.UNREADABLE, model=loop.judge_model.name)
-        ) from None
+    request = Request.structured(loop.prompts.render("correction.md"), case, _shape())
+    reading = await calls.ask_for(Reading, "correction", "prosecutor", request)
     return verified(reading, mark, said)
 
 

@@ -6,8 +6,6 @@ The model names only what changes, so that all else stays word for word.
 from collections.abc import Iterator
 from decimal import Decimal
 
-from pydantic import ValidationError
-
 from loop.brief.prosecutor.figures import invented, listed
 from loop.brief.prosecutor.levels import assumption, levels_for, top_of
 from loop.brief.prosecutor.proposal import (
@@ -19,8 +17,7 @@ from loop.brief.prosecutor.proposal import (
 from loop.brief.prosecutor.rules import NOT_APPLIED, with_rules
 from loop.brief.prosecutor.vetting import criterion_of, distinct
 from loop.calls import Calls
-from loop.model.base import Failure, FailureKind, Message, ModelError, Request
-from loop.model.replies import read_json
+from loop.model.base import Request
 from loop.options import Options
 from loop.rubric import validated
 from loop.rubric.figures import figures_in, rounded, shown
@@ -47,20 +44,8 @@ async def amend(options: Options, calls: Calls, rubric: Rubric, words: str) -> R
         unapplied=_unapplied(rubric),
         words=words,
     )
-    messages = (
-        Message(role="system", content=prompts.render("prosecutor_amend.md")),
-        Message(role="user", content=case),
-    )
-    answer = await calls.ask(
-        "amend", "prosecutor", Request(messages=messages, shape=amendment_shape())
-    )
-    if isinstance(answer, Failure):
-        raise ModelError(answer)
-    try:
-        changes = Proposal.model_validate(read_json(answer.message.content))
-    except ValidationError:
-        unreadable = Failure(kind=FailureKind.UNREADABLE, model=options.judge_model.name)
-        raise ModelError(unreadable) from None
+    request = Request.structured(prompts.render("prosecutor_amend.md"), case, amendment_shape())
+    changes = await calls.ask_for(Proposal, "amend", "prosecutor", request)
     return amended(rubric, changes, words)
 
 

@@ -9,7 +9,7 @@ from loop.brief.prosecutor.figures import unkept_figures
 from loop.brief.prosecutor.proposal import MAX_ALTERNATIVES, Proposal, proposal_shape
 from loop.brief.prosecutor.vetting import vetted_rubric
 from loop.calls import Ask
-from loop.model.base import Failure, FailureKind, Message, Request
+from loop.model.base import Failure, FailureKind, Request
 from loop.model.replies import read_json
 from loop.model.sequence import exchanges
 from loop.options import freeze
@@ -83,11 +83,8 @@ def _request(turn: Turn, reading: bool, unreadable: bool, figures: str) -> Reque
         unreadable=unreadable,
         figures=figures,
     )
-    system = Message(role="system", content=prompts.render("prosecutor.md", reading=reading))
-    return Request(
-        messages=(system, Message(role="user", content=case)),
-        shape=proposal_shape(reading=reading),
-    )
+    instructions = prompts.render("prosecutor.md", reading=reading)
+    return Request.structured(instructions, case, proposal_shape(reading=reading))
 
 
 def _read(reply: str, reading: bool) -> Proposal | None:
