@@ -2,27 +2,20 @@
 
 from decimal import Decimal
 from difflib import SequenceMatcher
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from bot.features.grading.marks import Mark, points_of
+from bot.features.grading.marks import SWITCHES, Mark, points_of, top_of
 from loop import Loop
 from loop.calls import Calls
 from loop.model import Request, Schema
 from loop.model.schemas import list_of, object_of, one_of, text_of
-from loop.rubric import Criterion, Metadata, figures_in, scale, two_places
+from loop.rubric import Metadata, figures_in, scale, two_places
 from loop.text import locate
 from loop.values import BadInputError, Frozen
 
-Intent = Literal["change", "question", "transcript", "new_text"]
+_Intent = Literal["change", "question", "transcript", "new_text"]
 _Action = Literal["agree", "remove", "restore", "anchor", "undo"]
 _NUMBER = {"type": ["number", "null"]}
-_ACTIONS: dict[_Action, dict[str, bool]] = {
-    "agree": {"agreed": True},
-    "remove": {"removed": True},
-    "restore": {"removed": False},
-    "anchor": {"anchor": True, "agreed": True},
-    "undo": {},
-}
 
 
 class _Rating(Frozen):
@@ -41,8 +34,8 @@ class _Fix(Frozen):
     right: str
 
 
-class Reading(Frozen):
-    intent: Intent
+class _Reading(Frozen):
+    intent: _Intent
     ratings: tuple[_Rating, ...] = ()
     mark: Decimal | None = None
     facts: tuple[_Fact, ...] = ()
@@ -76,35 +69,35 @@ async def read_correction(loop: Loop, calls: Calls, mark: Mark, said: str) -> Co
         said=said,
     )
     request = Request.structured(loop.prompts.render("correction.md"), case, _shape())
-    reading = await calls.ask_for(Reading, "correction", "prosecutor", request)
-    return verified(reading, mark, said)
+    reading = await calls.ask_for(_Reading, "correction", "prosecutor", request)
+    return _verified(reading, mark, said)
 
 
 def _shape() -> Schema:
     rating = {"id": text_of(40), "level": text_of(60), "points": _NUMBER}
     fields = {
-        "intent": one_of(["change", "question", "transcript", "new_text"]),
+        "intent": one_of(get_args(_Intent)),
         "ratings": list_of(object_of(rating), 10),
         "mark": _NUMBER,
         "facts": list_of(object_of({"field": text_of(40), "value": {"type": "number"}}), 4),
         "comment": text_of(2000),
         "pupil": text_of(60),
         "fixes": list_of(object_of({"wrong": text_of(120), "right": text_of(120)}), 10),
-        "actions": list_of(one_of(_ACTIONS), 3),
+        "actions": list_of(one_of(get_args(_Action)), 3),
         "answer": text_of(600),
     }
     return Schema(name="correction", definition=object_of(fields))
 
 
-def verified(reading: Reading, mark: Mark, said: str) -> Correction:
-    """All of it or none: a mark that is half changed is worse than one that is not."""
+def _verified(reading: _Reading, mark: Mark, said: str) -> Correction:
+    """Refuses the whole reading if any part fails, so that no mark is left half changed."""
     if reading.intent == "new_text":
         return Correction(is_new_text=True)
     if reading.intent == "transcript":
         return whole_transcript(mark, said)
     changes: dict[str, Any] = {}
     for action in reading.actions:
-        changes |= _ACTIONS[action]
+        changes |= SWITCHES.get(action, {})
     if reading.ratings:
         changes["percents"] = {each.id: _percent(each, mark, said) for each in reading.ratings}
     if reading.facts:
@@ -133,11 +126,6 @@ def whole_transcript(mark: Mark, text: str) -> Correction:
     if not mark.paper.transcribed:
         return Correction(is_new_text=True)
     return Correction(text=text)
-
-
-def top_of(criterion: Criterion) -> Decimal:
-    """What 100% of it stands for. A ruling's question has no points but its levels'."""
-    return criterion.points or max((level.high for level in criterion.levels), default=Decimal(0))
 
 
 def _percent(given: _Rating, mark: Mark, said: str) -> Decimal:
@@ -207,12 +195,9 @@ def _fixed(mark: Mark, fixes: tuple[_Fix, ...], said: str) -> str:
             raise BadInputError("fix_not_found", text=fix.wrong[:60])
         old, new = fix.wrong, fix.right
         # Only what differs must be the teacher's: the model adds context to mark the place.
-        added = [new[c:d] for _, _, _, c, d in _differences(old, new)]
+        steps = SequenceMatcher(None, old, new).get_opcodes()
+        added = [new[start:end] for tag, _, _, start, end in steps if tag != "equal"]
         if any(any(map(str.isalnum, each)) and not locate(each, said) for each in added):
             raise BadInputError("correction_unclear")
         text = text.replace(old, new)
     return "" if text == mark.text else text
-
-
-def _differences(old: str, new: str) -> list[tuple[str, int, int, int, int]]:
-    return [each for each in SequenceMatcher(None, old, new).get_opcodes() if each[0] != "equal"]

@@ -77,11 +77,8 @@ async def _send(
     words = visit.words
 
     def gather(db: Session) -> tuple[ClassView, bytes, bytes]:
-        view, book, pages = (
-            ClassView(words),
-            Gradebook(words),
-            PageZip(words, zipped := io.BytesIO()),
-        )
+        zipped = io.BytesIO()
+        view, book, pages = ClassView(words), Gradebook(words), PageZip(words, zipped)
         for mark in _marks(db, visit, sent):
             for each in (view, book, pages):
                 each.add(mark)

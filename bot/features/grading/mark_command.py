@@ -16,7 +16,7 @@ from bot.core.visit import Visit
 from bot.features.grading import intake, roster
 from bot.features.grading.correction_kind import CorrectionInput, CorrectionKind
 from bot.features.grading.mark_menu import choices, levels_card, menu_card
-from bot.features.grading.marks import Decision, Mark
+from bot.features.grading.marks import SWITCHES, Decision, Mark
 from bot.features.grading.pupil_pages import page_stem, pupil_page
 from loop.brief.wording import is_pleasantry
 from loop.limits import check_text
@@ -24,13 +24,6 @@ from loop.values import BadInputError
 from storage import gradings, outcomes, turns
 from storage.tables import Turn
 
-_SWITCHES: dict[str, dict[str, bool]] = {
-    "agree": {"agreed": True},
-    "anchor": {"anchor": True, "agreed": True},
-    "unanchor": {"anchor": False},
-    "remove": {"removed": True},
-    "restore": {"removed": False},
-}
 _PROMPTS = ("comment", "name", "transcript")
 # The last part of a card's key says what a reply to it is, and about which turn.
 _ASKED = re.compile(rf"answer:.*:(menu|{'|'.join(_PROMPTS)})-(\d{{1,18}})")
@@ -121,8 +114,8 @@ def _meant(
 ) -> Callable[[Decision], Decision]:
     """What a button does to the decision. Its figures can be forged."""
     criteria, total = list(mark.criteria.values()), mark.rubric.total
-    if action in _SWITCHES:
-        return lambda decision: decision.changed(**_SWITCHES[action])
+    if action in SWITCHES:
+        return lambda decision: decision.changed(**SWITCHES[action])
     if action == "undo":
         return lambda _: Decision()
     if action == "total" and total and first <= total * 100:

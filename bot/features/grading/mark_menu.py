@@ -6,8 +6,7 @@ from math import ceil, floor
 
 from bot.catalogue import Words
 from bot.core.cards import Button, Card, button, card_of, in_rows, italic, marked, quote, shortened
-from bot.features.grading.corrections import top_of
-from bot.features.grading.marks import Mark, level_at
+from bot.features.grading.marks import Decision, Mark, level_at, top_of
 from bot.features.grading.report import heading, rating_label
 from loop.rubric import Criterion, scale, two_places
 
@@ -20,20 +19,11 @@ def menu_card(words: Words, turn_id: int, mark: Mark) -> Card:
         return button(words(f"marking.button.{name}"), "mark", turn_id, name, *arguments)
 
     paper, decision, verdict = mark.paper, mark.paper.decision, mark.verdict
-    ratings = (*verdict.ratings, *verdict.rulings) if verdict else ()
     places = {key: place for place, key in enumerate(mark.criteria)}
-    rows = [
-        [
-            button(
-                f"{shortened(r.name, 24)} · {rating_label(words, mark, r)}",
-                "mark",
-                turn_id,
-                "levels",
-                places[r.id],
-            )
-        ]
-        for r in ratings
-    ]
+    rows = []
+    for rating in mark.ratings:
+        label = f"{shortened(rating.name, 24)} · {rating_label(words, mark, rating)}"
+        rows.append([button(label, "mark", turn_id, "levels", places[rating.id])])
     rows.append([button(label, "mark", turn_id, "total", to) for label, to in _nudges(words, mark)])
     others = [action("comment"), action("name")]
     others += [action("transcript")] if paper.transcribed else []
@@ -41,7 +31,7 @@ def menu_card(words: Words, turn_id: int, mark: Mark) -> Card:
         others += [] if decision.is_marked else [action("agree")]
         others += [action("unanchor" if decision.anchor else "anchor"), action("page")]
     others.append(action("restore" if decision.removed else "remove"))
-    others += [action("undo")] if decision != type(decision)() else []
+    others += [action("undo")] if decision != Decision() else []
     return card_of(
         heading(words, mark),
         [quote(decision.comment)],

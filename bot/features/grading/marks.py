@@ -30,6 +30,14 @@ _NAMELESS = re.compile(
     r"(?i)(?:essay|doc(?:ument)?|homework|submission|(?:online)?text|p(?:age)?|photo|img|scan|作文)?"
     r"[\W\d_]*"
 )
+SWITCHES: dict[str, dict[str, bool]] = {
+    "agree": {"agreed": True},
+    "anchor": {"anchor": True, "agreed": True},
+    "unanchor": {"anchor": False},
+    "remove": {"removed": True},
+    "restore": {"removed": False},
+}
+"""What each action, by button or in words, sets in a `Decision`."""
 
 
 class Decision(Frozen):
@@ -145,9 +153,13 @@ class Mark:
         own = [each for each in self.rubric.criteria if each.id in rated]
         return {each.id: each for each in (*own, *(questions(self.rubric) if own else ()))}
 
+    @property
+    def ratings(self) -> tuple[Rating, ...]:
+        """Of the criteria and of the rulings, as they count."""
+        return (*self.verdict.ratings, *self.verdict.rulings) if self.verdict else ()
+
     def percent(self, key: str) -> Decimal:
-        ratings = (*self.verdict.ratings, *self.verdict.rulings) if self.verdict else ()
-        return next((each.percent for each in ratings if each.id == key), Decimal(0))
+        return next((each.percent for each in self.ratings if each.id == key), Decimal(0))
 
 
 def opening_of(text: str) -> str:
@@ -156,6 +168,11 @@ def opening_of(text: str) -> str:
 
 def points_of(criterion: Criterion, percent: Decimal) -> Decimal:
     return two_places(criterion.points * percent / 100)
+
+
+def top_of(criterion: Criterion) -> Decimal:
+    """What 100% of it stands for. A ruling's question has no points but its levels'."""
+    return criterion.points or max((level.high for level in criterion.levels), default=Decimal(0))
 
 
 def level_at(rubric: Rubric, criterion: Criterion, percent: Decimal) -> str:

@@ -207,13 +207,12 @@ def difference(words: Words, before: Mark, after: Mark) -> Iterator[str]:
     was, now = before.paper.decision, after.paper.decision
     if before.text != after.text:
         yield words("marking.judged_again")
-    if before.verdict and after.verdict:
-        old = {each.id: each for each in (*before.verdict.ratings, *before.verdict.rulings)}
-        for rating in (*after.verdict.ratings, *after.verdict.rulings):
-            if rating.id in old and old[rating.id].percent != rating.percent:
-                labels = (rating_label(words, after, each) for each in (old[rating.id], rating))
-                yield f"{shortened(rating.name, 60)}: {' → '.join(labels)}"
-    for field, value in now.facts.items() - was.facts.items():
+    old = {each.id: each for each in before.ratings}
+    for rating in after.ratings:
+        if rating.id in old and old[rating.id].percent != rating.percent:
+            labels = (rating_label(words, after, each) for each in (old[rating.id], rating))
+            yield f"{shortened(rating.name, 60)}: {' → '.join(labels)}"
+    for field, value in sorted(now.facts.items() - was.facts.items()):
         yield words("marking.fact", field=field, value=value)
     if before.final is not None and after.final not in (None, before.final):
         yield words("marking.moved", was=before.final, now=after.final)

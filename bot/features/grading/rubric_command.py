@@ -48,7 +48,7 @@ async def run(visit: Visit, text: str) -> None:
     if verb in _ACTIONS and not rest:
         await _ACTIONS[verb](visit)
     elif verb in {"save", "delete"} and "\n" not in rest:
-        await (_save if verb == "save" else delete)(visit, " ".join(rest.split()))
+        await (_save if verb == "save" else _delete)(visit, " ".join(rest.split()))
     elif file := visit.file or (quoted.file if quoted else None):
         chat_rubric.require_admin(visit)
         await chat_rubric.adopt(visit, await chat_rubric.from_file(file), _as_assignment(text))
@@ -125,12 +125,6 @@ def _as_assignment(text: str) -> str:
     return rest if verb == "assignment" else text
 
 
-async def _save(visit: Visit, name: str) -> None:
-    if _split(name)[0] in {*_ACTIONS, *_VERBS.values()}:  # It could never be chosen by name.
-        raise BadInputError("rubric_name_taken", name=name[:MAX_NAME_CHARACTERS])
-    await save(visit, name)
-
-
 async def _show(visit: Visit) -> None:
     if active := await visit.read(lambda db: rubrics.active(db, visit.chat.id)):
         await visit.show(active_card(visit.words, active.rubric, active.assignment), PART)
@@ -148,7 +142,7 @@ async def _meant(visit: Visit, text: str) -> tuple[Found | Unsure, str]:
     quote = visit.quoted.text if visit.quoted and not visit.quoted.card_key else ""
     # A rubric in prose may open with "Assignment:" too.
     if verb == "assignment" and await asyncio.to_thread(find_rubric, text) is None:
-        active = await visit.read(lambda db: active_in(db, visit))
+        active = await visit.read(lambda db: _active_in(db, visit))
         return Found(rubric=active.rubric, task=rest or quote), ""
     if quote:
         return await chat_rubric.from_text(quote), text
@@ -166,13 +160,15 @@ async def _named(visit: Visit, text: str) -> tuple[Found, str] | None:
     return (found, _as_assignment(rest.strip())) if found else None
 
 
-def active_in(db: Session, visit: Visit) -> ActiveRubric:
+def _active_in(db: Session, visit: Visit) -> ActiveRubric:
     if active := rubrics.active(db, visit.chat.id):
         return active
     raise BadInputError("no_active_rubric")
 
 
-async def save(visit: Visit, name: str) -> None:
+async def _save(visit: Visit, name: str) -> None:
+    if _split(name)[0] in {*_ACTIONS, *_VERBS.values()}:  # It could never be chosen by name.
+        raise BadInputError("rubric_name_taken", name=name[:MAX_NAME_CHARACTERS])
     require_admin(visit)
     if not 0 < len(name) <= MAX_NAME_CHARACTERS:
         raise BadInputError("rubric_needs_name", limit=MAX_NAME_CHARACTERS)
@@ -182,7 +178,7 @@ async def save(visit: Visit, name: str) -> None:
 
 def _store(db: Session, visit: Visit, name: str) -> bool:
     require_settled(db, visit)
-    active, earlier = active_in(db, visit), rubrics.named(db, visit.chat.id, name)
+    active, earlier = _active_in(db, visit), rubrics.named(db, visit.chat.id, name)
     if earlier is None and len(rubrics.saved(db, visit.chat.id)) >= MAX_SAVED:
         raise BadInputError("too_many_saved_rubrics", limit=MAX_SAVED)
     saved = earlier or SavedRubric(chat_id=visit.chat.id)
@@ -191,7 +187,7 @@ def _store(db: Session, visit: Visit, name: str) -> bool:
     return earlier is not None
 
 
-async def delete(visit: Visit, name: str) -> None:
+async def _delete(visit: Visit, name: str) -> None:
     require_admin(visit)
 
     def remove(db: Session) -> None:
@@ -204,14 +200,14 @@ async def delete(visit: Visit, name: str) -> None:
     await visit.say("rubrics.deleted", name=name)
 
 
-async def export(visit: Visit) -> None:
-    rubric = (await visit.read(lambda db: active_in(db, visit))).rubric
+async def _export(visit: Visit) -> None:
+    rubric = (await visit.read(lambda db: _active_in(db, visit))).rubric
     stem = "-".join(re.findall(r"\w+", rubric.name))[:MAX_NAME_CHARACTERS] or "rubric"
     file = File(name=f"{stem}.json", content=export_rubric(rubric).encode(errors="replace"))
     await visit.show(plain_card(visit.words("rubrics.exported")).model_copy(update={"file": file}))
 
 
-async def turn_off(visit: Visit) -> None:
+async def _turn_off(visit: Visit) -> None:
     require_admin(visit)
 
     def remove(db: Session) -> bool:
@@ -223,6 +219,6 @@ async def turn_off(visit: Visit) -> None:
 
 _ACTIONS: dict[str, Callable[[Visit], Awaitable[None]]] = {
     "list": _list,
-    "export": export,
-    "off": turn_off,
+    "export": _export,
+    "off": _turn_off,
 }
