@@ -8,7 +8,7 @@ entry is a `str.format` template, or a table of `one` and `other` chosen by the 
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -60,6 +60,10 @@ class Words(Formatter):
             return f"{value.normalize():f}"
         return format(value, format_spec)
 
+    def listed(self, items: Iterable[object]) -> str:
+        """Joined by the language's comma."""
+        return self("standing.comma").join(map(str, items))
+
     def notice(self, notice: "Notice") -> str:
         return self(f"notice.{notice.code}", **notice.values)
 
@@ -86,10 +90,8 @@ def words_for(locale: str, chosen: str | None = None) -> Words:
 
 def describe(words: Words, check: "Check") -> str:
     """What the check asks for, as a phrase: "at most 50 words"."""
-    from loop.checks import (
-        scope_of,
-        stated,
-    )  # Not at the top: `redraft --help` needs words, and no checks.
+    # Not at the top: `redraft --help` needs words, and no checks.
+    from loop.checks import scope_of, stated
 
     statement = stated(check)
     phrase, scope = words(f"check.{statement.code}", **statement.values), scope_of(check)

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 import prosody
-from loop.brief.prosecutor.proposal import ProposedCheck, numbers_in
+from loop.brief.prosecutor.proposal import ProposedCheck
 from loop.checks import parse_checks
 from loop.checks.kinds import Check
+from loop.rubric.figures import numbers_in
 from loop.text.languages import language_code
 from loop.text.quotes import locate
 from loop.values import BadInputError

@@ -11,7 +11,7 @@ from loop.brief import wording
 from loop.brief.model import Brief, Intent, Reader
 from loop.brief.own_text import between, own_poem
 from loop.brief.routing import Situation
-from loop.brief.vetting import FREE_VERSE, OMITS, ReadLimit, form_fields, vetted_limits
+from loop.brief.vetting import OMITS, ReadLimit, form_fields, vetted_limits
 from loop.checks.kinds import MAX_POEMS, Each, Unit
 from loop.checks.parsing import KINDS
 from loop.model.base import Failure, FailureKind, Request, Schema
@@ -19,7 +19,7 @@ from loop.model.replies import read_json
 from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
 from loop.piece.lines import lines_of
 from loop.piece.model import Piece
-from loop.rubric.model import form_of, limits_of
+from loop.rubric.model import FREE_VERSE, form_of, limits_of
 from loop.text.languages import language_code
 from loop.text.numerals import stands_in
 from loop.text.scripts import language_of

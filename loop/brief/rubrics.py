@@ -2,11 +2,11 @@
 
 import prosody
 from loop.brief.model import Brief, Intent
-from loop.brief.vetting import FREE_VERSE
 from loop.checks.kinds import Check, Count, Form, scope_of
 from loop.prompting import Prompts
 from loop.rubric.model import (
     DEMAND,
+    FREE_VERSE,
     PLAIN,
     Criterion,
     Dimension,

@@ -10,13 +10,13 @@ import prosody
 from loop.brief.model import Limit
 from loop.checks import parse_checks
 from loop.checks.kinds import Check
+from loop.rubric.model import FREE_VERSE
 from loop.text.languages import language_code
 from loop.text.numerals import stands_in
 from loop.text.quotes import locate
 from loop.values import BadInputError, Frozen
 from prosody import Family, Pattern
 
-FREE_VERSE = "free verse"
 OMITS = "omits"
 
 _ROUGHLY = 0.2

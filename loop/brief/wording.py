@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import prosody
 from loop.brief.model import Brief, Intent, Limit
 from loop.brief.own_text import OPINION, own_poem
-from loop.brief.vetting import FREE_VERSE, form_fields
+from loop.brief.vetting import form_fields
 from loop.checks.kinds import Count
 from loop.checks.reading import stated_limits
 from loop.model.base import Message
 from loop.piece.lines import lines_of
 from loop.piece.model import Piece
-from loop.rubric.model import Rubric, limits_of
+from loop.rubric.model import FREE_VERSE, Rubric, limits_of
 from loop.text.languages import language_code
 from loop.text.numerals import value_of
 from prosody.requests import named_form, requested

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 import prosody
 from loop.checks.form import scan
-from loop.rubric.model import Rubric, form_check, form_of
+from loop.rubric.model import FREE_VERSE, Rubric, form_check, form_of
 from prosody import Line
 
 _ROW = re.compile(r"\S(?:.*\S)?")
@@ -25,7 +25,7 @@ def lines_of(text: str, rubric: Rubric) -> Sequence[Line]:
 
 
 def is_scanned(rubric: Rubric) -> bool:
-    return form_of(rubric) not in {None, "free verse"}
+    return form_of(rubric) not in {None, FREE_VERSE}
 
 
 def rewritten(
@@ -38,7 +38,7 @@ def rewritten(
     old = [each.text for each in lines_of(before, rubric)]
     new = [each.text for each in lines_of(after, rubric)]
     if len(new) != len(old):
-        clauses = prosody.check(after, "free verse").lines
+        clauses = prosody.check(after, FREE_VERSE).lines
         alone = [each.text for each in clauses] if is_scanned(rubric) else new
         if len(alone) == len(named) < len(old):
             return dict(zip(sorted(named), alone, strict=True))

@@ -4,6 +4,7 @@ from loop.rubric.built_ins import BUILT_IN_NAMES, built_in
 from loop.rubric.figures import figures_in
 from loop.rubric.model import (
     ASKED,
+    FREE_VERSE,
     PLAIN,
     Cap,
     Criterion,
@@ -41,6 +42,7 @@ from loop.rubric.validation import MAX_CRITERIA, validated
 __all__ = [
     "ASKED",
     "BUILT_IN_NAMES",
+    "FREE_VERSE",
     "JUDGED",
     "MAX_CRITERIA",
     "PLAIN",

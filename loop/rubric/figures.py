@@ -34,10 +34,14 @@ def number(spelled: str) -> Decimal:
     return Decimal(value)
 
 
+def numbers_in(text: str) -> set[Decimal]:
+    """The numbers in a text, each read in its likeliest way."""
+    return set(map(number, _NUMBER.findall(half_width(text))))
+
+
 def figures_in(text: str) -> set[Decimal]:
     """Every number that the text may be stating: `4,2` is a decimal, or two cells of a table."""
-    plain = half_width(text)
-    return {number(each) for each in (*_NUMBER.findall(plain), *_PLAIN.findall(plain))}
+    return numbers_in(text) | set(map(number, _PLAIN.findall(half_width(text))))
 
 
 def rounded(value: Decimal) -> Decimal:

@@ -14,6 +14,8 @@ ASKED = "asked"
 
 DEMAND = "demand"
 """Begins the id of a criterion that is one of the request's own demands."""
+FREE_VERSE = "free verse"
+"""The form of a poem that code does not scan."""
 ALL_B_PERCENT = 75
 
 

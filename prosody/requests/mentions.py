@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from prosody import forms
 from prosody.chinese import tunes
-from prosody.chinese.sounds import HAN_RANGES
+from prosody.chinese.sounds import HAN
 
 ACROSTIC = "acrostic"
 SHORT = 150
@@ -29,7 +29,6 @@ _CHINESE |= {"藏头诗": ACROSTIC}
 _ENGLISH_NAME = re.compile(
     rf"(?<![a-z])({'|'.join(sorted(_ENGLISH, key=len, reverse=True))})s?(?![a-z])|[a-z]{{8,}}"
 )
-_HAN = re.compile(f"[{HAN_RANGES}]")
 
 _NOT_AN_ORDER = re.compile(
     r"\b(?:how(?! about)|why|what|who|when|did|does|should|tips|learn\w*|teach|students?|asked"
@@ -135,7 +134,7 @@ def _in_english(text: str) -> Iterator[tuple[str, int, int]]:
 
 def _in_chinese(text: str) -> Iterator[tuple[str, int, int]]:
     end = 0
-    for start in (each.start() for each in _HAN.finditer(text)):
+    for start in (each.start() for each in HAN.finditer(text)):
         for length in range(7, 0, -1) if start >= end else ():
             if form := _chinese_form(
                 text[start : start + length],
@@ -158,7 +157,7 @@ def _chinese_form(name: str, before: str, after: str) -> str | None:
     if name not in book.names:
         return None
     # A rare tune's name is more likely plain words, unless it is marked as a tune.
-    is_marked = re.search(r"(?:词牌名?[为是用：:\s]*|调寄)《?$", before) and not _HAN.match(after)
+    is_marked = re.search(r"(?:词牌名?[为是用：:\s]*|调寄)《?$", before) and not HAN.match(after)
     is_known = book.is_distinctive(name) and book.poems(book.names[name][0]) >= (
         2 if before.endswith("《") else 3
     )
@@ -171,12 +170,12 @@ def strength(mention: Mention, text: str) -> int:
     if _NOT_AN_ORDER.search(before):
         return 0
     is_bare = len(text) <= SHORT and not _REMARK.search(text)
-    if not _HAN.search(before + after[:1]) and _ENDS_THE_NOUN.match(after):
+    if not HAN.search(before + after[:1]) and _ENDS_THE_NOUN.match(after):
         opens = is_bare and mention.start == len(before) and _OPENS.match(before)
         alone = re.fullmatch(r"\W*(?:an? |another )?", before) and not after.strip(" .!")
         if _ORDER.search(before) or (opens and (alone or re.match(_SUBJECT_FOLLOWS, after))):
             return 2
-    if not _HAN.search(text) or _ZH_SUBJECT.search(before) or _ZH_NOT_THE_HEAD.match(after):
+    if not HAN.search(text) or _ZH_SUBJECT.search(before) or _ZH_NOT_THE_HEAD.match(after):
         return 0
     if (prose := _ZH_PROSE.search(text)) and not (prose.start() > mention.start or "成" in before):
         return 0

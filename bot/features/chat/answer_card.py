@@ -18,7 +18,7 @@ from bot.core.cards import (
 )
 from bot.core.changes import changes
 from bot.core.footer import footnote
-from bot.features.verse.scansion import scansion_card
+from bot.features.verse.scansion import MOST_SHOWN, scansion_card
 from loop.brief.model import Brief, Intent
 from loop.outcome import Outcome
 from loop.piece.lines import lines_of, rewritten
@@ -26,7 +26,6 @@ from loop.piece.model import Offer
 from loop.rubric import form_of
 from loop.verdict import Status
 
-_MOST_SHOWN = 60
 _LONGEST_COMPARED = 2000
 """Characters. What changed in a longer text is in /verdicts."""
 
@@ -91,14 +90,14 @@ def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) ->
         ]
         for number, text in sorted(new.items())
     ]
-    partners = [str(number) for number in new if brief.lines and number not in brief.lines]
-    listed = words("standing.comma").join(partners)
+    partners = [number for number in new if brief.lines and number not in brief.lines]
+    listed = words.listed(partners)
     note = words("piece.partners", lines=listed, count=len(partners)) if partners else ""
     return joined([title, *marked, [note]])
 
 
 def _options_card(words: Words, turn_id: int, offer: Offer) -> Card:
-    lines = words("standing.comma").join(map(str, offer.lines))
+    lines = words.listed(offer.lines)
     numbered = {n: f"{n}. {' / '.join(each)}" for n, each in enumerate(offer.options, 1)}
     return card_of(
         [bold(words("piece.options", lines=lines, count=len(offer.lines)))],
@@ -125,4 +124,4 @@ def own_text_findings(words: Words, brief: Brief) -> tuple[Block, bool]:
         key = "standing.unchecked" if brief.unchecked else "piece.no_form"
         return [italic(words(key, form=brief.unchecked))], False
     report = prosody.check(brief.text, brief.form)
-    return scansion_card(words, report, most=_MOST_SHOWN).spans, bool(report.faults)
+    return scansion_card(words, report, most=MOST_SHOWN).spans, bool(report.faults)

@@ -104,7 +104,7 @@ class ClassView:
             yield words("class.typos", typos=self._counted(shared))
 
     def _counted(self, counts: Counter[str]) -> str:
-        return self._words("standing.comma").join(f"{k} ×{n}" for k, n in counts.most_common())
+        return self._words.listed(f"{k} ×{n}" for k, n in counts.most_common())
 
     def _spread(self, total: Decimal, scores: list[Decimal]) -> Block:
         """A line for each fifth of the total, from the best that is reached to the worst."""

@@ -75,7 +75,7 @@ def scale_lines(words: Words, rubric: Rubric) -> Iterator[str]:
         yield words(f"rubrics.rounding.{rounding.direction}", step=rounding.step)
     if rubric.letters:
         letters = (words.format("{} ≥ {}", each.name, each.least) for each in rubric.letters)
-        yield words("rubrics.letters", letters=words("standing.comma").join(letters))
+        yield words("rubrics.letters", letters=words.listed(letters))
 
 
 def ruling_line(words: Words, ruling: Ruling) -> str:
@@ -144,9 +144,7 @@ def _particulars(words: Words, criterion: Criterion) -> str:
         words("verdicts.by_code") if criterion.check else "",
         words("outline.by_form") if criterion.aspects and not criterion.check else "",
     ]
-    levels = words("standing.comma").join(
-        level_label(words, criterion, each) for each in criterion.levels
-    )
+    levels = words.listed(level_label(words, criterion, each) for each in criterion.levels)
     lines = [
         criterion.description,
         criterion.restates and words("outline.restates", text=criterion.restates),

@@ -24,6 +24,7 @@ from bot.features.grading.rubric_cards import outline_card
 from bot.features.verdicts import rounds
 from loop.brief.model import Brief
 from loop.outcome import Outcome, Round, best_round
+from loop.rubric import FREE_VERSE
 from loop.verdict import Status
 
 _SUMMARY = 0
@@ -71,7 +72,7 @@ def _summary(words: Words, report: Report) -> Iterator[Block]:
         lines = [verdict_line(words, outcome), _trend(words, outcome)]
         lines += circumstances(words, outcome)
     yield joined([line] for line in lines)
-    yield understood(words, outcome.brief) if outcome.brief else []
+    yield _brief(words, outcome.brief) if outcome.brief else []
     if len(outcome.rounds) == 1:
         said = [[line] for line in lines]
         yield from (block for block in _round(words, report, 1) if block not in said)
@@ -81,17 +82,14 @@ def _summary(words: Words, report: Report) -> Iterator[Block]:
     yield [italic(_spending(words, outcome))]
 
 
-def understood(words: Words, brief: Brief) -> Block:
-    comma = words("standing.comma")
+def _brief(words: Words, brief: Brief) -> Block:
+    form = brief.unchecked if brief.form == FREE_VERSE and brief.unchecked else brief.form
+    lines = words.listed(brief.lines)
     asked = [
         words(f"brief.intent.{brief.intent}"),
-        shortened(
-            brief.unchecked if brief.form == "free verse" and brief.unchecked else brief.form, 60
-        ),
+        shortened(form, 60),
         words("brief.count", count=brief.count) if brief.count > 1 else "",
-        words("brief.lines", lines=comma.join(map(str, brief.lines)), count=len(brief.lines))
-        if brief.lines
-        else "",
+        words("brief.lines", lines=lines, count=len(brief.lines)) if lines else "",
     ]
     title: Block = [bold(words(f"brief.reader.{brief.reader}")), " · ".join(filter(None, asked))]
     return joined(
@@ -136,7 +134,7 @@ def _spending(words: Words, outcome: Outcome) -> str:
     usage = outcome.usage
     if not usage.calls:
         return ""
-    models = words("standing.comma").join(dict.fromkeys(call.model for call in outcome.calls))
+    models = words.listed(dict.fromkeys(call.model for call in outcome.calls))
     return words("verdicts.spending", models=models, count=usage.calls, tokens=usage.tokens)
 
 

@@ -8,7 +8,7 @@ from bot.core.changes import changes
 from bot.core.footer import name_of, score_of, worst_faults
 from bot.features.grading.report import additions
 from loop.outcome import Round
-from loop.rubric import Score
+from loop.rubric import FREE_VERSE, Score
 from loop.values import Fault
 from loop.verdict import Rating, Status, Verdict
 
@@ -35,13 +35,15 @@ def in_brief(words: Words, each: Round, sent: bool) -> Block:
     for rating in sorted(verdict.ratings, key=lambda rating: rating.percent):
         if not rating.gap:
             others.setdefault(rating.rating, []).append(shortened(name_of(words, rating), 30))
-    comma = words("standing.comma")
     return joined(
         [
             [heading(words, each, sent)],
             *([line] for line in worst_faults(words, verdict.faults, "verdicts.more_faults")),
             *([words("verdicts.gap_of", label=_label(words, r), gap=r.gap)] for r in gaps),
-            *([words("verdicts.rated", rating=r, names=comma.join(n))] for r, n in others.items()),
+            *(
+                [words("verdicts.rated", rating=r, names=words.listed(n))]
+                for r, n in others.items()
+            ),
             [words("verdicts.repaired", count=len(each.repairs))] if each.repairs else [],
             [_why_lost(words, each)],
         ]
@@ -86,20 +88,14 @@ def _listed(words: Words, faults: Sequence[Fault]) -> list[Block]:
 
 def _rating(words: Words, rating: Rating) -> Block:
     notes = {"verdicts.must_pass": rating.must_pass, "verdicts.by_code": rating.by_code}
+    votes = words.listed(map(" ".join, rating.split))
     title = f"{'✓' if rating.met else '✗'} {name_of(words, rating)} · {rating.rating}"
     return joined(
         [
             [bold(title), *(f" · {words(key)}" for key, applies in notes.items() if applies)],
             [quote("\n".join(rating.evidence))],
             [rating.reasoning],
-            [
-                words(
-                    "verdicts.split",
-                    votes=words("standing.comma").join(map(" ".join, rating.split)),
-                )
-            ]
-            if rating.split
-            else [],
+            [words("verdicts.split", votes=votes)] if votes else [],
             *_listed(words, rating.faults),
             [words("verdicts.gap", gap=rating.gap)] if rating.gap else [],
         ]
@@ -124,11 +120,10 @@ def _arithmetic(words: Words, score: Score) -> list[Block]:
 
 
 def _measured(words: Words, verdict: Verdict) -> Block:
+    is_scanned = verdict.form not in {None, FREE_VERSE}
     return joined(
         [
-            [words("verdicts.form", form=verdict.form)]
-            if verdict.form not in {None, "free verse"}
-            else [],
+            [words("verdicts.form", form=verdict.form)] if is_scanned else [],
             *([words("verdicts.typo", **typo.model_dump())] for typo in verdict.typos),
             [words("verdicts.invented", count=verdict.invented_quotes)]
             if verdict.invented_quotes
@@ -153,7 +148,7 @@ def _workings(words: Words, each: Round) -> Iterator[Block]:
         for repair in each.repairs
     ]
     yield titled(words("verdicts.repairs"), repairs)
-    tools = words("standing.comma").join(each.tools_used)
+    tools = words.listed(each.tools_used)
     yield titled(words("verdicts.tools"), [[tools]] if tools else [])
     for injection in each.injections:
         title = words("verdicts.injected", source=injection.source)

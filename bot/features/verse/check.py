@@ -14,15 +14,12 @@ from bot.features.grading.turn_kinds import GradeKind
 from bot.features.verse.form_names import check_named, is_only_a_name, nearest_names
 from bot.features.verse.marked_poem import is_chinese
 from bot.features.verse.picture import MOST_LINES, draw
-from bot.features.verse.scansion import check_size, faults_of, form_name, scansion_card
+from bot.features.verse.scansion import MOST_SHOWN, check_size, faults_of, form_name, scansion_card
 from loop.brief.model import Intent
 from loop.rubric import form_of
 from loop.values import BadInputError, Frozen
 from prosody import Report
 from storage import pieces, receipts
-
-# Of lines, of faults and of advice. The longest tunes have fewer lines.
-MOST_SHOWN = 60
 
 _COMMAND = re.compile(r"\A/\w+(?:@\w+)?\s*")
 

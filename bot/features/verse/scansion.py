@@ -10,6 +10,8 @@ from loop.limits import MAX_TEXT_CHARACTERS
 from loop.values import BadInputError, Fault
 from prosody import Code, Family, Report
 
+MOST_SHOWN = 60
+"""In a chat: of lines, of faults and of advice. The longest tunes have fewer lines."""
 _LONGEST_NAME = 40
 _LONGEST_QUOTE = 80
 _LONGEST_SENTENCE = 400

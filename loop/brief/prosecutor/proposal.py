@@ -1,13 +1,11 @@
 """The prosecutor's reply: its values and its schemas."""
 
-import re
 from decimal import Decimal
 from typing import Literal
 
 from loop.checks.parsing import KINDS
 from loop.model.base import Schema
 from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
-from loop.rubric.figures import NUMBER, half_width, number
 from loop.rubric.model import Effect, Letter, Rounding
 from loop.rubric.validation import MAX_LEVELS
 from loop.values import Frozen
@@ -21,8 +19,6 @@ _MAYBE: Shape = {"type": ["boolean", "null"]}
 _FIGURE: Shape = {"type": "number"}
 _QUOTE = text_of(160)
 _NAME = text_of(60)
-
-_SPELLED_NUMBER = re.compile(NUMBER, re.IGNORECASE | re.ASCII)
 
 
 class ProposedLevel(Frozen):
@@ -169,7 +165,3 @@ def _arithmetic() -> dict[str, Shape]:
         "rulings": list_of(object_of({"quote": _QUOTE, "effect": one_of(Effect), **worth}), 8),
         "unplaced": list_of(_QUOTE, 5),
     }
-
-
-def numbers_in(text: str) -> set[Decimal]:
-    return {number(spelled) for spelled in _SPELLED_NUMBER.findall(half_width(text))}
