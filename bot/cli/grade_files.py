@@ -87,7 +87,7 @@ async def mark_all(job: Job) -> Exit:
         # Bad input is refused before a model is loaded, which can take minutes.
         if job.task:
             check_request(job.task)
-        pile = read_pile(job.files, spool, [job.rubric, job.metadata or "", job.csv or ""])
+        pile = read_pile(job.files, spool, [job.rubric, job.metadata, job.csv, job.pages])
         first = next((each for each in pile if not each.refusal), None)
         if first is None:
             return Exit.BAD_INPUT

@@ -32,22 +32,20 @@ class Handed:
         return found
 
 
-def read_pile(paths: Sequence[str], spool: IO[bytes], others: Sequence[str]) -> list[Handed]:
+def read_pile(paths: Sequence[str], spool: IO[bytes], others: Sequence[str | None]) -> list[Handed]:
     """A refusal is told at once. `spool` is a private temporary file.
 
     `others` are the job's other files, such as its rubric: lying in a folder, they are no texts.
     """
-    pile, skipped = [], {Path(each).resolve() for each in others}
+    pile, skipped = [], [Path(each) for each in others if each]
     for given in paths:
-        for path, found in _texts_at(given):
-            if path != given and Path(path).resolve() in skipped:
-                continue
+        for path, found in _texts_at(given, skipped):
             pile.append(Handed(path, found.author, _refusal(found), spool, spool.tell()))
             pickle.dump(found, spool)
     return _with_resubmissions(pile)
 
 
-def _texts_at(given: str) -> Iterator[tuple[str, HandIn]]:
+def _texts_at(given: str, skipped: Sequence[Path]) -> Iterator[tuple[str, HandIn]]:
     if given == STDIN:
         for found in hand_ins(name_of(given), bytes_of(given)):
             yield given if found.name == name_of(given) else found.name, found
@@ -55,7 +53,7 @@ def _texts_at(given: str) -> Iterator[tuple[str, HandIn]]:
     # A file's name need not be valid Unicode.
     shown = given.encode(errors="replace").decode()
     own_name = Path(shown).name
-    for found in hand_ins_at(Path(given)):
+    for found in hand_ins_at(Path(given), skipped):
         is_itself = found.name.partition(":")[0] == own_name.partition(":")[0]
         yield (
             shown + found.name.removeprefix(own_name)

@@ -5,7 +5,7 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -66,15 +66,16 @@ def hand_ins(name: str, content: bytes, most: int = sys.maxsize) -> Iterator[Han
         yield HandIn(name=name, refusal=Notice(code="file_rest_not_taken", values=values))
 
 
-def hand_ins_at(path: Path) -> Iterator[HandIn]:
-    """As `hand_ins`, for a file or a folder on disk."""
+def hand_ins_at(path: Path, skipped: Collection[Path] = ()) -> Iterator[HandIn]:
+    """As `hand_ins`, for a file or a folder on disk. A folder's `skipped` files are not read."""
     if not path.is_dir():
         name = _printable(path.name)
         return _of_file(name, partial(_content_of, path), sys.maxsize, may_unpack=True)
+    left_out = {each.resolve() for each in skipped}
     files = {
         _printable(each.relative_to(path).as_posix()): partial(_content_of, each)
         for each in path.rglob("*")
-        if each.is_file()
+        if each.is_file() and each.resolve() not in left_out
     }
     return _of_files(_printable(path.resolve().name), files, sys.maxsize, may_unpack=True)
 

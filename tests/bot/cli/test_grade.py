@@ -166,6 +166,17 @@ def test_a_folder_with_a_zip_and_a_form_gives_lines_a_table_and_pages(
     assert "Lowest 48 · median 48 · highest 50" in done.stderr
 
 
+def test_a_jobs_own_files_in_the_folder_are_not_graded_on_a_second_run(redraft, put, tmp_path):
+    (tmp_path / "class").mkdir()
+    put("class/ann.txt", ESSAY)
+    table = put("class/m.csv", "Name,File,Remark\nAnn,ann.txt,Handed in on the last day\n")
+    given = ("--rubric", put("class/r.txt", RUBRIC), "--metadata", table, "--json")
+    outputs = ("--csv", "class/marks.csv", "--pages", "class/pupils.zip")
+    for _ in range(2):
+        done = redraft("grade", "class", *given, *outputs)
+        assert [line["file"] for line in lines(done)] == ["class/ann.txt"]
+
+
 def test_a_photo_is_graded_by_its_transcript_under_a_corrected_rubric(redraft, model, put):
     model.script(writer=UNTITLED, amendment={"criteria": [], "remove": ["c2"]})
     rubric = ("--rubric", put("r.txt", UNMARKED), "--correct", "forget style")
