@@ -71,6 +71,7 @@ async def _answer(
     from bot.doors.terminal.screen import ProgressLine
     from bot.wiring import build_loop
     from loop.outcome import Call
+    from loop.rubric import with_warnings
     from loop.rubric.parse import Unsure
 
     loop = await build_loop(start(), tell)
@@ -83,7 +84,7 @@ async def _answer(
     reading: tuple[Call, ...] = ()
     if isinstance(rubric, Unsure):
         understood = await loop.prosecute(rubric.text)
-        rubric, reading = understood.rubric, understood.calls
+        rubric, reading = with_warnings(understood.rubric, rubric.warnings), understood.calls
     try:
         loop = replace(loop, rounds=rounds or loop.rounds, effort=effort or loop.effort)
         on_text = status.on_text if progress.is_seen else None

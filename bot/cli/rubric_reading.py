@@ -1,10 +1,9 @@
 """Settles a command's rubric: by a model where code could not, or where the user corrects it."""
 
-from bot.features.grading.turn_kinds import with_warnings
 from loop import Loop
 from loop.brief.prosecutor import ALTERNATIVES, amend, with_choice
 from loop.calls import Calls, run_plainly
-from loop.rubric import Rubric
+from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
 from loop.values import BadInputError
 

@@ -21,6 +21,7 @@ from loop.rubric.model import (
     is_plain,
     limits_of,
     with_checks,
+    with_warnings,
     without,
 )
 from loop.rubric.scoring import (
@@ -75,5 +76,6 @@ __all__ = [
     "two_places",
     "validated",
     "with_checks",
+    "with_warnings",
     "without",
 ]

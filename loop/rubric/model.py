@@ -171,6 +171,10 @@ PLAIN = Rubric(origin=Origin.BUILT_IN)
 """Ordinary chat's: once frozen, its one criterion is "does what was asked"."""
 
 
+def with_warnings(rubric: Rubric, warnings: tuple[Notice, ...]) -> Rubric:
+    return rubric.model_copy(update={"warnings": (*warnings, *rubric.warnings)})
+
+
 def with_checks(rubric: Rubric, checks: Sequence[Check]) -> Rubric:
     """Add a request's checks. Its form, and its limit on a unit, replace the rubric's own."""
     own = {criterion.check for criterion in rubric.criteria}

@@ -22,7 +22,7 @@ from loop.calls import Calls
 from loop.events import Judging
 from loop.model import ModelError
 from loop.outcome import Grade, Outcome, Round
-from loop.rubric import Rubric
+from loop.rubric import Rubric, with_warnings
 from loop.values import BadInputError, Frozen, Notice
 from loop.verdict import Anchor, Status
 from redraft.documents import HandIn
@@ -184,10 +184,6 @@ async def _read(run: Run, given: str | Amendment) -> Rubric:
     if given.rubric is None:
         raise BadInputError("no_active_rubric")
     return await amend(run.loop, Calls(run.loop, run.step, run.on_event), given.rubric, given.words)
-
-
-def with_warnings(rubric: Rubric, warnings: tuple[Notice, ...]) -> Rubric:
-    return rubric.model_copy(update={"warnings": (*warnings, *rubric.warnings)})
 
 
 def alternatives_of(turn: Turn) -> list[str]:
