@@ -106,10 +106,6 @@ class Form:
         return " ".join(" ".join((name, *words)).split(" ")).strip()
 
 
-def full_name(name: str, acrostic: str) -> str:
-    return f"{name} acrostic:{acrostic}".strip() if acrostic else name
-
-
 def key_of(name: str) -> str:
     plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return " ".join(re.findall(r"[^\W_]+", simplify(plain.lower())))

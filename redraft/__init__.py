@@ -37,8 +37,6 @@ if TYPE_CHECKING:
         read_rubric,
     )
 
-    pass
-
 __all__ = [
     "BadInputError",
     "Called",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from loop.rubric import Rubric
     from loop.rubric.parse import Unsure
 
-_FILE_HELP = "A .txt, .md or .docx file; without one, or with -, standard input."
+_FILE_HELP = "A text file or a document; without one, or with -, standard input."
 _FORM_HELP = "A form's name or a pattern; without one, it is identified from the text."
 _CORRECT_HELP = "Correct how the rubric is read, in words, or say which of several to use."
 _BATCH_HELP = "Check JSON lines of {text, form?, checks?}, and print one result a line."

@@ -67,8 +67,6 @@ def explaining() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        pass
-
         known = explain(error)
         if known is None:
             raise
@@ -78,7 +76,6 @@ def explaining() -> Iterator[None]:
 
 def explain(error: Exception) -> tuple[str, Exit] | None:
     """None for an error that is our own fault."""
-    pass
     from loop.model import ModelError
     from loop.values import BadInputError, Notice
 

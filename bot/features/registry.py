@@ -45,7 +45,7 @@ _COMMANDS = (
     Command("cancel", "replies", run=cancel.run, press=cancel.press),
     Command("new", "replies", run=sessions.new),
     check.command(),
-    Command("form", "verse", run=lookups.form, press=lookups.press_form, names_rows=False),
+    Command("form", "verse", run=lookups.form, press=lookups.form, names_rows=False),
     Command("rhyme", "verse", run=lookups.rhyme),
     Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),
     Command("memory", "chat", Access.GROUP_ADMIN, run=memory.run, press=memory.press),

@@ -47,10 +47,7 @@ def progress(words: Words, done: int, rows: int) -> Iterator[Callable[[Result], 
     console = Console(stderr=True, highlight=False, soft_wrap=True)
     if done:
         console.print(Text(words("eval.resuming", done=done, rows=rows)))
-    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn())
-    with bars.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with _bar(console, bars.TimeRemainingColumn()) as bar:
         task = bar.add_task("", total=rows, completed=done)
 
         def show(result: Result) -> None:
@@ -72,10 +69,7 @@ def search_progress(
     console.print(Text(words("eval.search.split", **{name: len(rows) for name, rows in split})))
     if budget.spent:
         console.print(Text(words("eval.search.resuming", calls=budget.spent)))
-    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeElapsedColumn())
-    with bars.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with _bar(console, bars.TimeElapsedColumn()) as bar:
         task = bar.add_task("", total=budget.calls, completed=budget.spent)
 
         def show(result: Result) -> None:
@@ -85,6 +79,11 @@ def search_progress(
             console.print(Text(f"[{budget.spent}/{budget.calls}] {words.notice(notice)}"))
 
         yield show, tell
+
+
+def _bar(console: Console, time: bars.ProgressColumn) -> bars.Progress:
+    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), time)
+    return bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
 def print_report(words: Words, report: Report) -> None:

@@ -50,10 +50,6 @@ async def form(visit: Visit, text: str) -> None:
     await visit.show(await asyncio.to_thread(_form_card, visit.words, text))
 
 
-async def press_form(visit: Visit, argument: str) -> None:
-    await form(visit, argument)
-
-
 def _form_card(words: Words, name: str) -> Card:
     if not name:
         tunes = prosody.common_tunes()[:_TUNES_AT_A_GLANCE]
