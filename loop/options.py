@@ -86,7 +86,7 @@ class Options:
 
 
 def freeze(rubric: Rubric, options: Options) -> Rubric:
-    """Freezing twice changes nothing, so a stored rubric can serve again."""
+    """Add the loop's own criteria and the pass mark. Freezing twice changes nothing."""
     phrase = options.prompts.phrase
     asked = Criterion(
         id=ASKED,

@@ -145,10 +145,10 @@ def rubric(
 
 async def _by_model(read: "Rubric | Unsure", correction: str) -> "Rubric":
     from bot.cli.console import start, tell
-    from bot.cli.rubric_reading import understood
+    from bot.cli.rubric_reading import settled_rubric
     from bot.wiring import build_loop
 
-    return await understood(await build_loop(start(), tell), read, correction)
+    return await settled_rubric(await build_loop(start(), tell), read, correction)
 
 
 def check(

@@ -14,7 +14,7 @@ from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_card, print_json, start, tell
 from bot.cli.inputs import bytes_of, rubric_of
 from bot.cli.pile import Handed, read_pile
-from bot.cli.rubric_reading import understood
+from bot.cli.rubric_reading import settled_rubric
 from bot.core.cards import card_of
 from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.export.json_shapes import mark_json
@@ -102,7 +102,7 @@ async def mark_all(job: Job) -> Exit:
 
         settings = start()
         loop = await build_loop(settings, tell)
-        rubric = await understood(loop, read, job.correction)
+        rubric = await settled_rubric(loop, read, job.correction)
         if job.as_json or len(pile) > 1:  # A lone report shows them itself.
             for warning in rubric.warnings:
                 tell(warning)

@@ -8,7 +8,7 @@ from loop.rubric.parse import Unsure
 from loop.values import BadInputError
 
 
-async def understood(loop: Loop, read: Rubric | Unsure, correction: str) -> Rubric:
+async def settled_rubric(loop: Loop, read: Rubric | Unsure, correction: str) -> Rubric:
     """Where the text holds several rubrics, `correction` says which to use."""
     if isinstance(read, Unsure):
         try:

@@ -1,4 +1,4 @@
-"""The whole of it: measure the prompt, search, and test what was found on the held-out rows."""
+"""Measures a prompt, searches for a better one, and tests that on the held-out rows."""
 
 from asyncio import Runner
 from collections.abc import Callable, Mapping

@@ -163,7 +163,7 @@ def _with_its_terms(named: str, guessed: str) -> str:
 
 
 def _count(reading: _Reading, task: str, guess: Brief) -> int:
-    """A number that the user did not give is only "several"."""
+    """How many poems or options. A number that the user did not give becomes 0, "several"."""
     if not reading.count and reading.intent in {Intent.WRITE, Intent.OPTIONS}:
         return (
             guess.count if guess.intent is reading.intent else int(reading.intent is Intent.WRITE)

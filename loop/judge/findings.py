@@ -178,7 +178,7 @@ def _percent(aspect: Aspect, share: float) -> Decimal:
 
 
 async def evaluate(turn: Turn, number: int, text: str) -> tuple[tuple[Fault, ...], Failure | None]:
-    """Their faults, and the failure of the first that raised."""
+    """Run the caller's evaluators: their faults, and the failure of the first that raised."""
     results = [
         await turn.calls.step(
             f"evaluate.{number}.{place}", partial(_run_evaluator, evaluator, text)

@@ -55,7 +55,7 @@ async def review(
 
 
 async def _verdict(turn: Turn, number: int, findings: Findings) -> Verdict:
-    """Code goes first, so that a hard fault costs no judge call."""
+    """Run the evaluators, and ask the judge only if there is no hard fault."""
     faults, failure = await evaluate(turn, number, findings.text)
     findings = findings.plus(faults + _not_its_own(turn, findings))
     if any(fault.hard for fault in findings.faults):
@@ -90,7 +90,7 @@ def _is_aside(turn: Turn, draft: Draft, findings: Findings) -> bool:
 
 
 async def _judged_as_aside(turn: Turn, number: int, draft: Draft) -> Verdict:
-    """It is not scanned. The judge says only whether it was called for."""
+    """Has the judge say only whether the question or refusal was called for."""
     phrase = turn.options.prompts.phrase
     needed = Criterion(
         id=ASKED,

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from loop.model.base import Abilities, Completion, Failure, FailureKind, Request
 from loop.model.engine import Engine
 from loop.model.errors import Setback
-from loop.model.preview import Preview
+from loop.model.streaming import TextStream
 from loop.model.weights import default_model, find_weights
 from loop.values import BadInputError, Notice
 
@@ -59,16 +59,16 @@ class EmbeddedModel:
         if any(message.images for message in request.messages):
             return Failure(kind=FailureKind.NO_VISION, host=_HOST, model=self._name)
         answer: Future[Completion | Setback] = Future()
-        running, preview = asyncio.get_running_loop(), Preview(request.on_text)
+        running, streamed = asyncio.get_running_loop(), TextStream(request.on_text)
 
         def take(piece: str) -> bool:
             with suppress(RuntimeError):  # after a cancellation, the loop may have closed
-                running.call_soon_threadsafe(preview.add, piece)
+                running.call_soon_threadsafe(streamed.add, piece)
             return not answer.cancelled()
 
         # Not an executor's thread, which would hold up the exit until the model had finished.
         threading.Thread(target=self._work, args=(request, take, answer), daemon=True).start()
-        with closing(preview):
+        with closing(streamed):
             result = await asyncio.wrap_future(answer)
         if isinstance(result, Setback):
             return result.as_failure(_HOST, self._name, result.message)

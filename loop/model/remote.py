@@ -15,8 +15,8 @@ from loop.model.endpoint import find_endpoint
 from loop.model.errors import Retries, Setback, diagnose
 from loop.model.fitting import fitted
 from loop.model.markup import opens_in_thought
-from loop.model.preview import Preview
 from loop.model.sequence import with_less_history
+from loop.model.streaming import TextStream
 from loop.model.truncation import was_cut
 from loop.model.wire import Attempt, Said, Tuning, conclude, events_in
 
@@ -82,12 +82,12 @@ class OpenAIModel:
         if request.shape and self._dialect.lengths is None:
             lengths = await self._is_llama_cpp()
             self._dialect = replace(self._dialect, lengths=lengths)
-        known, preview = self._dialect, Preview(request.on_text)
+        known, streamed = self._dialect, TextStream(request.on_text)
         concessions: list[tuple[Concession, Setback]] = []
         retries_made, wasted = 0, Usage()
         while True:
             dialect = adopt(known, (concession for concession, _ in concessions))
-            body, result = await self._attempt(Attempt(request, dialect, self._tuning), preview)
+            body, result = await self._attempt(Attempt(request, dialect, self._tuning), streamed)
             usage = result.usage + wasted
             if isinstance(result, Completion):
                 # Only a success proves that giving something up was the cure.
@@ -122,17 +122,17 @@ class OpenAIModel:
         await self._connection.aclose()
 
     async def _attempt(
-        self, attempt: Attempt, preview: Preview
+        self, attempt: Attempt, streamed: TextStream
     ) -> tuple[Json, Completion | Setback]:
         """The body that was sent, and what came of it."""
         api = responses_api if attempt.dialect.responses_api else completions
         body = self._tuning.extra_body | {"model": self._name} | api.write(attempt)
-        preview.begin(in_thought=attempt.dialect.opens_in_thought)
+        streamed.begin(in_thought=attempt.dialect.opens_in_thought)
 
         def show(lines: str) -> None:
             for event in events_in(lines):
                 with suppress(*_MALFORMED):  # many events hold no text, and the whole is read below
-                    preview.add(api.piece(json.loads(event)))
+                    streamed.add(api.piece(json.loads(event)))
 
         on_lines = show if attempt.request.on_text else None
         text = await self._connection.post(api.PATH, body, self._timeout, on_lines)

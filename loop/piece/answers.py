@@ -24,7 +24,7 @@ def needs_no_writer(turn: Turn) -> bool:
 
 
 def restored(turn: Turn, piece: Piece) -> Round:
-    """Word for word, with the rubric and the verdict that it had."""
+    """An earlier version word for word, with the rubric and the verdict that it had."""
     wanted = turn.brief.version or piece.current.parent
     version = piece.version(wanted)
     if version is None:

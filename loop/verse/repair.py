@@ -29,7 +29,7 @@ class _Mending:
 async def repair(
     turn: Turn, number: int, findings: Findings, *, last: bool
 ) -> tuple[Findings, tuple[Repair, ...]]:
-    """In the `last` round, no redraft can be hoped for."""
+    """Mend the faulty lines: in the `last` round however many, as no redraft follows."""
     written, recounted = await with_right_line_count(turn, number, findings)
     mending = _Mending(written)
     for attempt in range(1, candidates.MAX_PASSES + 1):

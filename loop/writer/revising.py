@@ -38,7 +38,7 @@ def needs_revision(turn: Turn) -> bool:
 
 
 def _falls_short_where_it_may_change(turn: Turn, best: Round) -> bool:
-    """A weakness in a line that has to be kept is not this turn's to mend."""
+    """Whether there is a new fault, or a fault or a gap in the lines that may change."""
     verdict, named = best.verdict, turn.named_lines
     had = turn.piece.current.verdict.faults if turn.piece else ()
     old = {(fault.code, fault.line) for fault in had}

@@ -19,7 +19,7 @@ from redraft.documents.contents import Archive, Document, Part, Workbook, has_fe
 from redraft.documents.decoding import decode
 from redraft.documents.file_types import MAX_FILES
 from redraft.documents.folders import essays_among, is_clutter, owner_of
-from redraft.documents.forms import responses
+from redraft.documents.form_responses import responses
 from redraft.documents.spreadsheets import Table, read_table, table_in
 from redraft.documents.texts import read_file
 

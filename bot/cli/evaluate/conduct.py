@@ -1,4 +1,4 @@
-"""A run from start to exit code: models, folder, progress, reports."""
+"""Carries out a run: builds its models, shows its progress, and writes its reports."""
 
 import asyncio
 import signal
@@ -94,7 +94,7 @@ def conduct(plan: Plan, sources: Sources, how: Conduct) -> NoReturn:
 async def _carry_out(plan: Plan, sources: Sources, how: Conduct, path: Path) -> Report:
     setup = await set_up(plan, how)
     folder = Folder(path, manifest_of(plan, sources, setup, how))
-    rubrics = await understood(plan, folder, setup.models)
+    rubrics = await prosecuted_rubrics(plan, folder, setup.models)
     trial = Selection(plan.start(setup.models, rubrics), list(plan.rows)[: how.limit], how.repeats)
     rows, left = len(trial.ids), len(still_to_do(trial, folder.results(trial.result_type)))
     _stop_on_termination()
@@ -120,7 +120,7 @@ async def set_up(plan: Plan, how: Conduct) -> Setup:
     return Setup(settings, models.paced(how.rate, concurrency) if how.rate else models, concurrency)
 
 
-async def understood(plan: Plan, folder: Folder, models: Models) -> dict[Unsure, Rubric]:
+async def prosecuted_rubrics(plan: Plan, folder: Folder, models: Models) -> dict[Unsure, Rubric]:
     unsure = [each for each in plan.rubrics if isinstance(each, Unsure)]
     return {each: await folder.understood(each, models.loop) for each in unsure}
 

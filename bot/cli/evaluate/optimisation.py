@@ -20,8 +20,8 @@ from bot.cli.evaluate.conduct import (
     Conduct,
     Setup,
     manifest_of,
+    prosecuted_rubrics,
     set_up,
-    understood,
     write_reports,
 )
 from bot.cli.evaluate.page import COMPARISON, comparison_page
@@ -120,7 +120,7 @@ def _search(runner: Runner, job: Job, split: Split) -> tuple[Bench, Optimised]:
     folder = Folder(job.out, manifest.model_copy(update={"settings": manifest.settings | tuned}))
     budget = Budget(job.budget, folder)
     setup = replace(setup, models=setup.models.changed(lambda loop: gated(loop, budget.gate)))
-    rubrics = runner.run(understood(job.plan, folder, setup.models))
+    rubrics = runner.run(prosecuted_rubrics(job.plan, folder, setup.models))
     trial = job.plan.start(setup.models, rubrics)
     if job.plan.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:
         raise BadInputError("eval_scale_needed")

@@ -13,7 +13,7 @@ MOST_PHOTOS = 10
 
 
 async def with_documents(visit: Visit, text: str, files: Sequence[File | None]) -> str:
-    """Each of several stands under its name, by which the user may refer to it."""
+    """The text with its documents' texts. Of several, each is headed by its file's name."""
     documents = [file for file in files if file and not is_picture(file)]
     if len(documents) < 2:
         return await with_file(visit, text, documents[0] if documents else None)
@@ -30,7 +30,7 @@ async def forwarded_text(visit: Visit) -> str:
 
 
 async def photos_in(visit: Visit) -> tuple[Image, ...]:
-    """Those that it replies to, sends and forwards, shrunk."""
+    """The photos that the message replies to, sends or forwards, shrunk for a model."""
     message, quoted = visit.message, visit.quoted
     own = [part.file for part in message.parts or [message]] if message else []
     pictures = [file for file in (quoted and quoted.file, *own) if file and is_picture(file)]

@@ -33,7 +33,7 @@ def _names(visit: Visit) -> list[str]:
 
 
 def _tag(name: str) -> str:
-    """A name may not fit in a button, and its place in the list may change."""
+    """A hash for a button, since the name may not fit and its place in the list may change."""
     return blake2b(name.encode(), digest_size=6).hexdigest()
 
 

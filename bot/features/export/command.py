@@ -9,8 +9,7 @@ from sqlmodel import Session
 from bot.catalogue import Words
 from bot.core.cards import Card, File, button, card_of
 from bot.core.visit import Visit
-from bot.features.export.entries import Entry, GradedText, export_json
-from bot.features.export.entries import Turn as AnsweredTurn
+from bot.features.export.entries import AnsweredTurn, Entry, GradedText, export_json
 from bot.features.export.page import export_page
 from bot.features.grading.roster import GradeInput
 from bot.features.grading.turn_kinds import GradeKind
@@ -47,8 +46,8 @@ async def _send_turn(visit: Visit, turn: Turn) -> None:
     if turn.best_round is None:
         raise BadInputError("no_result_to_export")
     page, data = await _files(visit, [turn], f"redraft-turn-{turn.id}")
-    more = [button(visit.words("exporting.whole_session"), "export", turn.id)]
-    await _send(visit, card_of([visit.words("exporting.turn")], buttons=[more]), page, data)
+    more = [button(visit.words("export.whole_session"), "export", turn.id)]
+    await _send(visit, card_of([visit.words("export.caption.turn")], buttons=[more]), page, data)
 
 
 async def _send_session(visit: Visit, turn: Turn) -> None:
@@ -57,13 +56,13 @@ async def _send_session(visit: Visit, turn: Turn) -> None:
         raise BadInputError("nothing_to_export")
     kept = found[-MOST_TURNS:]
     page, data = await _files(visit, kept, f"redraft-session-{turn.session_id}")
-    key = "exporting.session" if len(kept) == len(found) else "exporting.latest"
+    key = "export.caption.session" if len(kept) == len(found) else "export.caption.latest"
     await _send(visit, card_of([visit.words(key, count=len(kept))]), page, data)
 
 
 async def _send(visit: Visit, caption: Card, page: File, data: File) -> None:
     await visit.show(caption.model_copy(update={"file": page}))
-    as_json = card_of([visit.words("exporting.json")])
+    as_json = card_of([visit.words("export.caption.json")])
     await visit.show(as_json.model_copy(update={"file": data}), "json")
 
 

@@ -15,7 +15,7 @@ from loop.outcome import Grade, Outcome
 from loop.values import Frozen
 
 
-class Turn(Frozen):
+class AnsweredTurn(Frozen):
     request: str
     time: datetime
     """Shown in its own time zone."""
@@ -40,7 +40,7 @@ class GradedText(Frozen):
         return Mark(self.paper, self.text, self.grade.rubric, self.grade.verdict)
 
 
-Entry = Turn | GradedText
+Entry = AnsweredTurn | GradedText
 
 
 def export_json(entries: Sequence[Entry], words: Words) -> Json:
@@ -49,7 +49,7 @@ def export_json(entries: Sequence[Entry], words: Words) -> Json:
 
 def _entry(words: Words, entry: Entry) -> Json:
     facts = entry.model_dump(mode="json", exclude={"outcome", "grade", "paper"})
-    if isinstance(entry, Turn):
+    if isinstance(entry, AnsweredTurn):
         return {"kind": "reply", **facts, **outcome_json(words, entry.outcome)}
     return {
         "kind": "grade",

@@ -16,7 +16,7 @@ from bot.core.templating import (
     language_tag,
     page_environment,
 )
-from bot.features.export.entries import Entry, Turn
+from bot.features.export.entries import AnsweredTurn, Entry
 from bot.features.export.highlights import highlighted
 from bot.features.grading.report import additions
 from bot.features.grading.rubric_cards import amount, ruling_line, scale_lines
@@ -51,10 +51,10 @@ def _environment(words: Words) -> Environment:
     environment.filters.update(
         headline=_headline, language=lambda text: language_tag(language_of(text))
     )
-    environment.tests["turn"] = lambda entry: isinstance(entry, Turn)
+    environment.tests["turn"] = lambda entry: isinstance(entry, AnsweredTurn)
     return environment
 
 
 def _headline(entry: Entry) -> str:
-    text = entry.request if isinstance(entry, Turn) else entry.name or entry.text
+    text = entry.request if isinstance(entry, AnsweredTurn) else entry.name or entry.text
     return shortened(text.strip().partition("\n")[0], _TITLE_CHARACTERS)

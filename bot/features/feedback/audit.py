@@ -48,7 +48,7 @@ async def audit(services: Services, percent: float) -> None:
 
 
 def _can_spare(services: Services, turn_id: int, db: Session) -> bool:
-    """Users come first: half of the day's budget is theirs alone, and so is a local model."""
+    """Whether an audit would leave users half of the day's tokens, and a local model free."""
     if services.small_judge and turns.unfinished_on(db, "telegram"):
         return False
     left = budget.overall_left(db, services)

@@ -57,7 +57,7 @@ class CorrectionKind(TurnKind[_Case | None]):
         return _Case(mark, text_to_grade(db, graded), turn.request, given.is_transcript)
 
     async def run(self, run: Run, prepared: _Case | None) -> Outcome:
-        """Its calls are recorded as they are made."""
+        """The outcome lists no calls: they are stored from their events, as they are made."""
         if prepared is None:
             raise BadInputError("no_such_turn")
         mark, said = prepared.mark, prepared.said

@@ -173,13 +173,13 @@ def _facts(given: tuple[_Fact, ...], mark: Mark, said: str) -> Metadata:
 
 
 def _one_fewer(mark: Mark, fact: _Fact) -> set[Decimal]:
-    """As in "that one is no typo"."""
+    """The fact's count less one, which "that one is no typo" states without a figure."""
     now = mark.verdict.metadata.get(fact.field) if mark.verdict else None
     return {Decimal(now - 1)} if isinstance(now, int) else set()
 
 
 def _own_words(quote: str, said: str) -> str:
-    """A pupil must never be shown the model's words as the teacher's."""
+    """The quote as the teacher typed it, so that no model's words pass for theirs."""
     span = locate(quote, said)
     if span is None:
         raise BadInputError("correction_unclear")

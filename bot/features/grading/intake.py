@@ -85,7 +85,7 @@ async def take(
 
 
 def check_hand_in(found: HandIn) -> None:
-    """Among thirty files, a refusal must say which one it means."""
+    """Raises `BadInputError`, naming the file, if the text cannot be graded."""
     if found.refusal:
         raise BadInputError(found.refusal.code, **found.refusal.values)
     if found.pictures:

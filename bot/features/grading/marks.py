@@ -124,7 +124,7 @@ class Mark:
 
     @cached_property
     def verdict(self) -> Verdict | None:
-        """As it counts."""
+        """The judge's verdict with the teacher's decision applied."""
         return self.judged and decided(self.rubric, self.judged, self.paper.decision)
 
     @property
@@ -155,7 +155,7 @@ class Mark:
 
     @property
     def ratings(self) -> tuple[Rating, ...]:
-        """Of the criteria and of the rulings, as they count."""
+        """Of the criteria and of the rulings, with the teacher's decision applied."""
         return (*self.verdict.ratings, *self.verdict.rulings) if self.verdict else ()
 
     def percent(self, key: str) -> Decimal:

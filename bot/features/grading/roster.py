@@ -153,7 +153,7 @@ def anchors_for(db: Session, turn: Turn) -> tuple[Anchor, ...]:
 
 
 def decide(db: Session, turn: Turn, decision: Decision) -> None:
-    """Store it. Under another name, the text may replace or be replaced by others."""
+    """Store the decision. If it renames the pupil, link the resubmissions again."""
     was = given_in(turn)
     store(turn, decision=decision)
     if decision.pupil != was.decision.pupil:

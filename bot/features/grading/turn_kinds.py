@@ -156,7 +156,7 @@ class RubricKind(TurnKind[str | Amendment]):
         return Amendment(rubric=active.rubric if active else None, words=turn.request)
 
     async def run(self, run: Run, prepared: str | Amendment) -> Outcome:
-        """Its calls are recorded as they are made."""
+        """The outcome lists no calls: they are stored from their events, as they are made."""
         try:
             rubric, status = await _read(run, prepared), Status.SATISFIED
         except BadInputError as error:

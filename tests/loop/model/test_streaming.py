@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loop.model.preview import Preview
+from loop.model.streaming import TextStream
 from tests.fakes.model_server import HangUp, Streamed, completion, delta, error, events
 from tests.fakes.scripted import Gate, Reply
 from tests.loop.model.requests import HELLO, WITH_TOOLS
@@ -37,7 +37,7 @@ async def test_streaming_keeps_the_usage_and_the_connection(server, model):
 @given(st.sampled_from(MARKED_UP), st.integers(1, 9))
 def test_no_markup_is_shown_wherever_the_pieces_end(sample, size):
     (written, answer), seen = sample, []
-    preview = Preview(seen.append)
+    preview = TextStream(seen.append)
     for piece in re.findall(f"(?s).{{1,{size}}}", written):
         preview.add(piece)
     assert seen[-1] == answer
@@ -123,7 +123,7 @@ async def test_tool_calls_that_share_an_index_stay_apart(server, model, index):
 
 def test_a_long_reply_is_not_read_again_for_every_piece():
     seen = []
-    preview = Preview(seen.append)
+    preview = TextStream(seen.append)
     for _ in range(10_000):
         preview.add("a word, ")
     assert len(seen) < 500

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from bot.features.export.entries import GradedText, Turn
+from bot.features.export.entries import AnsweredTurn, GradedText
 from loop.outcome import Grade, Outcome, Round
 from loop.rubric.model import DEFAULT_RATINGS, Criterion, Dimension, Rubric
 from loop.rubric.scoring import score
@@ -43,7 +43,7 @@ def turn(*rounds, request="A poem, please", **outcome):
         Round(**{"number": number, "verdict": judged()} | fields)
         for number, fields in enumerate(rounds, 1)
     ]
-    return Turn(
+    return AnsweredTurn(
         request=request,
         time=TIME,
         writer_model="quill-1",

@@ -11,7 +11,7 @@ _LONGEST_TAG = 80
 _LONG_ANSWER = 2000
 
 
-class Preview:
+class TextStream:
     def __init__(self, on_text: Callable[[str], object] | None) -> None:
         self._on_text = on_text
         self._written = self._shown = ""
