@@ -1,10 +1,12 @@
 """Keeps within Telegram's send limits, so that a flood wait is the exception."""
 
+from collections import deque
 from dataclasses import dataclass
 
 LONGEST_BACKOFF_SECONDS = 30
 _PRIVATE_SECONDS = 1
 _GROUP_SECONDS = 3.6
+_MOST_IN_A_SECOND = 30
 
 
 @dataclass
@@ -19,8 +21,8 @@ class Pace:
 
     @classmethod
     def overall(cls) -> "Pace":
-        """At most 30 in any second."""
-        return cls(1 / 27)
+        """One short of the limit, since calls that leave apart can arrive closer together."""
+        return _CappedPace(1 / (_MOST_IN_A_SECOND - 1), most=_MOST_IN_A_SECOND)
 
     @classmethod
     def of_progress(cls) -> "Pace":
@@ -43,6 +45,22 @@ class Pace:
     def back_off(self, now: float) -> None:
         self.failures += 1
         self.held_until = now + backoff(self.failures)
+
+
+class _CappedPace(Pace):
+    """Its burst makes up for late timers, but never puts over `most` in as many intervals."""
+
+    def __init__(self, interval: float, most: int) -> None:
+        super().__init__(interval, burst=4)
+        self._window = most * interval
+        self._latest = deque([-self._window] * most, maxlen=most)
+
+    def ready_at(self, *, can_wait: bool = False) -> float:
+        return max(super().ready_at(can_wait=can_wait), self._latest[0] + self._window)
+
+    def spend(self, now: float) -> None:
+        super().spend(now)
+        self._latest.append(now)
 
 
 def backoff(failures: int) -> float:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from bot.doors.telegram.rate_limits import Pace, backoff
@@ -13,6 +15,18 @@ def test_sending_flat_out_stays_just_within_the_limits(pace, window, most):
         pace.spend(now)
         sends += 1
     assert most - 1 <= sends <= most
+
+
+@pytest.mark.parametrize(("lateness", "rate"), [(0.002, 28.9), (0.02, 28.5), (0.06, 28)])
+def test_late_timers_cost_little_of_the_overall_rate_and_never_break_the_limit(lateness, rate):
+    pace, chance, now, sends = Pace.overall(), random.Random(1), 1000.0, []
+    while len(sends) < 400:
+        if pace.ready_at() > now:
+            now = pace.ready_at() + chance.uniform(0, lateness)
+        pace.spend(now)
+        sends.append(now)
+    assert len(sends) / (now - 1000) > rate
+    assert min(last - first for first, last in zip(sends, sends[30:], strict=False)) > 1.03
 
 
 def test_progress_waits_where_a_reply_would_not():
