@@ -28,7 +28,8 @@ class Contender:
 
 
 FLOOR = Contender("openai", "floor", (_SDK,))
-REDRAFT = Contender("Redraft", "redraft")
+REDRAFT = Contender("Redraft, library", "redraft")
+REDRAFT_AS_BOT = Contender("Redraft, bot", "redraft_as_bot")
 AGENT_FRAMEWORK = Contender(
     "agent-framework",
     "judge_middleware",
@@ -41,7 +42,8 @@ DEEPAGENTS = Contender(
 )
 DSPY = Contender("dspy", "refine", ("dspy==3.5.1",))
 PEERS = (AGENT_FRAMEWORK, DEEPAGENTS, DSPY)
-CONTENDERS = (FLOOR, *PEERS, REDRAFT)
+OURS = (REDRAFT, REDRAFT_AS_BOT)
+CONTENDERS = (FLOOR, *PEERS, *OURS)
 
 
 def python_of(contender: Contender, cache: Path) -> Path:

@@ -2,6 +2,8 @@
 
 import json
 import re
+import time
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any
 
@@ -11,6 +13,12 @@ from tests.fakes.model_server import Http, ModelServer, completion, error
 
 Json = dict[str, Any]
 
+FIRST_TOKEN, LATENCY = 0.2, 0.5
+"""Seconds from a slow call's arrival to its first token, and to its last."""
+
+_TOKEN = 2
+"""Characters in a streamed piece."""
+_BRIEF = {"intent": "write", "form": "ci", "language": "Chinese", "count": 1, "rubric": "given"}
 _MOST_CALLS = 40
 _USAGE = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
 _FINE = "各项都合乎要求。"
@@ -28,10 +36,12 @@ class Trouble(StrEnum):
 class Stage(ModelServer):
     """Unlike its parent it takes roles in any order, as the peers need."""
 
-    def begin(self, case: Case, trouble: Trouble | None = None) -> None:
+    def begin(self, case: Case, trouble: Trouble | None = None, *, slow: bool = False) -> None:
         self.bodies: list[bytes] = []
+        self.spans: list[tuple[float, float]] = []
+        """When each slow call arrived, and when its answer was complete."""
         self.written = 0
-        self._case, self._trouble = case, trouble
+        self._case, self._trouble, self._slow = case, trouble, slow
         self._schema: Json = {}
 
     @property
@@ -39,14 +49,55 @@ class Stage(ModelServer):
         return self._case[min(self.written, len(self._case)) - 1]
 
     def respond(self, path: str, headers: dict[str, str], body: bytes) -> Http:
+        if path.endswith("/models"):  # No call to a model: a client asks once which server this is.
+            return super().respond(path, headers, body)
+        arrived = time.monotonic()
         self.bodies.append(body)
         if len(self.bodies) > _MOST_CALLS:
             return error(401, "This job has made too many calls.")
         asked = json.loads(body)
+        answer = self._complete(asked)
+        if asked.get("stream"):
+            return Http(200, self._stream(asked, answer, arrived))
+        if self._slow:
+            self._finish(arrived)
+        return answer
+
+    def _stream(self, asked: Json, answer: Http, arrived: float) -> Iterator[Json | str]:
+        text = answer.body["choices"][0]["message"]["content"]
+        head = {"id": f"chat-{arrived}", "object": "chat.completion.chunk", "created": 0}
+        head["model"] = asked["model"]
+        for start in range(0, len(text), _TOKEN):
+            _sleep_until(arrived + FIRST_TOKEN + (LATENCY - FIRST_TOKEN) * start / len(text))
+            role = {} if start else {"role": "assistant"}
+            delta = role | {"content": text[start : start + _TOKEN]}
+            yield head | {"choices": [{"index": 0, "delta": delta}]}
+        self._finish(arrived)
+        yield head | {"choices": [{"index": 0, "delta": {}, "finish_reason": "stop"}]}
+        yield head | {"choices": [], "usage": _USAGE}
+        yield "[DONE]"
+
+    def _finish(self, arrived: float) -> None:
+        _sleep_until(arrived + LATENCY)
+        self.spans.append((arrived, time.monotonic()))
+
+    def _complete(self, asked: Json) -> Http:
         shape = asked.get("response_format", {}).get("json_schema", {})
+        if shape.get("name") == "brief":
+            return completion(_dumps(_BRIEF), usage=_USAGE)
+        if shape.get("name") == "choice":
+            return completion(_dumps(self._choose(asked)), usage=_USAGE)
         if asked["model"] == JUDGE:
             return self._judge(asked, shape)
         return completion(self._write(asked, shape), usage=_USAGE)
+
+    def _choose(self, asked: Json) -> Json:
+        scores = {draft.text: draft.score for draft in self._case}
+        shown = re.findall(
+            r'<draft label="(.)">(.*?)</draft>', asked["messages"][-1]["content"], re.S
+        )
+        label, _ = max(shown, key=lambda each: scores[each[1].strip()])
+        return {"reasoning": "此稿较胜。", "best": label}
 
     def _write(self, asked: Json, shape: Json) -> str:
         fields = _dspy_fields(asked)
@@ -73,6 +124,10 @@ class Stage(ModelServer):
         if self._trouble is Trouble.FENCED:
             return completion(f"```json\n{_dumps(verdict)}\n```", usage=_USAGE)
         return completion(_for_dspy(asked, verdict) if is_dspy else _dumps(verdict), usage=_USAGE)
+
+
+def _sleep_until(moment: float) -> None:
+    time.sleep(max(0, moment - time.monotonic()))
 
 
 def _dumps(value: object) -> str:

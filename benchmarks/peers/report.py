@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from statistics import median, quantiles
 
 from benchmarks.peers.cases import FAULTY, SOUND, Case
-from benchmarks.peers.contenders.serving import JUDGE
-from benchmarks.peers.environments import DEEPAGENTS, FLOOR, PEERS, REDRAFT, Contender
+from benchmarks.peers.environments import DEEPAGENTS, FLOOR, PEERS, Contender
 from benchmarks.peers.running import Result
 
 Measured = Mapping[Contender, Sequence[Result]]
@@ -40,24 +39,38 @@ def costs(measured: Measured) -> str:
     def row(contender: Contender, results: Sequence[Result]) -> list[object]:
         low, middle, high = quantiles(_ratios(measured, contender), n=4)
         last, cpu = results[-1], median(each.cpu for each in results)
-        sizes = [len(last.bodies), f"{_size(last):,}", f"{last.sent:,}"]
+        sizes = [len(last.bodies), f"{_size(last):,}"]
         times = [f"{1000 * cpu:.1f}", f"{middle:.2f}x ({low:.2f} to {high:.2f})"]
         return [contender.name, *sizes, *times]
 
-    header = ["", "Calls", "Request bytes", "On the wire", "CPU ms", "Own time (quartiles)"]
+    header = ["", "Calls", "Request bytes", "CPU ms", "Own time (quartiles)"]
     return table(header, (row(*each) for each in measured.items()))
 
 
-def targets(case: Case, measured: Measured) -> list[str]:
+def waits(measured: Measured) -> str:
+    def row(contender: Contender, results: Sequence[Result]) -> list[object]:
+        chains = sorted({each.in_sequence for each in results})
+        first_words = median(each.first_words for each in results)
+        reply = median(each.wall for each in results)
+        return [contender.name, " or ".join(map(str, chains)), f"{first_words:.2f}", f"{reply:.2f}"]
+
+    header = ["", "Calls in sequence", "First words, s", "Reply, s"]
+    return table(header, (row(*each) for each in measured.items()))
+
+
+def targets(case: Case, measured: Measured, contender: Contender) -> list[str]:
     if case not in _TARGETS:
         return []
     most_calls, rivals = _TARGETS[case]
-    ours = measured[REDRAFT][-1]
+    ours = measured[contender][-1]
     met = {f"at most {most_calls} calls": len(ours.bodies) <= most_calls}
     for rival in rivals:
         met[f"fewer bytes than {rival.name}"] = _size(ours) < _size(measured[rival][-1])
-    met[f"own time at most {_MOST_TIME}x"] = median(_ratios(measured, REDRAFT)) <= _MOST_TIME
-    return [f"{'Met' if holds else 'MISSED'}: {target}" for target, holds in met.items()]
+    met[f"own time at most {_MOST_TIME}x"] = median(_ratios(measured, contender)) <= _MOST_TIME
+    return [
+        f"{contender.name}: {'met' if holds else 'MISSED'}: {target}"
+        for target, holds in met.items()
+    ]
 
 
 def breakdown(result: Result) -> str:
@@ -67,7 +80,7 @@ def breakdown(result: Result) -> str:
         asked = json.loads(body)
         system, *others = map(_compact, asked["messages"])
         schema, tools = (_compact(asked[key]) if key in asked else 0 for key in _OPTIONAL)
-        name = "judge" if asked["model"] == JUDGE else "repair" if schema else "writer"
+        name = asked["response_format"]["json_schema"]["name"] if schema else "writer"
         figures = (system, sum(others), schema, tools, _compact(asked))
         return [name, *(f"{each:,}" for each in figures)]
 

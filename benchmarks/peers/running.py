@@ -1,6 +1,7 @@
 """Keeps a contender's process open, and runs one job at a time in it."""
 
 import json
+import math
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,19 +23,35 @@ class Result:
     error: str
     cpu: float
     wall: float
+    first_words: float
+    """Seconds until the caller had words of a draft to show; at the latest, the reply."""
     bodies: list[bytes]
+    spans: list[tuple[float, float]]
     drafts: int
 
     @property
-    def sent(self) -> int:
-        return sum(map(len, self.bodies))
+    def in_sequence(self) -> int:
+        """The longest chain of calls in which each arrived after the one before was answered."""
+        chain, free = 0, -math.inf
+        for arrived, answered in sorted(self.spans, key=lambda span: span[1]):
+            if arrived >= free:
+                chain, free = chain + 1, answered
+        return chain
 
 
 class Run(Protocol):
     def __call__(
-        self, case: Case, trouble: Trouble | None = None, *, afresh: bool = False
+        self,
+        case: Case,
+        trouble: Trouble | None = None,
+        *,
+        afresh: bool = False,
+        waiting: bool = False,
     ) -> Result:
-        """`afresh` builds the clients anew, so that they remember nothing of the model."""
+        """`afresh` builds the clients anew, so that they remember nothing of the model.
+
+        `waiting` makes the model slow, and has the contender stream.
+        """
         ...
 
 
@@ -42,7 +59,7 @@ class Run(Protocol):
 def started(contender: Contender, cache: Path, stage: Stage, request: str) -> Iterator[Run]:
     module = f"benchmarks.peers.contenders.{contender.module}"
     command = [python_of(contender, cache), "-m", module]
-    log = cache / f"{contender.name}.log"
+    log = cache / f"{contender.module}.log"
     # Nothing is inherited: no key, proxy or endpoint of the user's can reach a contender.
     environment = QUIET | {"HOME": str(cache), "PYTHONUTF8": "1"}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -51,13 +68,20 @@ def started(contender: Contender, cache: Path, stage: Stage, request: str) -> It
         subprocess.Popen(command, cwd=_ROOT, env=environment, stderr=errors, **pipes) as process,
     ):
 
-        def run(case: Case, trouble: Trouble | None = None, *, afresh: bool = False) -> Result:
-            stage.begin(case, trouble)
-            order = {"url": stage.url, "request": request, "afresh": afresh}
+        def run(
+            case: Case,
+            trouble: Trouble | None = None,
+            *,
+            afresh: bool = False,
+            waiting: bool = False,
+        ) -> Result:
+            stage.begin(case, trouble, slow=waiting)
+            order = {"url": stage.url, "request": request, "afresh": afresh, "streamed": waiting}
             print(json.dumps(order), file=process.stdin, flush=True)
             answer = process.stdout.readline()
             if not answer:
                 raise SystemExit(f"{contender.name} stopped: see {log}")
-            return Result(**json.loads(answer), bodies=stage.bodies, drafts=stage.written)
+            seen = {"bodies": stage.bodies, "spans": stage.spans, "drafts": stage.written}
+            return Result(**json.loads(answer), **seen)
 
         yield run

@@ -4,7 +4,7 @@ from deepagents.middleware.rubric import RubricMiddleware
 from langchain.agents import create_agent
 from langchain_openai import ChatOpenAI
 
-from benchmarks.peers.contenders.serving import JUDGE, KEY, ROUNDS, WRITER, Job, serve
+from benchmarks.peers.contenders.serving import JUDGE, KEY, ROUNDS, WRITER, Job, Show, serve
 
 # Its grader is shown the request, so the rubric in full would be sent twice.
 RUBRIC = "The poem passes by the rubric in the request."
@@ -16,9 +16,17 @@ def build(url: str) -> Job:
     judging = RubricMiddleware(model=judge, max_iterations=ROUNDS, on_evaluation=evaluations.append)
     agent = create_agent(model=writer, middleware=[judging])
 
-    def job(request: str) -> tuple[str, str]:
+    def job(request: str, show: Show | None) -> tuple[str, str]:
         evaluations.clear()
-        state = agent.invoke({"messages": [("user", request)], "rubric": RUBRIC})
+        given = {"messages": [("user", request)], "rubric": RUBRIC}
+        if show:
+            for mode, value in agent.stream(given, stream_mode=["messages", "values"]):
+                if mode == "messages":
+                    show(value[0].text)
+                else:
+                    state = value
+        else:
+            state = agent.invoke(given)
         return state["messages"][-1].text, evaluations[-1]["result"]
 
     return job
