@@ -14,7 +14,7 @@ from evaluation.labelled import LabelledResult
 from evaluation.manifest import Manifest, digest
 from evaluation.results import R, Result, Totals, Trouble
 from loop import Loop
-from loop.rubric import Rubric
+from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
 from loop.values import BadInputError, Frozen, Notice
 
@@ -86,10 +86,13 @@ class Folder:
         """The prosecutor reads a rubric in prose once, so that every row meets the same one."""
         if isinstance(rubric, Rubric):
             return rubric
-        name = f"rubric-{digest(rubric.text)[:12]}.json"
+        return with_warnings(await self._prosecuted(rubric.text, loop), rubric.warnings)
+
+    async def _prosecuted(self, text: str, loop: Loop) -> Rubric:
+        name = f"rubric-{digest(text)[:12]}.json"
         with suppress(OSError, ValidationError):
             return Rubric.model_validate_json((self.path / name).read_bytes())
-        read = (await loop.prosecute(rubric.text)).rubric
+        read = (await loop.prosecute(text)).rubric
         self.write(name, read.model_dump_json(indent=2).encode())
         return read
 

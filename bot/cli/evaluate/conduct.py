@@ -121,8 +121,12 @@ async def set_up(plan: Plan, how: Conduct) -> Setup:
 
 
 async def prosecuted_rubrics(plan: Plan, folder: Folder, models: Models) -> dict[Unsure, Rubric]:
-    unsure = [each for each in plan.rubrics if isinstance(each, Unsure)]
-    return {each: await folder.understood(each, models.loop) for each in unsure}
+    """Also prints the warnings of all the plan's rubrics, each once."""
+    read = [(each, await folder.understood(each, models.loop)) for each in plan.rubrics]
+    warnings = (local_words().notice(each) for _, rubric in read for each in rubric.warnings)
+    for warning in dict.fromkeys(warnings):
+        complain(printable(warning))
+    return {given: rubric for given, rubric in read if isinstance(given, Unsure)}
 
 
 def _stop_on_termination() -> None:

@@ -99,6 +99,9 @@ class Unsure(Frozen):
     warnings: tuple[Notice, ...] = ()
     """About its file, such as rows that were hidden."""
 
+    def __hash__(self) -> int:
+        return hash(self.text)  # A warning holds a dict, which has no hash.
+
 
 class DoubtError(Exception):
     """A reader met something that it cannot account for. Callers are given `Unsure` instead."""
