@@ -61,7 +61,7 @@ def _assumed(reading: str, column: str | None) -> tuple[Notice, ...]:
 
 
 def _counted(sheet: Sheet, column: str) -> Counter[str]:
-    """Past `Record`'s own lookup, as a column that was only weighed has not been used."""
+    """Reads `cells` directly, since `Record`'s lookup would mark the column as used."""
     return Counter(filter(None, (folded(each.cells[column]) for each in sheet.records)))
 
 

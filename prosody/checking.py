@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from prosody import finding, forms, lookup, recognition, scanning, schemes, set_words, terms
+from prosody import finding, forms, lookup, recognition, scheme_checking, schemes, set_words, terms
 from prosody.chinese import advice, ci, collocations, duilian, old_style, shi, tunes
 from prosody.chinese.alignment import Fit
 from prosody.chinese.collocations import Collocations
@@ -244,9 +244,9 @@ def _lines(passage: Passage, language: str, book: str = "") -> tuple[Line, ...]:
 
 def _against_scheme(scheme: Scheme, language: str, passage: Passage, book: str = "") -> Report:
     if language == "zh":
-        return scanning.check(ChineseLines(Verse.read(passage).typed_lines(), book), scheme)
+        return scheme_checking.check(ChineseLines(Verse.read(passage).typed_lines(), book), scheme)
     english = EnglishLines(typed_lines(passage))
-    return scanning.check(
+    return scheme_checking.check(
         english.unfolded() if scheme.family is Family.LIMERICK else english, scheme
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 
-from prosody import scanning, schemes
+from prosody import scheme_checking, schemes
 from prosody.chinese import old_style, shi
 from prosody.chinese.sounds import CILIN, OBLIQUE
 from prosody.chinese.verse import Verse
@@ -51,7 +51,7 @@ def old_style_report(verse: Verse) -> Report | None:
 
 def english_report(poem: EnglishLines) -> Report | None:
     for name in _BY_LINES.get(len(poem.lines), ()):
-        report = scanning.check(
+        report = scheme_checking.check(
             poem.unfolded() if name == "limerick" else poem, schemes.named(name)
         )
         if _resembles(name, report, poem):
@@ -70,7 +70,7 @@ def _resembles(name: str, report: Report, poem: EnglishLines) -> bool:
     ]
     if name == "sonnet":
         # A rondel has fourteen lines too, but says some of them again.
-        echoes = sum(scanning.repeats(poem, *pair) for pair in combinations(range(14), 2))
+        echoes = sum(scheme_checking.repeats(poem, *pair) for pair in combinations(range(14), 2))
         return off_rhyme <= 2 and sum(miscounts) <= 14 and echoes < 2
     if name == "villanelle":
         return sum(fault.code is Code.REFRAIN for fault in report.faults) <= 3 and off_rhyme <= 4

@@ -24,7 +24,7 @@ class Reader(StrEnum):
     """Or a command: it left nothing to read."""
 
 
-class Limit(Frozen):
+class StatedLimit(Frozen):
     quote: str = ""
     """The user's words that ask for it, where a model read it."""
     check: Check
@@ -47,7 +47,7 @@ class Brief(Frozen):
     """The one to restore; 0 for the one before."""
     option: int = 0
     """The one that was picked, of those offered."""
-    limits: tuple[Limit, ...] = ()
+    limits: tuple[StatedLimit, ...] = ()
     lifted: tuple[Check, ...] = ()
     """The piece's limits that no longer hold."""
     demands: tuple[str, ...] = ()

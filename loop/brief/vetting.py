@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TypedDict
 
 import prosody
-from loop.brief.model import Limit
+from loop.brief.model import StatedLimit
 from loop.checks import parse_checks
 from loop.checks.kinds import Check
 from loop.rubric.model import FREE_VERSE
@@ -68,7 +68,7 @@ def _can_scan(pattern: Pattern, language: str) -> bool:
 
 def vetted_limits(
     read: Sequence[ReadLimit], own_words: str, language: str
-) -> tuple[tuple[Limit, ...], tuple[str, ...]]:
+) -> tuple[tuple[StatedLimit, ...], tuple[str, ...]]:
     """The checks, and the quotes that make none and go to the judge. Invented ones are dropped."""
     own_words = _PASTED.sub("", own_words)
     limits, demands = {}, []
@@ -77,7 +77,7 @@ def vetted_limits(
             continue
         quote = own_words[slice(*span)]
         if check := _as_check(each, quote, own_words, language):
-            limits[check] = Limit(quote=quote, check=check)
+            limits[check] = StatedLimit(quote=quote, check=check)
         else:
             demands.append(quote)
     return tuple(limits.values()), tuple(dict.fromkeys(demands))

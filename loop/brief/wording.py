@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 import prosody
-from loop.brief.model import Brief, Intent, Limit
+from loop.brief.model import Brief, Intent, StatedLimit
 from loop.brief.own_text import OPINION, own_poem
 from loop.brief.vetting import form_fields
 from loop.checks.kinds import Count
@@ -154,11 +154,11 @@ def _is_brought(own: str, task: str) -> bool:
     return not (prosody.check(own).form or "").endswith("古绝")
 
 
-def _limits(task: str) -> tuple[Limit, ...]:
+def _limits(task: str) -> tuple[StatedLimit, ...]:
     """Where a reply has several parts, the wording cannot tell which of them a length is for."""
     is_unsure = _SEVERAL_PARTS.search(task)
     found = (each for each in stated_limits(task) if not (is_unsure and isinstance(each, Count)))
-    return tuple(Limit(check=each) for each in found)
+    return tuple(StatedLimit(check=each) for each in found)
 
 
 def _follow_up(

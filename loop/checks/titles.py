@@ -29,7 +29,7 @@ _CLOSERS = "\"'”’」』)）"
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class FoundTitle:
     row: Row
     text: str
     """The title without its label or brackets."""
@@ -94,7 +94,7 @@ def _exclaims_above_prose(first: Row, body: list[Row]) -> bool:
     return bool(exclaims) and len(body[0].text) > MAX_CHARACTERS and not GREETING.match(first.text)
 
 
-def find_title(rows: list[Row]) -> Heading | None:
+def find_title(rows: list[Row]) -> FoundTitle | None:
     """The title at the top of a text. A marked one may follow a name, a date or an introduction."""
     lines = filled(rows)
     lines = lines[len(school_heading(lines)) :]
@@ -102,19 +102,19 @@ def find_title(rows: list[Row]) -> Heading | None:
         return None
     first, body = lines[0], lines[1:]
     if text := _marked(first):
-        return Heading(first, text, set_apart=True)
+        return FoundTitle(first, text, set_apart=True)
     # A last line in 《》 is where a quotation comes from, not a title.
     for row in body[:-1][:MAX_LINES_ABOVE]:
         if text := _declared(row):
-            return Heading(row, text, set_apart=True)
+            return FoundTitle(row, text, set_apart=True)
     if not body or first.role not in {Role.TEXT, Role.CODE}:
         return None
     if _INTRODUCTION.match(first.text) and (text := _marked(body[0])):
-        return Heading(body[0], text, set_apart=True)
+        return FoundTitle(body[0], text, set_apart=True)
     if (_reads_as_title(first.text) and _stands_out(first, body)) or _exclaims_above_prose(
         first, body
     ):
-        return Heading(first, first.text, set_apart=body[0].number > first.number + 1)
+        return FoundTitle(first, first.text, set_apart=body[0].number > first.number + 1)
     return None
 
 

@@ -191,7 +191,7 @@ def _subject(check: Check) -> object:
 
 
 def is_plain(rubric: Rubric) -> bool:
-    """It holds the reply to nothing but what the request itself says."""
+    """Whether it holds the reply to nothing but what the request itself says."""
     return all(each.id == ASKED or is_demand(each) for each in rubric.criteria)
 
 
@@ -200,7 +200,7 @@ def is_demand(criterion: Criterion) -> bool:
 
 
 def is_gated(rubric: Rubric) -> bool:
-    """Ours, rated in letters: a B throughout passes, and a C anywhere does not."""
+    """Whether it is a built-in one rated A to D, which passes only with a B on every criterion."""
     lettered = not any(each.levels for each in rubric.criteria)
     return rubric.origin is Origin.BUILT_IN and bool(rubric.total) and lettered
 

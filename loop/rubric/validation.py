@@ -48,7 +48,7 @@ def validated(rubric: Rubric) -> Rubric:
     if total is not None:
         _check_points(rubric, total)
         _check_rules(rubric, total)
-        _check_marks(rubric, total)
+        _check_rulings_and_grades(rubric, total)
         warnings += [each for each in _disagreements(rubric, total) if each not in warnings]
     ids = iter(_ids(rubric.criteria))
     dimensions = tuple(_completed(each, ids, checklist=total is None) for each in rubric.dimensions)
@@ -130,7 +130,7 @@ def _check_rules(rubric: Rubric, total: Decimal) -> None:
             raise BadInputError("rubric_bad_cap", name=cap.name, total=shown(total))
 
 
-def _check_marks(rubric: Rubric, total: Decimal) -> None:
+def _check_rulings_and_grades(rubric: Rubric, total: Decimal) -> None:
     for ruling in rubric.rulings:
         if ruling.effect is not Effect.CAP:
             _positive(ruling.name, ruling.points)

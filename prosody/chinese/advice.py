@@ -19,7 +19,7 @@ from prosody.chinese.sounds import (
     readings,
     standard,
 )
-from prosody.chinese.suggestions import Gap
+from prosody.chinese.suggestions import Slot
 from prosody.report import Code, Family, Fault, FaultKind, Line, Report, Value, in_order
 
 # A poem is lifted if more than this share of it is borrowed.
@@ -154,13 +154,15 @@ class _Poem:
             found = suggestions.resized(
                 self.table(), words, need.tones, self.report.book, "".join(self.words)
             )
-        elif gap := self._gap(fault, line):
-            found = suggestions.characters(self.table(), gap) + suggestions.words(self.table(), gap)
+        elif slot := self._gap(fault, line):
+            found = suggestions.characters(self.table(), slot) + suggestions.words(
+                self.table(), slot
+            )
         else:
             return fault.suggestions
         return in_script_of("".join(self.typed), tuple(found))
 
-    def _gap(self, fault: Fault, line: int) -> Gap | None:
+    def _gap(self, fault: Fault, line: int) -> Slot | None:
         need, words = self.lines[line].need, self.words[line]
         mendable = fault.kind in (
             FaultKind.TONE,
@@ -177,7 +179,7 @@ class _Poem:
         pairs = [pair for pair in self.report.parallel if line + 1 in pair]
         other = sum(pairs[0]) - line - 2 if pairs else line ^ 1
         coupled = bool(pairs) or (self.report.family is Family.SHI and other < len(self.lines))
-        return Gap(
+        return Slot(
             line=words,
             index=index,
             tone=self._tone_wanted(fault, line, index),

@@ -28,7 +28,7 @@ HASTE = 0.04
 MOST_STEPS = 1500
 
 
-class Piece(NamedTuple):
+class Segment(NamedTuple):
     """Characters `start:end` of the poem, against `first:last` of the pattern.
 
     A missing line has no characters; an extra line has no part of the pattern.
@@ -50,12 +50,12 @@ class Piece(NamedTuple):
 
 class Fit(NamedTuple):
     variant: Variant
-    pieces: tuple[Piece, ...]
+    segments: tuple[Segment, ...]
     cost: float = 0.0
 
     @property
     def wrong_lines(self) -> int:
-        return sum(piece.found != piece.expected for piece in self.pieces)
+        return sum(segment.found != segment.expected for segment in self.segments)
 
 
 def exact(verse: Verse, variant: Variant) -> Fit | None:
@@ -69,15 +69,15 @@ def exact(verse: Verse, variant: Variant) -> Fit | None:
             if stray & between(start, end) and missing & between(start, end):
                 return None
     cuts = verse.breaks | variant.firm_breaks | (variant.usual_breaks & verse.unmarked)
-    pieces = (Piece(start, end, start, end) for start, end in pairwise((0, *positions(cuts))))
-    return Fit(variant, tuple(pieces))
+    segments = (Segment(start, end, start, end) for start, end in pairwise((0, *positions(cuts))))
+    return Fit(variant, tuple(segments))
 
 
 def nearest(verse: Verse, variants: Sequence[Variant]) -> Fit:
     """The cheapest way to read the poem as any of the variants, by A* search."""
     order = count()
     commonest = max(variant.poems for variant in variants) + 1
-    queue: list[tuple[float, int, float, int, tuple[Piece, ...]]] = []
+    queue: list[tuple[float, int, float, int, tuple[Segment, ...]]] = []
     for index, variant in enumerate(variants):
         cost = RARITY * log(commonest / (variant.poems + 1))
         queue.append(
@@ -86,22 +86,22 @@ def nearest(verse: Verse, variants: Sequence[Variant]) -> Fit:
     heapq.heapify(queue)
     seen = set()
     while True:
-        _, _, cost, index, pieces = heapq.heappop(queue)
+        _, _, cost, index, segments = heapq.heappop(queue)
         variant = variants[index]
-        start, first = (pieces[-1].end, pieces[-1].last) if pieces else (0, 0)
+        start, first = (segments[-1].end, segments[-1].last) if segments else (0, 0)
         if (start, first) == (len(verse), variant.length):
-            return Fit(variant, pieces, cost)
+            return Fit(variant, segments, cost)
         if (index, start, first) in seen:
             continue
         seen.add((index, start, first))
         if len(seen) > MOST_STEPS:
             queue.clear()
-        for piece, step in _steps(verse, variant, start, first):
-            rest = _length_cost(len(verse) - piece.end, variant.length - piece.last)
-            rest -= HASTE * piece.last
-            entry = (cost + step + rest, next(order), cost + step, index, (*pieces, piece))
+        for segment, step in _steps(verse, variant, start, first):
+            rest = _length_cost(len(verse) - segment.end, variant.length - segment.last)
+            rest -= HASTE * segment.last
+            entry = (cost + step + rest, next(order), cost + step, index, (*segments, segment))
             if len(seen) > MOST_STEPS:
-                seen.discard((index, piece.end, piece.last))
+                seen.discard((index, segment.end, segment.last))
             heapq.heappush(queue, entry)
 
 
@@ -110,24 +110,26 @@ def in_order(verse: Verse, variant: Variant) -> Fit:
     typed, wanted = verse.clauses, variant.clauses
     typed += ((len(verse), len(verse)),) * (len(wanted) - len(typed))
     wanted += ((variant.length, variant.length),) * (len(typed) - len(wanted))
-    return Fit(variant, tuple(Piece(*a, *b) for a, b in zip(typed, wanted, strict=True)))
+    return Fit(variant, tuple(Segment(*a, *b) for a, b in zip(typed, wanted, strict=True)))
 
 
 def _length_cost(found: int, expected: int) -> float:
     return 0.0 if found == expected else WRONG_LINE + WRONG_CHARACTER * abs(found - expected)
 
 
-def _steps(verse: Verse, variant: Variant, start: int, first: int) -> Iterator[tuple[Piece, float]]:
+def _steps(
+    verse: Verse, variant: Variant, start: int, first: int
+) -> Iterator[tuple[Segment, float]]:
     """Each way to read the next line, with its cost."""
     typed = verse.ends[bisect_right(verse.ends, start) :][:3]
     surplus = (len(verse) - start) - (variant.length - first)
     if surplus > 0:
         end = min(typed[0], start + surplus) if verse.unmarked >> (start + 1) & 1 else typed[0]
-        yield Piece(start, end, first, first), _length_cost(end - start, 0)
+        yield Segment(start, end, first, first), _length_cost(end - start, 0)
     for last, unusual in variant.next_breaks[first]:
         expected = last - first
         if surplus < 0:
-            yield Piece(start, start, first, last), _length_cost(0, expected) + unusual
+            yield Segment(start, start, first, last), _length_cost(0, expected) + unusual
         ends = {end for end in typed if end - start <= expected + LONGEST_CLAUSE}
         if verse.unmarked:
             near = range(start + max(1, expected - 2), start + expected + 3)
@@ -136,8 +138,8 @@ def _steps(verse: Verse, variant: Variant, start: int, first: int) -> Iterator[t
             ends.add(start + expected)
         for end in sorted(ends):
             if not _moves_a_break(verse, start, end):
-                piece = Piece(start, end, first, last)
-                yield piece, UNUSUAL_BREAK * unusual + _line_cost(verse, variant, piece)
+                segment = Segment(start, end, first, last)
+                yield segment, UNUSUAL_BREAK * unusual + _line_cost(verse, variant, segment)
 
 
 def _moves_a_break(verse: Verse, start: int, end: int) -> bool:
@@ -146,16 +148,16 @@ def _moves_a_break(verse: Verse, start: int, end: int) -> bool:
     return bool(verse.breaks & between(start, end)) and not edges >> start & edges >> end & 1
 
 
-def _line_cost(verse: Verse, variant: Variant, piece: Piece) -> float:
-    start, end, first, last = piece
+def _line_cost(verse: Verse, variant: Variant, segment: Segment) -> float:
+    start, end, first, last = segment
     cost = _length_cost(end - start, last - first)
     cost += EXTRA_BREAK * (verse.breaks & between(start, end)).bit_count()
     edges = verse.breaks | verse.unmarked | 1
     if not edges >> end & 1:
         cost += UNTYPED_BREAK
-    if piece.found != piece.expected and not edges >> start & 1:
+    if segment.found != segment.expected and not edges >> start & 1:
         cost += OFFCUT
-    cost += WRONG_TONE * clashes(verse, variant, piece)
+    cost += WRONG_TONE * clashes(verse, variant, segment)
     if verse.unmarked and last - 1 in variant.closing_rhyme:
         closing = groups_of(verse.characters[-1], CILIN)
         if set(closing).isdisjoint(groups_of(verse.characters[end - 1], CILIN)):
@@ -163,14 +165,14 @@ def _line_cost(verse: Verse, variant: Variant, piece: Piece) -> float:
     return cost
 
 
-def clashes(verse: Verse, variant: Variant, piece: Piece) -> int:
+def clashes(verse: Verse, variant: Variant, segment: Segment) -> int:
     """How many of a line's tones are wrong."""
-    shared = min(piece.found, piece.expected)
-    head = _clash_bits(verse, variant, piece.start, piece.first, shared)
-    if piece.found == piece.expected or not head:
+    shared = min(segment.found, segment.expected)
+    head = _clash_bits(verse, variant, segment.start, segment.first, shared)
+    if segment.found == segment.expected or not head:
         return head.bit_count()
     # The slip is somewhere in the line: what is before it aligns left, and the rest right.
-    tail = _clash_bits(verse, variant, piece.end - shared, piece.last - shared, shared)
+    tail = _clash_bits(verse, variant, segment.end - shared, segment.last - shared, shared)
     return min(
         (head & ((1 << cut) - 1) | tail >> cut << cut).bit_count() for cut in range(shared + 1)
     )

@@ -82,14 +82,14 @@ def _sounds_like(verse: Verse, found: Fit) -> bool:
 
 def _tone_share(verse: Verse, found: Fit) -> float:
     fixed = (found.variant.level | found.variant.oblique).bit_count()
-    clashes = sum(alignment.clashes(verse, found.variant, piece) for piece in found.pieces)
+    clashes = sum(alignment.clashes(verse, found.variant, segment) for segment in found.segments)
     return 1 - clashes / max(fixed, 1)
 
 
 def convincing(verse: Verse, found: Fit) -> bool:
     """Whether the poem is close enough to be called this tune when nobody said it was."""
-    lines = len(found.pieces)
-    odd_breaks = len({piece.end for piece in found.pieces}.symmetric_difference(verse.ends))
+    lines = len(found.segments)
+    odd_breaks = len({segment.end for segment in found.segments}.symmetric_difference(verse.ends))
     odd_breaks += (
         0 if found.wrong_lines else (verse.breaks & ~found.variant.known_breaks).bit_count()
     )

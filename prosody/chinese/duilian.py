@@ -114,7 +114,7 @@ def _half(verse: Verse) -> int:
 def _as_opposition(fault: Fault, half: int, found: Fit) -> Fault:
     """A wrong tone in the 下联 fails to oppose the 上联, unless it is the very last."""
     line = fault.line or 0
-    last = line == 2 * half and fault.column == found.pieces[line - 1].found
+    last = line == 2 * half and fault.column == found.segments[line - 1].found
     if fault.code is not Code.WRONG_TONE or line <= half or last:
         return fault
     values = {key: fault.values[key] for key in ("expected", "found")} | {"source": line - half}

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import accumulate, pairwise, zip_longest
 
 from prosody.chinese import alignment
-from prosody.chinese.alignment import Fit, Piece
+from prosody.chinese.alignment import Fit, Segment
 from prosody.chinese.scansion import Scansion
 from prosody.chinese.sounds import CILIN, EITHER, LEVEL, OBLIQUE, XINYUN, groups_of
 from prosody.chinese.tunes import Variant
@@ -71,14 +71,14 @@ def check(verse: Verse, name: str, family: Family, terms: Terms) -> Report:
     mixed = name == "七古" and 2 * typed.count(width) > len(typed)
     lengths = [n if not width or (mixed and n in _MIXED_WITH_SEVEN) else width for n in typed]
     wanted = list(pairwise((0, *accumulate(lengths))))
-    pieces = tuple(Piece(*a, *b) for a, b in zip(verse.clauses, wanted, strict=True))
+    segments = tuple(Segment(*a, *b) for a, b in zip(verse.clauses, wanted, strict=True))
     reports = []
     for each in _books(verse):
         closes = _closing_lines(each)
         one_rhyme = family is Family.QU or verse.group or terms.rhyme_tone
         rhymes = [closes] if one_rhyme else _rhyme_sets(each, closes)
         variant = _variant(name, lengths, rhymes, terms.rhyme_tone or EITHER)
-        reports.append(_report(each, Fit(variant, pieces), family))
+        reports.append(_report(each, Fit(variant, segments), family))
     report = min(reports, key=lambda report: len(report.faults))
     count = terms.lines or max(len(typed), _FEWEST_LINES)
     shares = dict(report.shares)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from prosody.chinese import books, sounds
-from prosody.chinese.alignment import Fit, Piece
+from prosody.chinese.alignment import Fit, Segment
 from prosody.chinese.sounds import (
     ANY_GROUP,
     CILIN,
@@ -57,25 +57,25 @@ class Scansion:
     def __post_init__(self) -> None:
         self.book = self.verse.book or self.book
         self.variant = self.fit.variant
-        self.pieces = [piece for piece in self.fit.pieces if piece.found]
-        self.tones = [self.variant.tones[piece.first : piece.last] for piece in self.pieces]
-        self._ending_at = {p.last - 1: i for i, p in enumerate(self.pieces) if p.expected}
+        self.segments = [segment for segment in self.fit.segments if segment.found]
+        self.tones = [self.variant.tones[segment.first : segment.last] for segment in self.segments]
+        self._ending_at = {p.last - 1: i for i, p in enumerate(self.segments) if p.expected}
         self._rhymes: dict[int, tuple[str, tuple[str, ...]]] = {}
         self._refrains: dict[int, str] = {}
         self._off_rhyme: set[int] = set()
 
     def words(self, line: int) -> str:
-        return self.verse.characters[self.pieces[line].start : self.pieces[line].end]
+        return self.verse.characters[self.segments[line].start : self.segments[line].end]
 
     def sound_lines(self) -> list[int]:
         """The lines of the right length: only theirs can be compared tone by tone."""
-        return [i for i, piece in enumerate(self.pieces) if piece.found == piece.expected]
+        return [i for i, segment in enumerate(self.segments) if segment.found == segment.expected]
 
     def at(self, kind: FaultKind, code: Code, line: int, index: int, **values: Value) -> Fault:
         """A fault at one character of a line."""
-        piece = self.pieces[line]
-        position = piece.start + index % piece.found
-        column = self.verse.offsets[position] - self.verse.span(piece.start, piece.end)[0] + 1
+        segment = self.segments[line]
+        position = segment.start + index % segment.found
+        column = self.verse.offsets[position] - self.verse.span(segment.start, segment.end)[0] + 1
         return Fault(kind, code, line + 1, column, self.verse.characters[position], values)
 
     def evidence(self, departing: Mapping[int, int], position: int) -> dict[str, Value]:
@@ -84,20 +84,22 @@ class Scansion:
         return {"share": share, "poems": poems, "departures": departures}
 
     def check_structure(self) -> None:
-        for line, piece in enumerate(self.pieces):
-            if piece.expected and piece.found != piece.expected:
-                code = Code.LINE_TOO_LONG if piece.found > piece.expected else Code.LINE_TOO_SHORT
-                self._blame_line(code, line, expected=piece.expected, found=piece.found)
-        wanted = sum(piece.expected > 0 for piece in self.fit.pieces)
-        if wanted != len(self.pieces):
-            self.faults.append(line_count(wanted, len(self.pieces)))
-        for line, piece in enumerate(self.pieces):
-            if not piece.expected:
-                self._blame_line(Code.LINE_TOO_LONG, line, expected=0, found=piece.found)
-        missing = [piece for piece in self.fit.pieces if not piece.found]
-        if missing and wanted == len(self.pieces):
+        for line, segment in enumerate(self.segments):
+            if segment.expected and segment.found != segment.expected:
+                code = (
+                    Code.LINE_TOO_LONG if segment.found > segment.expected else Code.LINE_TOO_SHORT
+                )
+                self._blame_line(code, line, expected=segment.expected, found=segment.found)
+        wanted = sum(segment.expected > 0 for segment in self.fit.segments)
+        if wanted != len(self.segments):
+            self.faults.append(line_count(wanted, len(self.segments)))
+        for line, segment in enumerate(self.segments):
+            if not segment.expected:
+                self._blame_line(Code.LINE_TOO_LONG, line, expected=0, found=segment.found)
+        missing = [segment for segment in self.fit.segments if not segment.found]
+        if missing and wanted == len(self.segments):
             self.faults.append(line_count(wanted, wanted - len(missing)))
-        self.shares[Aspect.STRUCTURE] = 1 - self.fit.wrong_lines / len(self.fit.pieces)
+        self.shares[Aspect.STRUCTURE] = 1 - self.fit.wrong_lines / len(self.fit.segments)
 
     def _blame_line(self, code: Code, line: int, **values: Value) -> None:
         self.faults.append(
@@ -109,13 +111,15 @@ class Scansion:
         fixed = checked = 0
         wrong: list[tuple[Fault, int]] = []
         for line in self.sound_lines():
-            piece = self.pieces[line]
-            fixed += piece.found - self.tones[line].count(EITHER)
-            checked += (self.variant.binding >> piece.first & ((1 << piece.found) - 1)).bit_count()
+            segment = self.segments[line]
+            fixed += segment.found - self.tones[line].count(EITHER)
+            checked += (
+                self.variant.binding >> segment.first & ((1 << segment.found) - 1)
+            ).bit_count()
             for index, expected in enumerate(self.tones[line]):
-                found = self.verse.tones[piece.start + index]
+                found = self.verse.tones[segment.start + index]
                 if found == OPPOSITE[expected] != EITHER:
-                    position = piece.first + index
+                    position = segment.first + index
                     values = self.evidence(self.variant.off_tone, position)
                     values.update(expected=expected, found=found)
                     fault = self.at(FaultKind.TONE, Code.WRONG_TONE, line, index, **values)
@@ -197,10 +201,10 @@ class Scansion:
         found = "/".join(groups_of(end, self.book, tone) or groups_of(end, self.book))
         if expected in groups_of(end, self.book):
             expected, found = f"{expected}{tone}声", f"{expected}{OPPOSITE[tone]}声"
-        values = self.evidence(self.variant.off_rhyme, self.pieces[line].last - 1)
+        values = self.evidence(self.variant.off_rhyme, self.segments[line].last - 1)
         values.update(expected=expected, found=found, partners=", ".join(partners))
         fault = self.at(FaultKind.RHYME, Code.OFF_RHYME, line, -1, **values)
-        if self.pieces[line].last - 1 in self.variant.optional:
+        if self.segments[line].last - 1 in self.variant.optional:
             self.advice.append(fault)
         else:
             self.faults.append(fault)
@@ -220,7 +224,7 @@ class Scansion:
     def check_repeats(self) -> None:
         for start, end, _ in self.variant.repeats:
             line, source = self._ending_at.get(end - 1), self._ending_at.get(start - 1)
-            if line is None or source is None or self.pieces[line].found != end - start:
+            if line is None or source is None or self.segments[line].found != end - start:
                 continue
             words = self._refrains.get(source) or self.words(source)[start - end :]
             # Words that must themselves change are no model to copy.
@@ -232,7 +236,7 @@ class Scansion:
         typed = self.verse.stanzas[:-1]
         if self.fit.wrong_lines or self.variant.thin or len(typed) != len(self.variant.stanzas):
             return
-        ends = [piece.end for piece in self.pieces]
+        ends = [segment.end for segment in self.segments]
         for found, expected in zip(typed, self.variant.stanzas, strict=True):
             if found != expected:
                 values = {
@@ -244,16 +248,16 @@ class Scansion:
     def report(self, family: Family, variant_share: float = 0.0) -> Report:
         unknown = [
             self.at(FaultKind.TONE, Code.UNKNOWN_CHARACTER, line, index)
-            for line, piece in enumerate(self.pieces)
-            for index, tone in enumerate(self.verse.tones[piece.start : piece.end])
+            for line, segment in enumerate(self.segments)
+            for index, tone in enumerate(self.verse.tones[segment.start : segment.end])
             if tone == EITHER
-            and not readings(self.verse.characters[piece.start + index], self.book)
+            and not readings(self.verse.characters[segment.start + index], self.book)
         ]
         return Report(
             form=self.variant.tune,
             variant=self.variant.name,
             title=self.verse.passage.title,
-            lines=tuple(self._line(line, piece) for line, piece in enumerate(self.pieces)),
+            lines=tuple(self._line(line, segment) for line, segment in enumerate(self.segments)),
             faults=in_order(self.faults),
             advice=in_order(self.advice + unknown),
             shares=self.shares,
@@ -266,26 +270,26 @@ class Scansion:
 
     def _couplets(self) -> tuple[tuple[int, int], ...]:
         """The numbers of the lines that are to be 对仗, where both are of the right length."""
-        numbers = {self.pieces[line].last: line + 1 for line in self.sound_lines()}
+        numbers = {self.segments[line].last: line + 1 for line in self.sound_lines()}
         pairs = (pair for pair in self.variant.parallel if set(pair) <= numbers.keys())
         return tuple((numbers[first], numbers[second]) for first, second in pairs)
 
-    def _line(self, line: int, piece: Piece) -> Line:
-        start, end = self.verse.span(piece.start, piece.end)
+    def _line(self, line: int, segment: Segment) -> Line:
+        start, end = self.verse.span(segment.start, segment.end)
         tones = self.tones[line]
         group, partners = self.rhyme_of(line)
         need = Need(
-            length=piece.expected,
+            length=segment.expected,
             tones=tones,
             rhyme=group,
             rhyme_partners=partners,
             refrain=self._refrains.get(line, ""),
             find_rhymes=partial(_rhyme_words, self.verse, self.book, group, tones[-1:]),
         )
-        stanza = bisect_right(self.variant.stanzas, piece.first) + 1
+        stanza = bisect_right(self.variant.stanzas, segment.first) + 1
         text, heard = (
             self.verse.passage.source[start:end],
-            self.verse.tones[piece.start : piece.end],
+            self.verse.tones[segment.start : segment.end],
         )
         groups = groups_of(self.words(line)[-1], self.book)
         return Line(line + 1, text, start, end, stanza, tones, need, heard, groups)

@@ -81,7 +81,7 @@ def _exact(verse: Verse, variant: Variant) -> Fit | None:
     """Whole lines, even where the writer marked a pause inside one."""
     if not alignment.exact(verse, variant):
         return None
-    return Fit(variant, tuple(alignment.Piece(*clause, *clause) for clause in variant.clauses))
+    return Fit(variant, tuple(alignment.Segment(*clause, *clause) for clause in variant.clauses))
 
 
 def check(verse: Verse, allowed: Sequence[Variant]) -> Report:
@@ -109,9 +109,9 @@ def _off_tone_lines(verse: Verse, found: Fit) -> int:
     """How many lines are wrong in their second tone, which no licence excuses."""
     width, wanted = found.variant.clauses[0][1], found.variant.tones
     return sum(
-        verse.tones[piece.start + 1] == OPPOSITE[wanted[piece.first + 1]]
-        for piece in found.pieces
-        if piece.found == piece.expected == width
+        verse.tones[segment.start + 1] == OPPOSITE[wanted[segment.first + 1]]
+        for segment in found.segments
+        if segment.found == segment.expected == width
     )
 
 
@@ -145,7 +145,7 @@ def _wrong_places(tones: str, core: str) -> list[int]:
 
 def _check_tones(scansion: Scansion) -> None:
     lines = {
-        line: scansion.verse.tones[scansion.pieces[line].start : scansion.pieces[line].end]
+        line: scansion.verse.tones[scansion.segments[line].start : scansion.segments[line].end]
         for line in scansion.sound_lines()
         if len(scansion.tones[line]) == scansion.variant.clauses[0][1]
     }
@@ -187,7 +187,7 @@ def _name(tones: str, core: str, index: int) -> Code:
 
 
 def _fault(scansion: Scansion, code: Code, line: int, index: int, **values: Value) -> Fault:
-    found = scansion.verse.tones[scansion.pieces[line].start + index]
+    found = scansion.verse.tones[scansion.segments[line].start + index]
     expected = scansion.tones[line][index] if found == EITHER else OPPOSITE[found]
     values.update(expected=expected, found=OPPOSITE[expected])
     return scansion.at(FaultKind.TONE, code, line, index, **values)
@@ -196,12 +196,12 @@ def _fault(scansion: Scansion, code: Code, line: int, index: int, **values: Valu
 def _check_rhymes(scansion: Scansion) -> None:
     """The even lines set the rhyme. A first line may borrow a neighbouring one (孤雁出群)."""
     (places,) = scansion.variant.rhymes
-    opening, book = scansion.pieces[0], scansion.book
+    opening, book = scansion.segments[0], scansion.book
     rhymed_opening = opening.last - 1 == places[0] < scansion.variant.clauses[0][1]
     scansion.check_rhymes([places[1:] if rhymed_opening else places])
-    held, partners = scansion.rhyme_of(len(scansion.pieces) - 1)
+    held, partners = scansion.rhyme_of(len(scansion.segments) - 1)
     if rhymed_opening and held:
-        end, last = scansion.words(0)[-1], scansion.words(len(scansion.pieces) - 1)[-1]
+        end, last = scansion.words(0)[-1], scansion.words(len(scansion.segments) - 1)[-1]
         partners += (last,) if held in groups_of(last, book) else ()
         scansion.require_rhyme(0, held, partners)
         if readings(end, book) and held not in groups_of(end, book):

@@ -25,7 +25,7 @@ _WORD = 1.4
 
 
 @dataclass(frozen=True)
-class Gap:
+class Slot:
     """A place in a line, and what must stand there. All text is in standard characters."""
 
     line: str
@@ -60,28 +60,28 @@ def _in_group(table: Collocations, group: str, tone: str, book: str) -> tuple[st
     return tuple(nlargest(_TRIED, sorted(found), key=lambda c: table.usage[c].at_rhyme))
 
 
-def _scores(table: Collocations, gap: Gap, left: str) -> dict[str, float]:
-    """`left` is the character before the gap, or empty if that is to change too."""
-    right = gap.line[gap.index + 1 : gap.index + 2]
-    across = gap.opposite[gap.index : gap.index + 1]
+def _scores(table: Collocations, slot: Slot, left: str) -> dict[str, float]:
+    """`left` is the character before the slot, or empty if that is to change too."""
+    right = slot.line[slot.index + 1 : slot.index + 2]
+    across = slot.opposite[slot.index : slot.index + 1]
     after, before, usage = table.after(left), table.before(right), table.usage
-    if gap.group and gap.group not in sounds.ANY_GROUP.values():
-        pool = set(_in_group(table, gap.group, gap.tone, gap.book))
+    if slot.group and slot.group not in sounds.ANY_GROUP.values():
+        pool = set(_in_group(table, slot.group, slot.tone, slot.book))
     else:
-        fitting = _with_tone(table, gap.tone, gap.book)
+        fitting = _with_tone(table, slot.tone, slot.book)
         known = [each for each in (after, before, table.opposite(across)) if each]
         lists: list[Iterable[str]] = [*known] or [usage]
         pool = {c for each in lists for c in islice(filter(fitting.__contains__, each), _TRIED)}
-    pool.difference_update(gap.used)
+    pool.difference_update(slot.used)
     scores = {
-        c: (usage[c].at_rhyme if gap.group else usage[c].frequency)
+        c: (usage[c].at_rhyme if slot.group else usage[c].frequency)
         + _LEFT * after.get(c, UNSEEN)
         + _RIGHT * before.get(c, UNSEEN)
         for c in sorted(pool)
     }
     if not across:
         return scores
-    weight = _PARALLEL if gap.parallel else _COUPLED
+    weight = _PARALLEL if slot.parallel else _COUPLED
     best = _best(scores, _TRIED // 2)
     return {c: scores[c] + weight * table.opposition(across, c) for c in best}
 
@@ -90,20 +90,20 @@ def _best(scores: dict[str, float], count: int) -> list[str]:
     return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
 
 
-def characters(table: Collocations, gap: Gap) -> list[str]:
-    return _best(_scores(table, gap, gap.line[gap.index - 1 : gap.index]), MOST_SUGGESTED)
+def characters(table: Collocations, slot: Slot) -> list[str]:
+    return _best(_scores(table, slot, slot.line[slot.index - 1 : slot.index]), MOST_SUGGESTED)
 
 
-def words(table: Collocations, gap: Gap) -> list[str]:
-    """Words of two characters to end at the gap. The first keeps the tone that is there now."""
-    if not gap.index or not (gap.index % 2 or gap.index == len(gap.line) - 1):
+def words(table: Collocations, slot: Slot) -> list[str]:
+    """Words of two characters to end at the slot. The first keeps the tone that is there now."""
+    if not slot.index or not (slot.index % 2 or slot.index == len(slot.line) - 1):
         return []  # No word ends at such a place.
-    present = gap.line[gap.index - 1]
-    tone = tone_of(present, gap.book)
-    fitting = _with_tone(table, OPPOSITE[gap.tone] if tone == EITHER else tone, gap.book)
-    after = table.after(gap.line[gap.index - 2] if gap.index > 1 else "")
-    across = gap.opposite[gap.index - 1 : gap.index] if gap.parallel else ""
-    ends = _scores(table, gap, "")
+    present = slot.line[slot.index - 1]
+    tone = tone_of(present, slot.book)
+    fitting = _with_tone(table, OPPOSITE[slot.tone] if tone == EITHER else tone, slot.book)
+    after = table.after(slot.line[slot.index - 2] if slot.index > 1 else "")
+    across = slot.opposite[slot.index - 1 : slot.index] if slot.parallel else ""
+    ends = _scores(table, slot, "")
     scores: dict[str, float] = {}
     for last in _best(ends, MOST_SUGGESTED):
         firsts = {
@@ -112,7 +112,7 @@ def words(table: Collocations, gap: Gap) -> list[str]:
             + after.get(first, UNSEEN) / 2
             + table.opposition(across, first)
             for first, affinity in islice(table.before(last).items(), 20)
-            if affinity >= _WORD and first in fitting and first not in gap.used + present
+            if affinity >= _WORD and first in fitting and first not in slot.used + present
         }
         scores |= {first + last: ends[last] + firsts[first] for first in _best(firsts, 1)}
     return _best(scores, MOST_WORDS)
@@ -126,10 +126,10 @@ def resized(table: Collocations, line: str, tones: str, book: str, used: str) ->
         tried = (line[:index] + line[index + 1 :] for index in range(len(line) - 1))
     elif len(line) == len(tones) - 1:
         gaps = (
-            Gap(f"{line[:i]}□{line[i:]}", i, tones[i], book, used=used) for i in range(len(line))
+            Slot(f"{line[:i]}□{line[i:]}", i, tones[i], book, used=used) for i in range(len(line))
         )
-        gaps = (gap for gap in gaps if _keeps(gap.line, tones, book))
-        tried = (gap.line.replace("□", c) for gap in gaps for c in characters(table, gap)[:2])
+        gaps = (slot for slot in gaps if _keeps(slot.line, tones, book))
+        tried = (slot.line.replace("□", c) for slot in gaps for c in characters(table, slot)[:2])
     scores = {
         each: sum(table.after(a).get(b, UNSEEN) for a, b in pairwise(each))
         for each in tried

@@ -73,10 +73,12 @@ class Variant:
 
     @property
     def thin(self) -> bool:
+        """Whether it has too few poems for its tones to bind."""
         return 0 < self.poems < THIN
 
     @property
     def freak(self) -> bool:
+        """Whether it has so few poems that its shape may be a copying error."""
         return 0 < self.poems <= FEW
 
     @cached_property

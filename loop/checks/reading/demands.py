@@ -14,7 +14,7 @@ from loop.checks.reading.frames import (
     ZH_FORBID,
     ZH_SUBJECT,
 )
-from loop.checks.reading.given_words import wordings_in
+from loop.checks.reading.given_words import given_words_in
 from loop.checks.reading.passages import Masked
 from loop.text.languages import language_code
 
@@ -114,4 +114,4 @@ def demands_in(clause: str, request: Masked) -> list[Check]:
     for pattern, make in _DEMANDS:
         if found := re.fullmatch(pattern, clause):
             return make(found)
-    return wordings_in(clause, request)
+    return given_words_in(clause, request)

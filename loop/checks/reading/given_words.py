@@ -95,7 +95,7 @@ def _is_usable(text: str) -> bool:
     return fits and not re.search(_PLACEHOLDER, text)
 
 
-def wordings_in(clause: str, request: Masked) -> list[Check]:
+def given_words_in(clause: str, request: Masked) -> list[Check]:
     """The checks for the quoted words of a clause that demands nothing else."""
     for pattern, make in _WORDINGS:
         if found := re.fullmatch(pattern, clause):

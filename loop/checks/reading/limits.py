@@ -15,7 +15,7 @@ from loop.checks.reading.passages import (
     own_sentences,
     plain_lines,
 )
-from loop.checks.reading.scope import (
+from loop.checks.reading.whole_reply import (
     Context,
     asks_for_one_piece,
     limits_the_reply,

@@ -10,7 +10,7 @@ from loop.checks.reading.frames import (
     REPLY,
 )
 from loop.checks.reading.passages import QUOTATION, Masked
-from loop.checks.reading.scope import Context, opens_as_an_order
+from loop.checks.reading.whole_reply import Context, opens_as_an_order
 
 # A list of quoted words, or of marks, is not split at its commas.
 _BREAK = rf"(,? and |,? (?=but )|[,;] ?)(?! ?(?:and |n?or )?(?:{QUOTATION}|{BANNABLE}))"
