@@ -68,7 +68,7 @@ def read_requests(
     for row_id, record in sheet.identified():
         with sheet.reading(record):
             text, opening = _conversation(record[source])
-            language = language_of(text) or "en"
+            language = language_of(text)
             own = rubric_in(record[rubric], folder, language, prompts)
             limits, earlier = _checks(record[checks]), _history(record[history]) + opening
         expected = Expected(references=_references(record[reference]))

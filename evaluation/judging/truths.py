@@ -60,7 +60,7 @@ def read_judging(
     for (row_id, record), cell in zip(sheet.identified(), cells, strict=True):
         texts = tuple(record[column] for column in columns)
         request = task.for_row(sheet, record, source, label) if source else task.text.strip()
-        language = language_of(request or texts[0]) or "en"
+        language = language_of(request or texts[0])
         with sheet.reading(record):
             if not cell:
                 raise BadInputError("eval_no_label", column=label or "")

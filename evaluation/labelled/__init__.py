@@ -2,6 +2,13 @@
 
 from evaluation.labelled.dataset import LabelledSet, read_labelled
 from evaluation.labelled.summary import LabelledResult, LabelledSummary
-from evaluation.labelled.trial import LabelledTrial
+from evaluation.labelled.trial import ANSWER_PROMPT, LabelledTrial
 
-__all__ = ["LabelledResult", "LabelledSet", "LabelledSummary", "LabelledTrial", "read_labelled"]
+__all__ = [
+    "ANSWER_PROMPT",
+    "LabelledResult",
+    "LabelledSet",
+    "LabelledSummary",
+    "LabelledTrial",
+    "read_labelled",
+]

@@ -17,7 +17,7 @@ from loop.outcome import Spending, best_round
 from loop.rubric import PLAIN, Criterion, Dimension, Rubric
 from loop.values import BadInputError
 
-_ANSWER_PROMPT = "evaluation/answer.md"
+ANSWER_PROMPT = "evaluation/answer.md"
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class LabelledTrial:
             subject = f"{result.expected} → {result.predicted}"
             yield Trouble(kind=kind, subject=subject, file=task, cause=cause), comment
         elif result.predicted is None and result.failure and not result.worth_retrying:
-            yield Trouble(kind="no_answer", file=task or f"prompts/{_ANSWER_PROMPT}"), result.reply
+            yield Trouble(kind="no_answer", file=task or f"prompts/{ANSWER_PROMPT}"), result.reply
 
     async def _answer(self, row_id: str, row: LabelledRow) -> LabelledResult:
         blank = LabelledResult(
@@ -112,7 +112,7 @@ class LabelledTrial:
 
         loop = replace(self.loop, evaluators=(in_shape,))
         request = prompts.render(
-            _ANSWER_PROMPT,
+            ANSWER_PROMPT,
             question=row.question,
             labels=labels,
             may_want_details="details" in self.data.task.text.casefold(),

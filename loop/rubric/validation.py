@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import count
 
 from loop.rubric.figures import shown
-from loop.rubric.model import Criterion, Dimension, Effect, Rubric
+from loop.rubric.model import ASKED, Criterion, Dimension, Effect, Rubric
 from loop.values import BadInputError, Notice
 
 MAX_CRITERIA = 50
@@ -15,8 +15,6 @@ MAX_POINTS = 100_000
 MAX_RUBRIC_CHARACTERS = 50_000
 
 _SAFE_ID = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,31}")
-# The loop's own criterion, "does what was asked".
-_RESERVED_ID = "asked"
 _ROUNDING = Decimal("0.005")
 
 
@@ -76,7 +74,7 @@ def _ids(criteria: Sequence[Criterion]) -> list[str]:
     own = [each.id if _SAFE_ID.fullmatch(each.id) else "" for each in criteria]
     ids: list[str] = []
     for position, wanted in enumerate(own, 1):
-        if not wanted or wanted.lower() == _RESERVED_ID or wanted in ids:
+        if not wanted or wanted.lower() == ASKED or wanted in ids:
             wanted = next(f"c{n}" for n in count(position) if f"c{n}" not in own + ids)
         ids.append(wanted)
     return ids

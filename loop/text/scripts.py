@@ -8,7 +8,7 @@ import regex
 IDEOGRAPHIC = r"\p{Han}\p{Hiragana}\p{Katakana}"
 """The scripts that are counted by the character, as the inside of a character class."""
 
-_IDEOGRAPH = regex.compile(f"[{IDEOGRAPHIC}]")
+IDEOGRAPH = regex.compile(f"[{IDEOGRAPHIC}]")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHIC}]]"
 _BREAK = rf"\s{IDEOGRAPHIC}—―…\u3000-\u303f，！？：；（）"
@@ -21,12 +21,12 @@ _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "\ufeff\u200b\u00ad")
 
 def is_ideographic(text: str) -> bool:
     """Whether Chinese or Japanese characters outnumber the words of other scripts."""
-    return 2 * len(_IDEOGRAPH.findall(text)) > len(WORD.findall(text))
+    return 2 * len(IDEOGRAPH.findall(text)) > len(WORD.findall(text))
 
 
 def is_japanese(text: str) -> bool:
     """Whether it has more kana than the odd borrowed の of a Chinese text."""
-    return 10 * len(_KANA.findall(text)) > len(_IDEOGRAPH.findall(text))
+    return 10 * len(_KANA.findall(text)) > len(IDEOGRAPH.findall(text))
 
 
 def language_of(text: str) -> Literal["en", "zh"]:

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import regex
 
-from loop.text.scripts import IDEOGRAPHIC
+from loop.text.scripts import IDEOGRAPH
 
 _END = regex.compile(
     r"(?P<stop>[.!?…。！？｡।॥؟۔]++)(?P<closers>[\"'”’」』)）\]》]*+)(?P<space>\s*+)"
 )
-_IDEOGRAPH = regex.compile(f"[{IDEOGRAPHIC}]")
 _LAST_WORD = regex.compile(r"[\w.]*+$")
 _DOTTED = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}")
 _NEVER_LAST = regex.compile(
@@ -46,7 +45,7 @@ def _ends(text: str, end: regex.Match[str]) -> bool:
     if not end["stop"].isascii() and not trails_off:
         return True
     if not end["space"]:
-        return not trails_off and bool(_IDEOGRAPH.match(following))
+        return not trails_off and bool(IDEOGRAPH.match(following))
     if following.islower() and (end["closers"] or trails_off):
         return False
     return end["stop"] != "." or _full_stop_ends(text, end.start(), end.end())

@@ -30,6 +30,7 @@ from bot.cli.evaluate.terminal import search_progress
 from bot.doors.terminal.screen import printable
 from evaluation.folder import Folder
 from evaluation.judging import JudgingTrial
+from evaluation.labelled import ANSWER_PROMPT
 from evaluation.manifest import Manifest
 from evaluation.optimising import Budget, BudgetSpentError, Split, split_rows
 from evaluation.optimising.bench import Bench, Entrant, short_hash
@@ -42,7 +43,6 @@ from loop.rubric.parse import Unsure
 from loop.values import BadInputError
 
 _SUMMARY = "optimisation.json"
-_ANSWER = "evaluation/answer.md"
 _OF_THE_LOOP = {
     "labelled": ("writer", "feedback"),
     "generation": (
@@ -154,7 +154,7 @@ def _bears_on(job: Job, name: str) -> bool:
     if name.startswith("judge"):
         return not job.plan.needs_writer
     if name.startswith("evaluation/"):
-        return name == _ANSWER and job.plan.kind == "labelled"
+        return name == ANSWER_PROMPT and job.plan.kind == "labelled"
     return job.how.rounds != 0 and name.startswith(_OF_THE_LOOP.get(job.plan.kind, ()))
 
 

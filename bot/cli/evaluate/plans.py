@@ -107,7 +107,7 @@ def _labelled_plan(
     sources: Sources, labels: Sequence[str], positive: str | None, evaluator: bool
 ) -> Plan:
     data = read_labelled(sources.sheet, sources.task, labels, positive)
-    rubric = sources.rubric(language_of(sources.task.text) or "en")
+    rubric = sources.rubric(language_of(sources.task.text))
 
     def start(models: Models, read: Mapping[Unsure, Rubric]) -> LabelledTrial:
         return LabelledTrial(
