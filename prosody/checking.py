@@ -15,6 +15,8 @@ from prosody.chinese.tunes import TuneBook, Variant
 from prosody.chinese.verse import Verse
 from prosody.english.lines import EnglishLines, typed_lines
 from prosody.finding import Passage
+from prosody.form_parsing import resolve
+from prosody.form_terms import variants_for
 from prosody.forms import Form
 from prosody.report import Aspect, Code, Family, Fault, FaultKind, Line, Report, line_count
 from prosody.schemes import Scheme
@@ -52,7 +54,7 @@ class Checker:
         self.book, self.table = book, table
 
     def check(self, text: str, name: str | None = None) -> Report:
-        form = forms.resolve(name, self.book) if name and name.strip() else None
+        form = resolve(name, self.book) if name and name.strip() else None
         report = self._as(form, name, text) if name and name.strip() else self._unnamed(text, "")
         report = replace(report, faults=tuple(map(_with_demand_suggested, report.faults)))
         if all(line.heard.isascii() for line in report.lines[:1]):
@@ -114,7 +116,7 @@ class Checker:
             report = Report(form.name, lines=_lines(passage, language), family=form.family)
         report = set_words.overlay(report, said, alone=not (form.name or form.scheme or said.width))
         name = form.full_name(report.form)
-        if form.general and said.words and not forms.resolve(name, self.book):
+        if form.general and said.words and not resolve(name, self.book):
             name = form.full_name()  # The tune that was found cannot take the terms.
         return replace(report, form=name)
 
@@ -123,7 +125,7 @@ class Checker:
             return _no_verse(form.name, form.family, "zh")
         if form.name == forms.CI:
             form = self._titled(verse.passage, Family.CI) or form
-        variants = forms.variants_for(form, _line_count(verse))
+        variants = variants_for(form, _line_count(verse))
         unaligned = not variants and form.name != forms.CI
         unaligned = unaligned or (form.name == shi.PAILU and shi.has_shape(verse, variants))
         if len(verse) > (_MOST_UNALIGNED if unaligned else MOST_CHARACTERS):
@@ -150,7 +152,7 @@ class Checker:
         names += [name[:length] for name in names[:1] for length in (5, 4, 3)]
         names += re.findall(r"[《【](\w+)", simplify(passage.preamble))[::-1]
         names = [name for name in names if name in forms.NAMES or self.book.is_distinctive(name)]
-        found = (forms.resolve(name, self.book) for name in names if self._names_form(name))
+        found = (resolve(name, self.book) for name in names if self._names_form(name))
         return next(
             (f for f in found if f and f.variants and not f.general and f.family in families), None
         )

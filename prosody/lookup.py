@@ -10,7 +10,8 @@ from prosody.chinese import ci, duilian, old_style, shi, sounds, tunes
 from prosody.chinese.sounds import CILIN, HAN, PINGSHUI, readings, simplify
 from prosody.chinese.tunes import TuneBook, Variant
 from prosody.english import rhyme, syllables
-from prosody.forms import ALIASES, FREE_VERSE, NAMES, Form, key_of, resolve
+from prosody.form_parsing import resolve
+from prosody.forms import ALIASES, FREE_VERSE, NAMES, Form, key_of
 from prosody.report import Family, LinePattern, Pattern, RhymeSet, Unit
 from prosody.terms import BOOKS, Terms
 
