@@ -53,9 +53,21 @@ class Outage:
         raise Refusal(self.status, self.description) if self.status else HangUp()
 
 
+def _is_an_answer(call, refusal):
+    """Some refusals tell a caller what it had no other way to know."""
+    is_probe = call.method == "editMessageReplyMarkup"
+    signs = ["not modified", *(["to edit not found", "can't be edited"] if is_probe else [])]
+    return any(sign in refusal.description for sign in signs)
+
+
 class BotAPI:
-    def __init__(self, *, limits: SendLimits | None = None, chaos=None):
-        """`chaos` is given each call, and returns an `Outage` or None."""
+    def __init__(self, *, limits: SendLimits | None = None, chaos=None, shared_ids=False):
+        """`chaos` is given each call, and returns an `Outage` or None.
+
+        With `shared_ids`, all chats but supergroups number their messages from one sequence, as
+        Telegram's do.
+        """
+        self.shared_ids, self.message_ids = shared_ids, count(1)
         self.limits, self.chaos, self.token = limits, chaos, TOKEN
         self.changed = threading.Condition()
         self.chats: dict[int, Chat] = {}
@@ -154,7 +166,7 @@ class BotAPI:
             name = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", call.method)
             return getattr(self, f"_{name}")(**given)
         except Refusal as refusal:
-            if refusal.status in (400, 404, 429) and "not modified" not in refusal.description:
+            if refusal.status in (400, 404, 429) and not _is_an_answer(call, refusal):
                 self.refusals.append(call)
             raise
 
@@ -259,6 +271,7 @@ class BotAPI:
         return self._send_document(chat, ("photo.png", photo[1]), **given)
 
     def _find(self, chat, message_id, action):
+        require(message_id not in chat.said, "message can't be edited")
         shown = next((each for each in chat.messages if each.id == message_id), None)
         require(shown, f"message to {action} not found")
         return shown
@@ -273,8 +286,17 @@ class BotAPI:
         shown = self._find(chat, message_id, "edit")
         return self._write(chat, shown, *caption, reply_markup, media["media"])
 
+    def _edit_message_reply_markup(self, chat, message_id, reply_markup=None):
+        shown = self._find(chat, message_id, "edit")
+        return self._write(chat, shown, shown.text, shown.entities, reply_markup, shown.document)
+
     def _delete_message(self, chat, message_id):
-        chat.messages.remove(self._find(chat, message_id, "delete"))
+        if message_id in chat.said:  # Telegram allows it in a private chat, and to an admin.
+            chat.said.remove(message_id)
+            chat.deleted.append(message_id)
+        else:
+            chat.deleted.append(shown := self._find(chat, message_id, "delete"))
+            chat.messages.remove(shown)
         return True
 
     def _send_chat_action(self, **_):

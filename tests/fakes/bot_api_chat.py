@@ -70,6 +70,10 @@ class Chat:
         self.api, self.id, self.user, self.admins = api, chat_id, user, set(admins)
         self.json = {"id": chat_id, "type": kind} | ({"is_forum": True} if forum else {})
         self.messages: list[Shown] = []
+        self.said: set[int] = set()
+        """The ids of people's messages."""
+        self.deleted: list[Shown | int] = []
+        """What the bot has deleted: its own messages, and the ids of people's."""
         self.blocked = False
         self.moved_to = None
         self.deleted_topics = set()
@@ -81,7 +85,10 @@ class Chat:
 
     def next_message_id(self):
         with self.api.changed:
-            self.last_message_id += 1
+            if self.api.shared_ids and self.json["type"] != "supergroup":
+                self.last_message_id = next(self.api.message_ids)
+            else:
+                self.last_message_id += 1
             return self.last_message_id
 
     def _envelope(self, message_id, user, topic):
@@ -95,6 +102,7 @@ class Chat:
 
     def compose(self, text=None, *, user=None, topic=0, reply_to=None, caption=None, **content):
         message = self._envelope(self.next_message_id(), user or self.user, topic) | content
+        self.said.add(message["message_id"])
         if text is not None:
             message |= {"text": text, "entities": _entities(text) + content.get("entities", [])}
         if caption is not None:

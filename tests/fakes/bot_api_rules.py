@@ -24,6 +24,7 @@ METHODS = {
     "sendPhoto": _SENDING + "photo! caption caption_entities has_spoiler show_caption_above_media",
     "editMessageText": _EDITING + "text parse_mode entities link_preview_options rich_message",
     "editMessageMedia": _EDITING + "media!",
+    "editMessageReplyMarkup": _EDITING,
     "deleteMessage": "chat_id! message_id!",
     "sendChatAction": "business_connection_id chat_id! message_thread_id action!",
     "answerCallbackQuery": "callback_query_id! text show_alert url cache_time",
@@ -32,7 +33,10 @@ METHODS = {
     "getFile": "file_id!",
     "getChatMember": "chat_id! user_id!",
 }
-SENDS = {"sendMessage", "sendPhoto", "sendDocument", "editMessageText", "editMessageMedia"}
+SENDS = {
+    *("sendMessage", "sendPhoto", "sendDocument"),
+    *("editMessageText", "editMessageMedia", "editMessageReplyMarkup"),
+}
 ENTITY_TYPES = {
     *("mention", "hashtag", "cashtag", "bot_command", "url", "email", "phone_number", "bold"),
     *("italic", "underline", "strikethrough", "spoiler", "blockquote", "expandable_blockquote"),
