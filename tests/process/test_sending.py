@@ -85,6 +85,17 @@ def test_a_send_that_timed_out_but_arrived_never_doubles_the_answer(api):
     assert answers(chat) == ["Answer 1", "Answer 2"]
 
 
+def test_a_stray_status_is_deleted_and_the_search_holds_up_no_reply(api):
+    chat = api.private()
+    api.fail("sendMessage", Outage(arrives=True), chat=chat)
+    api.fail("editMessageReplyMarkup", Outage(stall=2), chat=chat)
+    chat.ask("Question 1", "Answer 1")
+    (probe,) = api.wait_until(lambda: api.calls_to("editMessageReplyMarkup", chat=chat))
+    assert chat.ask("/help", "/verdicts").history[0][0] < probe.at + 2
+    api.wait_until(lambda: chat.deleted)
+    assert chat.texts[:-1] == ["Answer 1"]
+
+
 def test_not_modified_counts_as_delivered(api, model):
     judging, chat = Gate(verdict()), api.private()
     model.script(verdict=judging)

@@ -51,6 +51,7 @@ class Change:
     message_id: int | None
     content: Content | None
     completes_card: bool
+    sends_status: bool = False
 
 
 @lru_cache(maxsize=64)
@@ -76,7 +77,8 @@ def next_change(due: Due) -> Change | None:
     if card.reply and card.progress and not card.shown:
         # A send that fails may have arrived, and only an edit is safe to repeat. So the status
         # goes first, even when it is out of date: at worst that is doubled, and never the reply.
-        return Change(0, None, contents(Card.model_validate(card.progress))[0], False)
+        status = contents(Card.model_validate(card.progress))[0]
+        return Change(0, None, status, completes_card=False, sends_status=True)
     latest = Card.model_validate(card.reply or card.progress)
     wanted = dict(enumerate(contents(latest)))
     if latest.preview:
@@ -89,7 +91,8 @@ def next_change(due: Due) -> Change | None:
     if not stale:
         return None
     message = due.messages.get(part := stale[0])
-    return Change(part, message.message_id if message else None, wanted.get(part), len(stale) == 1)
+    message_id, sends_status = message.message_id if message else None, not (message or card.reply)
+    return Change(part, message_id, wanted.get(part), len(stale) == 1, sends_status)
 
 
 async def carry_out(bot: Bot, card: OutboxCard, change: Change) -> int | None:
