@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from types import TracebackType
 
 _OUR_PACKAGES = ("bot", "evaluation", "loop", "storage")
-_REPETITIVE = ("dbos", "bot.durable.steps")
+_REPETITIVE = "bot.durable.steps"
 _REPEAT_AFTER_SECONDS = 60
 _HIDDEN = "[redacted]"
 # A shorter one is a placeholder, such as the key "x" for a local server, and would garble the text.
@@ -22,7 +22,6 @@ _NEVER_SHOWN = re.compile(
     | (?<=Bearer\ )[\w.~+/=-]{8,}
     | (?<=://)[^\s/@:]*:[^\s/]+(?=@)        # the user and password of an address
     | (?<=input_value=).*(?=,\ input_type=) # what pydantic was given
-    | (?<=\[parameters:\ ).*                # SQL parameters, from engines that are not ours
     | (?<=Failing\ row\ contains\ ).*
     """,
     re.VERBOSE,
@@ -88,12 +87,7 @@ def configure_logging(level: str, secrets: Iterable[str]) -> None:
     logging.basicConfig(level=floor, handlers=[handler], force=True)
     for package in _OUR_PACKAGES:
         logging.getLogger(package).setLevel(level)
-    # DBOS gives its logger a handler of its own unless it has one.
-    dbos = logging.getLogger("dbos")
-    dbos.handlers, dbos.propagate = [handler], False
-    dbos.setLevel(floor)
-    for name in _REPETITIVE:
-        logging.getLogger(name).addFilter(_SPARING)
+    logging.getLogger(_REPETITIVE).addFilter(_SPARING)
     logging.captureWarnings(True)
     sys.excepthook = _log_uncaught
     threading.excepthook = lambda hook: _log_uncaught(hook.exc_type, hook.exc_value, None)

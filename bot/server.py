@@ -18,16 +18,17 @@ from bot.doors.telegram.hosting import answering_on, host_that_discards
 from bot.doors.telegram.job_queue import Schedule
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.receiver import Receiver
+from bot.durable.erasure import erase_chat
 from bot.durable.lease import Lease
 from bot.durable.lifetime import Spawn, live, share_one_arena
 from bot.durable.turns import DurableTurns
-from bot.durable.upkeep import SWEEP_SECONDS, Upkeep, erase_chat
 from bot.features.admin.housekeeping import back_up, purge
 from bot.features.daily.sending import send_dailies
 from bot.features.feedback.audit import audit
 from bot.settings import Settings
 from loop.values import BadInputError
 from storage import Database
+from storage.delivery import dbos_records
 from storage.engine import parse_url
 
 _HOUR = 3600
@@ -72,9 +73,9 @@ def _opened(settings: Settings) -> closing[Database]:
     return closing(wiring.open_database(settings))
 
 
-def _schedule(jobs: Schedule, receiver: Receiver, upkeep: Upkeep, more: list[Job]) -> None:
+def _schedule(jobs: Schedule, receiver: Receiver, turns: DurableTurns, more: list[Job]) -> None:
     """Every scheduled job. Only the receiver runs them, so each runs once, workers or not."""
-    jobs.repeat(upkeep.sweep, seconds=SWEEP_SECONDS)
+    jobs.repeat(turns.queue_overlooked, seconds=30)
     jobs.repeat(receiver.inbox.purge, seconds=3600)
     for job in more:
         jobs.repeat(job.work, seconds=job.seconds)
@@ -92,18 +93,19 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
         app = await enter(connected(settings))
         lease, outbox = Lease(database, receiver=True), Outbox(database)
         conversation, turns = await _assemble(settings, database, lease, outbox)
-        receiver, upkeep = Receiver(app.bot, conversation, outbox), Upkeep(conversation, turns)
+        receiver = Receiver(app.bot, conversation, outbox)
         await enter(lease.held(stand_by=is_hosted))
         await enter(receiver.sending(spawn))
-        await enter(turns.running(conversation))
-        stack.callback(spawn(lease.keep(upkeep.take_over)).cancel)
-        await upkeep.after_restart()
+        stack.callback(spawn(lease.keep()).cancel)
+        await database.transact(dbos_records.move_to_queue)
+        await turns.queue_overlooked()  # Ahead of anything new.
+        await enter(turns.running(conversation, spawn))
         if settings.webhook_url:
             await port.aclose()
         await enter(receiver.receiving(settings, spawn))
         services = conversation.services
         jobs = await enter(Schedule(app).running())
-        _schedule(jobs, receiver, upkeep, jobs_for(settings, services))
+        _schedule(jobs, receiver, turns, jobs_for(settings, services))
         if link := await owner_link(services, app.bot.username):
             print(Words()("door.link", link=link), flush=True)  # A secret, so not for the log.
         way = "webhook" if settings.webhook_url else "long polling"
@@ -115,8 +117,9 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
 async def _worker(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
     lease = Lease(database, receiver=False)
     conversation, turns = await _assemble(settings, database, lease, Outbox(database))
-    async with lease.held(), turns.running(conversation), AsyncExitStack() as stack:
-        stack.callback(spawn(lease.keep(Upkeep(conversation, turns).take_over)).cancel)
+    async with lease.held(), AsyncExitStack() as stack:
+        stack.callback(spawn(lease.keep()).cancel)
+        await stack.enter_async_context(turns.running(conversation, spawn))
         logger.info("Working on %s", database.place)
         yield
 
@@ -126,7 +129,7 @@ async def _assemble(
 ) -> tuple[Conversation, DurableTurns]:
     loop, turns = await wiring.build_loop(settings), DurableTurns(database, lease)
     gc.freeze()  # Or every full collection walks all that was imported, while chats wait.
-    erase = partial(erase_chat, database)
+    erase = partial(erase_chat, database, turns)
     return wiring.build_conversation(settings, database, loop, outbox, turns, erase), turns
 
 

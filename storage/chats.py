@@ -5,7 +5,7 @@ from contextlib import suppress
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, SQLModel, col, delete, select, true, update
 
-from storage.columns import insert_if_absent
+from storage.statements import insert_if_absent
 from storage.tables import Chat, ChatSession, Turn
 
 

@@ -6,9 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel
 from sqlalchemy import JSON, BigInteger, Column, DateTime, Dialect, ForeignKey, Integer, Text
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.types import TypeDecorator, TypeEngine
-from sqlmodel import Field, Session, SQLModel
+from sqlmodel import Field
 
 # SQLite numbers its rows only in a column declared INTEGER, which there has 64 bits.
 Id = BigInteger().with_variant(Integer(), "sqlite")
@@ -83,10 +82,3 @@ def owner(key: str, *, primary_key: bool = False) -> Any:
 
 def created() -> Any:
     return column(UtcTime(), default_factory=now)
-
-
-def insert_if_absent(db: Session, row: SQLModel) -> None:
-    """Insert `row`, unless one with any of its unique keys is there."""
-    insert = sqlite.insert if db.get_bind().dialect.name == "sqlite" else postgresql.insert
-    values = {name: value for name, value in row if value is not None}
-    db.exec(insert(type(row)).values(values).on_conflict_do_nothing())

@@ -51,11 +51,11 @@ def open_engine(url: URL) -> Engine:
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
     else:
-        event.listen(engine, "connect", prepare_postgres)
+        event.listen(engine, "connect", _prepare_postgres)
     return engine
 
 
-def prepare_postgres(connection: DBAPIConnection, _record: object) -> None:
+def _prepare_postgres(connection: DBAPIConnection, _record: object) -> None:
     """Or a process that is cut off would keep its locks, and nobody could take over its turns."""
     setting = f"idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
     connection.cursor().execute(f"SET {setting}")

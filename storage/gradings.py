@@ -7,7 +7,7 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, delete, select
 
 from storage import turns
-from storage.columns import insert_if_absent
+from storage.statements import insert_if_absent
 from storage.tables import Grading, Page, Turn
 
 Grader = tuple[int, int, int]

@@ -5,7 +5,8 @@ from hashlib import sha256
 
 from sqlmodel import Session, col, delete, func, select
 
-from storage.columns import insert_if_absent, storable
+from storage.columns import storable
+from storage.statements import insert_if_absent
 from storage.tables import Member, OwnerLink, Role, Turn
 
 

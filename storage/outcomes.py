@@ -1,18 +1,28 @@
 """Records a turn as it runs and ends, and reads it back. Every write is safe to repeat."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select, update
 
 from loop.model import Usage
 from loop.outcome import Call, Outcome, Round
 from loop.rubric import Rubric
 from loop.verdict import Status
+from storage.columns import Id, now
+from storage.statements import run, upsert
 from storage.tables import StoredCall, StoredRound, Turn, TurnState
+
+_TURN = bindparam("turn", type_=Id)
+_LOCK = select(Turn).filter_by(id=_TURN).with_for_update().execution_options(populate_existing=True)
+_ROUNDS = select(col(StoredRound.round)).filter_by(turn_id=_TURN).order_by(col(StoredRound.number))
+_CALLS = select(StoredCall).filter_by(turn_id=_TURN).order_by(col(StoredCall.created_at))
+_STEPS = select(StoredCall.step).filter_by(turn_id=_TURN)
 
 
 def lock(db: Session, turn_id: int) -> Turn | None:
-    return db.get(Turn, turn_id, with_for_update=True, populate_existing=True)
+    return db.exec(_LOCK, params={"turn": turn_id}).first()
 
 
 def lock_unfinished(db: Session, turn_id: int) -> Turn | None:
@@ -31,37 +41,34 @@ def start(db: Session, turn: Turn, at: datetime) -> None:
 
 
 def add_round(db: Session, turn_id: int, each: Round) -> None:
-    db.merge(StoredRound(turn_id=turn_id, number=each.number, round=each))
+    upsert(db, StoredRound, [{"turn_id": turn_id, "number": each.number, "round": each}])
 
 
-def add_call(db: Session, turn_id: int, call: Call) -> bool:
-    """False if it is on record already. The caller holds the turn's lock."""
-    if db.get(StoredCall, (turn_id, call.step)) is not None:
-        return False
-    columns = call.model_dump(exclude={"usage"}) | call.usage.model_dump()
-    db.add(StoredCall(turn_id=turn_id, **columns))
-    return True
+def add_calls(db: Session, turn_id: int, calls: Sequence[Call]) -> list[Call]:
+    """Gives those that were not on record yet. The caller holds the turn's lock."""
+    known = set(run(db, _STEPS, {"turn": turn_id}).scalars()) if calls else set()
+    new = list({call.step: call for call in calls if call.step not in known}.values())
+    rows = [call.model_dump(exclude={"usage"}) | call.usage.model_dump() for call in new]
+    upsert(db, StoredCall, [row | {"turn_id": turn_id, "created_at": now()} for row in rows])
+    return new
 
 
 def finish(db: Session, turn: Turn, outcome: Outcome, at: datetime) -> None:
+    """Its calls are stored apart, as they are paid for."""
+    for each in outcome.rounds:
+        add_round(db, turn.id, each)
     turn.state = TurnState.CANCELLED if outcome.status is Status.CANCELLED else TurnState.DONE
     turn.status, turn.limit, turn.failure = outcome.status, outcome.limit, outcome.failure
     turn.rubric, turn.best_round, turn.finished_at = outcome.rubric, outcome.best_round, at
     turn.brief = outcome.brief
-    for each in outcome.rounds:
-        add_round(db, turn.id, each)
-    for call in outcome.calls:
-        add_call(db, turn.id, call)
 
 
 def rounds_of(db: Session, turn_id: int) -> tuple[Round, ...]:
-    query = select(StoredRound).where(StoredRound.turn_id == turn_id)
-    return tuple(row.round for row in db.exec(query.order_by(col(StoredRound.number))))
+    return tuple(run(db, _ROUNDS, {"turn": turn_id}).scalars())
 
 
 def calls_of(db: Session, turn_id: int) -> tuple[Call, ...]:
-    query = select(StoredCall).where(StoredCall.turn_id == turn_id)
-    rows = [row.model_dump() for row in db.exec(query.order_by(col(StoredCall.created_at)))]
+    rows = [dict(row) for row in run(db, _CALLS, {"turn": turn_id}).mappings()]
     return tuple(Call.model_validate(row | {"usage": Usage.model_validate(row)}) for row in rows)
 
 

@@ -30,7 +30,7 @@ from loop.values import Notice
 from loop.verdict import Status
 from storage.columns import AnyText, Id, UtcTime, Value, column, created, owner, serial
 
-# Ids stand in buttons and name workflows, so that of an erased row must not come back.
+# Ids stand in buttons, so that of an erased row must not come back.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 
 

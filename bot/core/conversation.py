@@ -12,6 +12,7 @@ from bot.core import keys, running
 from bot.core.access import Access, access_of, refusal
 from bot.core.cards import card_of, plain_card
 from bot.core.ending import address_of
+from bot.core.journal import Journal
 from bot.core.ports import Address, Contact, Incoming, Press
 from bot.core.services import Services
 from bot.core.visit import Command, Visit, described, reply_target
@@ -89,9 +90,14 @@ class Conversation:
         except BadInputError as error:
             return _words(press, chat).notice(error.notice)
 
-    async def run_turn(self, turn_id: int, step: StepRunner) -> None:
+    async def run_turn(
+        self, turn_id: int, step: StepRunner, journal: Journal | None = None
+    ) -> None:
+        """A `step` that stores its results gives the `journal` that it writes them to."""
         with logging_turn(turn_id):
-            await running.run(self.services, turn_id, step)
+            await running.run(
+                self.services, turn_id, step, journal or Journal(self.services, turn_id)
+            )
 
     async def abandon_turn(self, turn_id: int) -> None:
         """End a turn that cannot be run, and tell the user. One that has ended is left so."""

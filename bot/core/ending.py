@@ -25,11 +25,10 @@ def address_of(turn: Turn, chat: Chat) -> Address:
     return Address(platform=chat.platform, chat_id=chat.external_id, topic_id=turn.topic_id)
 
 
-def finish(db: Session, services: Services, turn_id: int, outcome: Outcome) -> None:
-    """Store an outcome, unless the turn has ended already."""
-    if turn := outcomes.lock_unfinished(db, turn_id):
-        outcomes.finish(db, turn, outcome, services.now())
-        services.kinds[turn.kind].keep(db, turn, outcome)
+def finish(db: Session, services: Services, turn: Turn, outcome: Outcome) -> None:
+    """Store the outcome of a turn that is locked and unfinished."""
+    outcomes.finish(db, turn, outcome, services.now())
+    services.kinds[turn.kind].keep(db, turn, outcome)
 
 
 def cancel(db: Session, services: Services, turn_id: int) -> bool:
@@ -40,7 +39,7 @@ def cancel(db: Session, services: Services, turn_id: int) -> bool:
     so_far = outcomes.outcome_of(db, turn)
     best = best_round(so_far.rounds)
     ending = {"status": Status.CANCELLED, "best_round": best.number if best else None}
-    finish(db, services, turn_id, so_far.model_copy(update=ending))
+    finish(db, services, turn, so_far.model_copy(update=ending))
     return True
 
 

@@ -11,7 +11,8 @@ from sqlmodel import Session
 
 from bot.catalogue import Words
 from bot.core import budget, keys
-from bot.core.ending import address_of, finish, show_ending
+from bot.core.ending import address_of, show_ending
+from bot.core.journal import Journal
 from bot.core.outages import Patience
 from bot.core.owner_alerts import tell_of_outage
 from bot.core.ports import Address, Urgency
@@ -21,10 +22,9 @@ from bot.core.turn_kind import Run
 from loop.calls import StepRunner
 from loop.events import Called, Evaluated, Event, RubricFrozen
 from loop.model import Failure, ModelError
-from loop.outcome import Call
 from loop.values import BadInputError, Notice
-from storage import outcomes, spending
-from storage.tables import Chat, Turn, TurnState
+from storage import outcomes
+from storage.tables import Chat, TurnState
 
 logger = logging.getLogger(__name__)
 
@@ -47,30 +47,31 @@ class Start:
     """The chat's choice, by name."""
 
 
-async def run(services: Services, turn_id: int, step: StepRunner) -> None:
+async def run(services: Services, turn_id: int, step: StepRunner, journal: Journal) -> None:
     database = services.database
     start = await step("start", lambda: database.transact(partial(_start, services, turn_id)))
     if start is not None:
         status = _status_card(services, start)
         loop = replace(services.loop_with(start.writer), **start.loop_options)
+        step = journal.flushing(step)
         if services.outages and start.address.platform == "telegram":
             tell = partial(tell_of_outage, services)
             patience = Patience(services.outages, tell, status.on_waiting)
             loop, step = patience.models(loop), patience.steps(step)
         work = Run(
             loop,
-            partial(_on_event, services, turn_id, status),
+            partial(_on_event, journal, status),
             in_slots(step, services.slots),
             status.on_text if start.previews else None,
         )
         try:
-            async with status.previewing():
+            async with journal.kept(), status.previewing():
                 outcome = await services.kinds[start.kind].run(work, start.prepared)
         except BadInputError as error:
             return await break_off(services, turn_id, notice=error.notice)
         except ModelError as error:
             return await break_off(services, turn_id, failure=error.failure)
-        await database.transact(lambda db: finish(db, services, turn_id, outcome))
+        await journal.flush(outcome)
         logger.info("Ended as %s after %d calls", outcome.status, outcome.usage.calls)
         _log_failure(outcome.failure)
     return await show_ending(services, turn_id)
@@ -144,33 +145,12 @@ def _status_card(services: Services, start: Start) -> StatusCard:
     return StatusCard(Words(start.language), start.turn_id, show, PACES[at.platform])
 
 
-async def _on_event(services: Services, turn_id: int, status: StatusCard, event: Event) -> None:
+async def _on_event(journal: Journal, status: StatusCard, event: Event) -> None:
     if isinstance(event, Called | Evaluated | RubricFrozen):
-        await services.database.transact(lambda db: _record(db, services, turn_id, event))
+        journal.add(event)
     else:
+        await journal.flush()  # A stop must find the draft that the status speaks of.
         await status.on_event(event)
-
-
-def _record(
-    db: Session, services: Services, turn_id: int, event: Called | Evaluated | RubricFrozen
-) -> None:
-    turn = outcomes.lock(db, turn_id)
-    if turn is None:
-        return
-    if isinstance(event, Called):  # Paid for, even if the turn was cancelled meanwhile.
-        _charge(db, services, turn, event.call)
-    elif turn.finished_at is not None:
-        return
-    elif isinstance(event, Evaluated):
-        outcomes.add_round(db, turn_id, event.round)
-    else:
-        turn.rubric, turn.brief = event.rubric, event.brief
-
-
-def _charge(db: Session, services: Services, turn: Turn, call: Call) -> None:
-    if outcomes.add_call(db, turn.id, call):  # A replay reports it again.
-        day = budget.today(services)
-        spending.record(db, day=day, sender_id=turn.sender_id, tokens=call.usage.tokens)
 
 
 def in_slots(step: StepRunner, slots: asyncio.Semaphore) -> StepRunner:

@@ -1,1 +1,1 @@
-"""Turns that outlive the process that runs them. Only `run` and `worker` load DBOS."""
+"""Turns that outlive the process that runs them."""

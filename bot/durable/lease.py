@@ -1,10 +1,10 @@
-"""This process's sign of life. DBOS has none, and would leave a dead worker's turns for ever."""
+"""This process's sign of life. Once that stops, the turns that it had pass to other processes."""
 
 import asyncio
 import logging
 import os
 import socket
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from uuid import uuid4
@@ -49,27 +49,21 @@ class Lease:
             with suppress(StorageError):  # It will run out by itself.
                 await self._database.transact(lambda db: leases.end(db, [self.id]))
 
-    async def keep(self, take_over: Callable[[list[str]], Awaitable[None]]) -> None:
-        """Renew the lease for ever, and hand the ids of dead processes to `take_over`."""
+    async def keep(self) -> None:
+        """Renew the lease for ever."""
+        renew = partial(self._database.transact, self._take, urgent=True)
         while True:
-            await until_database_is_back(partial(self._renew, take_over))
+            if rival := await until_database_is_back(renew):
+                raise _second_receiver(rival)
             await asyncio.sleep(_RENEW_SECONDS)
-
-    async def _renew(self, take_over: Callable[[list[str]], Awaitable[None]]) -> None:
-        if rival := await self._database.transact(self._take):
-            raise _second_receiver(rival)
-        everyone = await self._database.read(leases.everyone)
-        dead = [lease.id for lease in everyone if not lease.expires_at]
-        self.alone = len(everyone) - len(dead) == 1
-        if dead:
-            await take_over(dead)
-            await self._database.transact(lambda db: leases.remove_ended(db, dead))
 
     def _take(self, db: Session) -> leases.Lease | None:
         """End the leases of the dead and hold ours. Gives the rival who has our role instead."""
-        now, others = leases.clock(db), [each for each in leases.everyone(db) if each.id != self.id]
-        if dead := [each.id for each in others if each.expires_at < now or _has_exited(each)]:
+        others = [(each, over) for each, over in leases.everyone(db) if each.id != self.id]
+        if dead := [each.id for each, over in others if over or _has_exited(each)]:
+            logger.info("Taking over from %d processes that have ended", len(dead))
             leases.end(db, dead)
+        self.alone = len(others) == len(dead)
         return leases.hold(db, self._row, LEASE_SECONDS)
 
 

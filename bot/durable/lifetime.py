@@ -8,6 +8,7 @@ import platform
 import signal
 import threading
 from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
 
@@ -19,6 +20,7 @@ Spawn = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
 # Hosts allow ten seconds. All that matters is stored, so leaving in a hurry loses nothing.
 _LEAVE_WITHIN_SECONDS = 9
 
+_THREADS = 32
 _M_ARENA_MAX = -8
 
 
@@ -70,6 +72,8 @@ async def live(service: Callable[[Spawn], AbstractAsyncContextManager[None]]) ->
             loop.call_soon_threadsafe(lifetime.stop)
 
     loop, main = asyncio.get_running_loop(), asyncio.create_task(stay())
+    # On a small machine the default is so few that some long files would hold up every chat.
+    loop.set_default_executor(ThreadPoolExecutor(_THREADS))
     lifetime = _Lifetime(main)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, on_signal)

@@ -2,25 +2,26 @@
 
 import asyncio
 import logging
+import pickle
 from collections import Counter
-from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar, cast
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import TypeVar, cast
 
-from dbos import DBOS
-from sqlalchemy.exc import OperationalError
-
+from bot.core.journal import Journal
 from storage import StorageError
+from storage.delivery import queue
 
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 PAUSE_SECONDS = 2
-UNAVAILABLE = (StorageError, OperationalError)
-"""The second is what DBOS lets through."""
+VERSION = 4
+"""Raise this when a turn's steps change, or the class or module of a result, which is pickled.
 
-# DBOS numbers a workflow's steps. No turn comes near this many.
-ATTEMPT_STEPS = 10_000
+Older turns then start again.
+"""
 
 
 async def until_database_is_back(work: Callable[[], Awaitable[T]]) -> T:
@@ -29,50 +30,44 @@ async def until_database_is_back(work: Callable[[], Awaitable[T]]) -> T:
     while True:
         try:
             return await work()
-        except UNAVAILABLE as error:
+        except StorageError as error:
             if not complained:
-                logger.error("Waiting for the database: %s", getattr(error, "orig", error))
+                logger.error("Waiting for the database: %s", error)
             complained = True
         await asyncio.sleep(PAUSE_SECONDS)
 
 
-class Steps:
-    """The step runner of one workflow."""
+class OutdatedError(Exception):
+    """A step was recorded by a release whose steps differ."""
 
-    def __init__(self) -> None:
-        self.replayed = False
-        """Whether any step was met in the record of an earlier process."""
-        self._results: dict[tuple[str, int], Any] = {}
+
+class Steps:
+    """The step runner of one turn. A step is known by its name, and by how often that has come."""
+
+    def __init__(
+        self, claim: queue.Claim, journal: Journal, recorded: Iterable[queue.Step]
+    ) -> None:
+        self._claim, self._journal = claim, journal
+        self._results = {step.name: (step.version, step.result) for step in recorded}
         self._begun: Counter[str] = Counter()
 
     async def __call__(self, name: str, work: Callable[[], Awaitable[T]], /) -> T:
+        if not self._begun and self._results and f"{name}#1" not in self._results:
+            raise OutdatedError
         self._begun[name] += 1
-        key, ran = (name, self._begun[name]), False
+        key = f"{name}#{self._begun[name]}"
         if key in self._results:
-            return cast(T, self._results[key])
-
-        async def run() -> T:
-            nonlocal ran
-            ran = True
-            return await until_database_is_back(work)
-
-        try:
-            # Preemptible: cancelling the workflow, from any process, stops the call in flight.
-            result = await DBOS.run_step_async({"name": name, "preemptible": True}, run)
-        finally:
-            self.replayed |= not ran
-        self._results[key] = result
+            version, pickled = self._results[key]
+            if version != VERSION:
+                raise OutdatedError
+            return cast(T, pickle.loads(pickled))
+        result = await until_database_is_back(work)
+        self._results[key] = VERSION, (pickled := pickle.dumps(result))
+        self._journal.add(
+            partial(queue.add_step, claim=self._claim, name=key, version=VERSION, result=pickled)
+        )
         return result
 
     def rewind(self) -> None:
         """Let the turn be run from the top in this process, with the results it has so far."""
         self._begun.clear()
-
-    def start_afresh(self, attempt: int) -> None:
-        """Leave a record that no longer fits behind, without losing the turn's place in line.
-
-        Each attempt has its own range of step numbers, and replays what it finds there.
-        """
-        self._results.clear()
-        while DBOS.reserve_step().step_id < attempt * ATTEMPT_STEPS:
-            pass

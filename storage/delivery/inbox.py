@@ -6,8 +6,9 @@ from datetime import datetime
 from sqlalchemy import BigInteger, ColumnElement, Text, UniqueConstraint
 from sqlmodel import Session, SQLModel, col, delete, select, update
 
-from storage.columns import column, created, insert_if_absent, serial
+from storage.columns import column, created, serial
 from storage.delivery.outbox import Payload, _payload
+from storage.statements import insert_if_absent
 
 
 class InboxEntry(SQLModel, table=True):

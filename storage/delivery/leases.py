@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Float, Text, UniqueConstraint
+from sqlalchemy import Float, Text, UniqueConstraint, bindparam
 from sqlmodel import Field, Session, SQLModel, col, delete, extract, func, select, update
 
-from storage.columns import column, insert_if_absent
+from storage.columns import column
+from storage.statements import insert_if_absent, run
 
 
 class Lease(SQLModel, table=True):
@@ -23,29 +24,29 @@ class Lease(SQLModel, table=True):
     """By the database's clock, which every machine shares."""
 
 
-def clock(db: Session) -> float:
-    return float(db.exec(select(extract("epoch", func.now()))).one())
+_CLOCK = extract("epoch", func.now())
+_EVERYONE = select(Lease, col(Lease.expires_at) < _CLOCK)
+_RENEW = (
+    update(Lease)
+    .where(col(Lease.id) == bindparam("lease"))
+    .values(expires_at=_CLOCK + bindparam("seconds", type_=Float()))
+)
 
 
-def everyone(db: Session) -> Sequence[Lease]:
-    return db.exec(select(Lease)).all()
+def everyone(db: Session) -> Sequence[tuple[Lease, bool]]:
+    """Each with whether it has run out."""
+    return db.exec(_EVERYONE).all()
 
 
 def hold(db: Session, lease: Lease, seconds: float) -> Lease | None:
     """Take or renew a lease, even one that was ended. Gives the rival who has its role instead."""
-    insert_if_absent(db, lease)
-    rivals = select(Lease).where(Lease.role == lease.role, Lease.id != lease.id)
-    if lease.role and (rival := db.exec(rivals).first()):
-        return rival
-    renewed = {"role": lease.role, "expires_at": clock(db) + seconds}
-    db.exec(update(Lease).filter_by(id=lease.id).values(renewed))
+    while not run(db, _RENEW, {"lease": lease.id, "seconds": seconds}).rowcount:
+        rivals = select(Lease).filter_by(role=lease.role)
+        if not insert_if_absent(db, lease) and (rival := db.exec(rivals).first()):
+            return rival
     return None
 
 
 def end(db: Session, lease_ids: Collection[str]) -> None:
-    """Free their roles. The rows stay until their turns have been taken over."""
-    db.exec(update(Lease).where(col(Lease.id).in_(lease_ids)).values(role=None, expires_at=0))
-
-
-def remove_ended(db: Session, lease_ids: Collection[str]) -> None:
-    db.exec(delete(Lease).where(col(Lease.id).in_(lease_ids), col(Lease.expires_at) == 0))
+    """Free their roles, and the turns that they have claimed."""
+    db.exec(delete(Lease).where(col(Lease.id).in_(lease_ids)))

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import JSON, BigInteger, Index, Text, UniqueConstraint, text
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
-from storage.columns import UtcTime, column, insert_if_absent, now, owner, serial
+from storage.columns import UtcTime, column, now, owner, serial
+from storage.statements import insert_if_absent
 from storage.tables import NEVER_REUSE_IDS, Chat
 
 Payload = dict[str, Any]

@@ -16,7 +16,7 @@ with logging_turn(7):
     except ValueError:
         logging.getLogger("bot.x").exception("with %s", secret)
 for _ in range(50):
-    logging.getLogger("dbos").error(secret)
+    logging.getLogger("bot.durable.steps").error(secret)
 raise RuntimeError(secret)
 """
 
@@ -24,7 +24,7 @@ raise RuntimeError(secret)
 def test_logs_have_the_turn_and_tracebacks_but_no_secret_and_no_message_text():
     log = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True).stderr
     assert "bot.x turn=7 with [redacted]" in log
-    assert log.count("dbos turn=- [redacted]") == 1
+    assert log.count("steps turn=- [redacted]") == 1
     assert "RuntimeError: [redacted]" in log
     assert "hunter22" not in log
     assert "private thought" not in log

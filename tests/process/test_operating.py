@@ -44,7 +44,7 @@ def test_forget_stops_a_running_turn_and_leaves_no_byte_of_the_chat(own):
     chat.say(f"Another {MARKER}")
     judging.wait_until_reached()
     question = chat.ask(f"A third {MARKER}", "Waiting") and chat.ask("/forget", "Erase everything")
-    assert sql(own.file, "SELECT * FROM operation_outputs")
+    assert sql(own.file, "SELECT * FROM steps")
     assert MARKER.encode() in bytes_of(own.file)
 
     chat.press(question, "Erase everything")
@@ -52,9 +52,7 @@ def test_forget_stops_a_running_turn_and_leaves_no_byte_of_the_chat(own):
     judging.release()
 
     assert MARKER.encode() not in bytes_of(own.file)
-    # DBOS encodes what it stores, so a search would not find the marker there.
-    for table in ("workflow_status", "operation_outputs"):
-        assert sql(own.file, f"SELECT * FROM {table} WHERE workflow_uuid NOT LIKE '%01'") == []
+    assert sql(own.file, "SELECT * FROM queue") == sql(own.file, "SELECT * FROM steps") == []
     other.ask("/verdicts", "Question 1")
     assert bot.stop() == 0
     with closing(Database(f"sqlite:///{own.file}")) as database:

@@ -34,9 +34,7 @@ def test_after_a_kill_the_turn_resumes_without_paying_again_and_then_is_purged(o
     assert len(own.model.asked("writer")) == 3
 
     assert bot.stop() == 0
-    bot.start()  # It sweeps at once, and then only every half minute.
-    for table in ("workflow_status", "operation_outputs"):
-        eventually(lambda table=table: not sql(own.file, f"SELECT 1 FROM {table}"))
+    assert sql(own.file, "SELECT * FROM queue") == sql(own.file, "SELECT * FROM steps") == []
     assert not sql(own.file, "SELECT 1 FROM inbox WHERE payload IS NOT NULL")
     assert not sql(own.file, "SELECT 1 FROM outbox WHERE coalesce(reply, progress) IS NOT NULL")
 
@@ -81,16 +79,17 @@ def test_updates_that_were_confirmed_but_not_handled_survive_a_kill(own):
 @pytest.mark.parametrize(
     "upgrade",
     [
-        "UPDATE workflow_status SET application_version = 'older'",
-        "UPDATE operation_outputs SET function_name = 'a step that is no more'",
-        "UPDATE operation_outputs SET output = 'bm90IGEgcGlja2xl'",
-        "DELETE FROM workflow_status",
+        "UPDATE steps SET version = 1",
+        "UPDATE steps SET name = 'no more: ' || name",
+        "UPDATE steps SET result = CAST('not a pickle' AS BLOB) WHERE name != 'start#1'",
+        "DELETE FROM steps; DELETE FROM queue",
     ],
 )
 def test_a_turn_that_cannot_be_replayed_starts_again_in_its_place(own, upgrade):
     bot, chat = caught_judging(own)
     bot.kill()
-    sql(own.file, upgrade)
+    for statement in upgrade.split(";"):
+        sql(own.file, statement)
     bot.start()
     assert answered_once_each(chat, 2)
 
@@ -104,7 +103,7 @@ def test_a_turn_starts_again_after_each_upgrade_and_then_resumes_from_its_latest
         gate.wait_until_reached(number)
         bot.kill()
         if is_upgrade:
-            sql(own.file, "UPDATE operation_outputs SET function_name = 'a step that is no more'")
+            sql(own.file, "UPDATE steps SET version = 1")
         bot.start()
     gate.release()
     assert answered_once_each(chat, 1)
@@ -114,7 +113,7 @@ def test_a_turn_starts_again_after_each_upgrade_and_then_resumes_from_its_latest
 def test_a_turn_that_keeps_killing_its_process_is_given_up(own):
     bot, chat = caught_judging(own)
     bot.kill()
-    sql(own.file, "UPDATE workflow_status SET recovery_attempts = 99 WHERE status = 'PENDING'")
+    sql(own.file, "UPDATE queue SET starts = 99 WHERE starts > 0")
     bot.start()
     chat.wait_for("Answer 2")
     assert chat.wait_for("went wrong") is chat.messages[0]

@@ -1,5 +1,4 @@
 import json
-from base64 import b64decode
 
 from tests.fakes.bot_api import TOKEN, Outage, SendLimits
 from tests.fakes.model_server import error
@@ -150,9 +149,7 @@ def test_a_key_that_the_provider_repeats_reaches_no_chat_log_or_table(own):
     bot = own.process(OPENAI_API_KEY=key, REDRAFT_LOG_LEVEL="DEBUG").start()
     chat.ask("Question 1", "did not accept the API key")
     bot.kill()
-    assert sql(own.file, "SELECT 1 FROM operation_outputs")
-    steps = [row[0] for row in sql(own.file, "SELECT output FROM operation_outputs") if row[0]]
-    stored = own.file.read_bytes() + b"".join(map(b64decode, steps))
+    stored = b"".join(file.read_bytes() for file in own.file.parent.glob(f"{own.file.name}*"))
     assert b"Incorrect API key" in stored
     for secret in (key, TOKEN.partition(":")[2]):
         assert secret not in bot.log + "".join(chat.texts) + stored.decode("latin-1")

@@ -120,7 +120,7 @@ def test_a_webhook_port_that_is_taken_is_named(own):
     assert "Set PORT" in said
 
 
-def test_ask_check_and_the_library_do_not_load_dbos(own):
+def test_ask_check_and_the_library_do_not_load_the_database(own):
     for arguments in (
         ["-m", "bot.cli", "check", "--form", "haiku"],
         ["-m", "bot.cli", "ask", "Question 1"],
@@ -132,4 +132,4 @@ def test_ask_check_and_the_library_do_not_load_dbos(own):
         )
         assert run.returncode in (0, 1) and "Traceback" not in run.stderr
         assert "import time:" in run.stderr
-        assert "dbos" not in run.stderr
+        assert "sqlalchemy" not in run.stderr

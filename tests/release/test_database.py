@@ -87,6 +87,11 @@ def test_the_open_turn_is_answered_once_and_its_chat_goes_on(upgraded):
     assert answers(chat) == ["Answer 3", "Answer 4"]
 
 
+def test_what_the_release_recorded_of_its_steps_is_deleted(upgraded):
+    for table in ("workflow_status", "workflow_input", "workflow_output", "operation_outputs"):
+        assert sql(upgraded.file, f"SELECT * FROM {table}") == []
+
+
 def test_history_and_verdicts_are_whole(upgraded):
     chat = upgraded.chats[POET]
     chat.ask("/verdicts", "Warm rain needs no stove")

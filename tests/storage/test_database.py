@@ -28,7 +28,7 @@ def add_turn(db, request="hello", **more):
     db.add(turn)
     db.flush()
     outcomes.add_round(db, turn.id, ROUND)
-    outcomes.add_call(db, turn.id, CALL)
+    outcomes.add_calls(db, turn.id, [CALL])
     return turn
 
 

@@ -136,16 +136,7 @@ def test_a_receiver_that_was_wrongly_taken_for_dead_gets_its_role_back(db):
     leases.hold(db, receiver, 10)
     leases.end(db, ["a"])
     assert leases.hold(db, receiver, 10) is None
-    assert [each.role for each in leases.everyone(db)] == ["receiver"]
-
-
-def test_a_lease_that_was_renewed_after_all_is_not_removed(db):
-    worker = Lease(id="worker", host="h", pid=2)
-    leases.hold(db, worker, 10)
-    leases.end(db, ["worker"])
-    leases.hold(db, worker, 10)
-    leases.remove_ended(db, ["worker"])
-    assert [each.expires_at > leases.clock(db) for each in leases.everyone(db)] == [True]
+    assert [(each.role, over) for each, over in leases.everyone(db)] == [("receiver", False)]
 
 
 def test_a_database_from_before_the_inbox_keeps_its_chats(database_url):

@@ -16,7 +16,7 @@ from bot.doors.telegram.adapter import Adapter
 from bot.doors.telegram.error_replies import Apologies
 from bot.doors.telegram.lane import Lane, messages_in
 from bot.doors.telegram.update_fields import has_file, is_for, key_of, migration, vote_in
-from bot.durable.steps import UNAVAILABLE, until_database_is_back
+from bot.durable.steps import until_database_is_back
 from storage import Database, StorageError
 from storage.columns import now
 from storage.delivery import inbox
@@ -204,7 +204,7 @@ class Inbox:
         async def attempt() -> None:
             try:
                 await self._adapter.handle(action, comment)
-            except UNAVAILABLE:
+            except StorageError:
                 await self._apologies.for_database(action[0])
                 raise
             except Exception:

@@ -25,7 +25,7 @@ def test_ask_prints_the_whole_turn_as_json_and_loads_no_bot(redraft, model):
     assert first["evaluation_details"][0]["rating"] == "C"
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "loop.agent" in loaded
-    assert not loaded & {"dbos", "telegram", "sqlalchemy"}
+    assert not loaded & {"telegram", "sqlalchemy"}
 
 
 def test_ask_warns_of_what_was_left_out_of_a_rubric_in_prose(redraft, model):

@@ -1,29 +1,30 @@
 import asyncio
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
 from itertools import count
 from types import SimpleNamespace
 
 import pytest
-from dbos import DBOS
+from sqlmodel import select
 
 from bot import wiring
 from bot.core.ports import Address, Incoming, Sender
 from bot.doors.telegram.outbox import Outbox
-from bot.durable import workflows
 from bot.durable.lease import Lease
 from bot.durable.turns import DurableTurns
 from bot.settings import Settings
 from loop import Loop
+from storage.delivery.queue import QueuedTurn
 from tests.fakes.scripted import WAIT_SECONDS, ScriptedModel, verdict
 
 
 @pytest.fixture
-def durable(tmp_path):
-    """The conversation on DBOS in this process. `start()` gives the context that runs turns."""
-    settings = Settings(database_url=f"sqlite:///{tmp_path}/redraft.db", allowed_users="*")
+def durable(database_url):
+    """The conversation on the durable queue, in this process. `start()` runs its turns."""
+    settings = Settings(database_url=database_url, allowed_users="*")
     model, keys = ScriptedModel(writer="A draft", verdict=verdict()), count()
     with closing(wiring.open_database(settings)) as database:
-        turns, channel = DurableTurns(database, Lease(database, receiver=True)), Outbox(database)
+        lease, channel = Lease(database, receiver=True), Outbox(database)
+        turns = DurableTurns(database, lease)
         conversation = wiring.build_conversation(settings, database, Loop(model), channel, turns)
 
         async def say(text, chat_id=5):
@@ -32,16 +33,27 @@ def durable(tmp_path):
                 Incoming(key=str(next(keys)), address=address, sender=Sender(id=5), text=text)
             )
 
+        async def column(of):
+            return await database.read(lambda db: sorted(set(db.exec(select(of)))))
+
         async def ended(turn_id):
-            handle = await DBOS.retrieve_workflow_async(workflows.workflow_id(turn_id))
-            await asyncio.wait_for(handle.get_result(polling_interval_sec=0.05), WAIT_SECONDS)
+            async with asyncio.timeout(WAIT_SECONDS):
+                while turn_id in await column(QueuedTurn.turn_id):  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+
+        @asynccontextmanager
+        async def start():
+            async with lease.held(), turns.running(conversation, asyncio.create_task):
+                yield
 
         yield SimpleNamespace(
             database=database,
             model=model,
             channel=channel,
             conversation=conversation,
+            turns=turns,
             say=say,
+            column=column,
             ended=ended,
-            start=lambda: turns.running(conversation),
+            start=start,
         )

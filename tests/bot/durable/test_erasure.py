@@ -1,10 +1,7 @@
-from contextlib import closing
-from sqlite3 import connect
-
-from bot.durable import workflows
-from bot.durable.upkeep import erase_chat
+from bot.durable.erasure import erase_chat
 from storage.delivery import inbox, outbox
 from storage.delivery.inbox import InboxEntry
+from storage.delivery.queue import QueuedTurn, Step
 from tests.fakes.scripted import Gate, verdict
 
 
@@ -18,27 +15,23 @@ async def test_erasing_a_chat_stops_its_turns_and_leaves_no_record_of_them(durab
             await database.transact(lambda db, entry=entry: inbox.add(db, [entry]))
         await judging.reached(2)
 
-        await erase_chat(database, 5)
+        await erase_chat(database, durable.turns, 5)
 
-        assert [each.queue_partition_key for each in await workflows.workflows()] == ["55/0"]
+        assert await durable.column(QueuedTurn.turn_id) == await durable.column(Step.turn_id) == [3]
         assert list(await database.read(outbox.ranks)) == [55]
         assert [each.chat_id for each in await database.read(inbox.unhandled)] == [55]
-        with closing(connect(database.file)) as raw:
-            stepped = raw.execute("SELECT DISTINCT workflow_uuid FROM operation_outputs")
-            assert stepped.fetchall() == [(workflows.workflow_id(3),)]
         judging.release()
         await durable.ended(3)
     assert len(durable.model.asked("writer")) == 2
     assert [turn_id for _, turn_id in await durable.conversation.unfinished_turns()] == [1, 2]
 
 
-async def test_a_supergroups_erasure_reaches_what_it_stored_as_a_group(durable):
-    async with durable.start():
-        await durable.say("Hello", -5)
-        await durable.ended(1)
-        await durable.conversation.move_chat(-5, -1005)
-        await erase_chat(durable.database, -1005)
-        assert await workflows.workflows() == []
+async def test_a_supergroups_erasure_reaches_what_it_queued_as_a_group(durable):
+    await durable.say("Hello", -5)
+    await durable.conversation.move_chat(-5, -1005)
+    assert await durable.column(QueuedTurn.turn_id) == [1]
+    await erase_chat(durable.database, durable.turns, -1005)
+    assert await durable.column(QueuedTurn.turn_id) == []
 
 
 async def test_a_turn_that_is_queued_during_an_erasure_is_erased_too(durable):
@@ -46,13 +39,12 @@ async def test_a_turn_that_is_queued_during_an_erasure_is_erased_too(durable):
 
     async def read_as_a_turn_is_queued(work):
         database.read = read
+        found = await read(work)
         await durable.say("Hello again")
-        return await read(work)
+        return found
 
-    async with durable.start():
-        await durable.say("Hello")
-        await durable.ended(1)
-        database.read = read_as_a_turn_is_queued
-        await erase_chat(database, 5)
-        assert database.read == read
-        assert await workflows.workflows() == []
+    await durable.say("Hello")
+    database.read = read_as_a_turn_is_queued
+    await erase_chat(database, durable.turns, 5)
+    assert database.read == read
+    assert await durable.column(QueuedTurn.turn_id) == []

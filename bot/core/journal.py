@@ -1,0 +1,107 @@
+"""Gathers what a running turn has to store, so that it takes few transactions."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+
+from sqlmodel import Session
+
+from bot.core import budget
+from bot.core.ending import finish
+from bot.core.services import Services
+from loop.calls import StepRunner
+from loop.events import Called, Evaluated, RubricFrozen
+from loop.outcome import Call, Outcome
+from storage import StorageError, outcomes, spending
+
+T = TypeVar("T")
+
+Entry = Called | Evaluated | RubricFrozen | Callable[[Session], None]
+
+_LINGER_SECONDS = 0.02
+
+
+class Journal:
+    """An entry is stored before the turn's next step begins, or else within a moment."""
+
+    def __init__(self, services: Services, turn_id: int) -> None:
+        self._services, self._turn_id = services, turn_id
+        self._entries: list[Entry] = []
+        self._added = asyncio.Event()
+        self._writing = asyncio.Lock()
+
+    def add(self, entry: Entry) -> None:
+        """Once the turn has ended, only calls are still stored: they were paid for."""
+        self._entries.append(entry)
+        self._added.set()
+
+    async def flush(self, outcome: Outcome | None = None) -> None:
+        """With an outcome it ends the turn, unless that has ended already."""
+        async with self._writing:
+            entries = list(self._entries)
+            self._added.clear()
+            if entries or outcome:
+                await self._services.database.transact(lambda db: self._write(db, entries, outcome))
+                del self._entries[: len(entries)]
+
+    def flushing(self, step: StepRunner) -> StepRunner:
+        """So that a crash costs only the calls that are in flight."""
+
+        async def run(name: str, work: Callable[[], Awaitable[T]], /) -> T:
+            async def after_flush() -> T:
+                await self.flush()
+                return await work()
+
+            return await step(name, after_flush)
+
+        return run
+
+    @asynccontextmanager
+    async def kept(self) -> AsyncIterator[None]:
+        """Store what no step follows: while another call is slow, or as the turn breaks off."""
+        task = asyncio.create_task(self._flush_what_lingers())
+        try:
+            yield
+        except asyncio.CancelledError:
+            with suppress(StorageError):
+                await self.flush()
+            raise
+        except Exception:
+            await self.flush()
+            raise
+        finally:
+            task.cancel()
+
+    async def _flush_what_lingers(self) -> None:
+        while True:
+            await self._added.wait()
+            await asyncio.sleep(_LINGER_SECONDS)
+            with suppress(StorageError):  # The entries stay for the next flush.
+                await self.flush()
+
+    def _write(self, db: Session, entries: Sequence[Entry], outcome: Outcome | None) -> None:
+        turn = outcomes.lock(db, self._turn_id)
+        if turn is None:
+            return
+        calls = [each.call for each in entries if isinstance(each, Called)]
+        self._charge(db, turn.sender_id, [*calls, *(outcome.calls if outcome else ())])
+        if turn.finished_at is not None:
+            return
+        if outcome:  # It has all that the entries have, and no step is replayed after it.
+            finish(db, self._services, turn, outcome)
+            return
+        for entry in entries:
+            if isinstance(entry, Evaluated):
+                outcomes.add_round(db, turn.id, entry.round)
+            elif isinstance(entry, RubricFrozen):
+                turn.rubric, turn.brief = entry.rubric, entry.brief
+            elif not isinstance(entry, Called):
+                entry(db)
+
+    def _charge(self, db: Session, sender_id: int, calls: Sequence[Call]) -> None:
+        if new := outcomes.add_calls(db, self._turn_id, calls):  # A replay reports them again.
+            tokens = sum(call.usage.tokens for call in new)
+            spending.record(
+                db, day=budget.today(self._services), sender_id=sender_id, tokens=tokens
+            )

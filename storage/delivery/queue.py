@@ -1,0 +1,156 @@
+"""Turns from when they are queued until their ending is shown, and the results of their steps."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from sqlalchemy import BigInteger, Executable, Index, LargeBinary, Text, bindparam, literal, text
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import aliased
+from sqlmodel import Field, Session, SQLModel, col, delete, select, update
+
+from storage.columns import Id, column, owner
+from storage.delivery.leases import Lease
+from storage.statements import dialect_of, insert_into, run, upsert
+from storage.tables import Chat, Turn
+
+_CLAIMED = text("lease_id IS NOT NULL")
+
+
+class QueuedTurn(SQLModel, table=True):
+    __tablename__ = "queue"
+    __table_args__ = (
+        Index("ix_queue_topic", "chat_id", "topic_id", "turn_id"),
+        Index(
+            "uq_queue_claimed",
+            "chat_id",
+            "topic_id",
+            unique=True,
+            sqlite_where=_CLAIMED,
+            postgresql_where=_CLAIMED,
+        ),
+    )
+
+    turn_id: int = owner("turns.id", primary_key=True)
+    chat_id: int = column(Id)
+    topic_id: int = column(BigInteger())
+    lease_id: str | None = Field(
+        sa_type=Text, foreign_key=f"{Lease.__tablename__}.id", ondelete="SET NULL"
+    )
+    """Of the process that runs it."""
+    starts: int
+
+
+class Step(SQLModel, table=True):
+    __tablename__ = "steps"
+
+    turn_id: int = owner("queue.turn_id", primary_key=True)
+    name: str = Field(sa_type=Text, primary_key=True)
+    version: int
+    result: bytes = column(LargeBinary())
+
+
+class Claim(NamedTuple):
+    """A process's right to run a turn. It lapses when the turn is removed or claimed again."""
+
+    turn_id: int
+    starts: int
+
+
+_ID, _STARTS, _LEASE = col(QueuedTurn.turn_id), col(QueuedTurn.starts), col(QueuedTurn.lease_id)
+_other = aliased(QueuedTurn)
+_in_its_topic = select(_other.turn_id).where(
+    _other.chat_id == QueuedTurn.chat_id, _other.topic_id == QueuedTurn.topic_id
+)
+_NEXT = (
+    select(_ID, _STARTS)
+    .where(_LEASE.is_(None))
+    .where(~_in_its_topic.where(col(_other.turn_id) < _ID).exists())
+    .where(~_in_its_topic.where(col(_other.lease_id).is_not(None)).exists())
+    .order_by(_ID)
+)
+_NEXT_LOCKED = _NEXT.with_for_update(skip_locked=True)
+_THE_TURN = col(QueuedTurn.turn_id) == bindparam("turn")
+_THE_CLAIM = _THE_TURN & (col(QueuedTurn.starts) == bindparam("start"))
+_CLAIM = update(QueuedTurn).where(_THE_TURN).values(lease_id=bindparam("lease"), starts=_STARTS + 1)
+_HELD = select(_ID, _STARTS).where(col(QueuedTurn.lease_id) == bindparam("lease"))
+_STILL_HELD = select(_ID).where(_THE_CLAIM).with_for_update(read=True, key_share=True)
+_REMOVE = delete(QueuedTurn).where(_THE_TURN)
+_RELEASE = delete(QueuedTurn).where(_THE_CLAIM)
+
+
+def add(db: Session, turn_id: int) -> None:
+    """Safe to repeat, and does nothing for a turn that was erased."""
+    run(db, _add(dialect_of(db)), {"turn": turn_id})
+
+
+@cache
+def _add(dialect: str) -> Executable:
+    turn = select(Turn.id, Turn.chat_id, Turn.topic_id, literal(0)).filter_by(id=bindparam("turn"))
+    columns = ["turn_id", "chat_id", "topic_id", "starts"]
+    return insert_into(dialect, QueuedTurn).from_select(columns, turn).on_conflict_do_nothing()
+
+
+def overlooked(db: Session) -> list[int]:
+    """Telegram's turns that are stored and unanswered, but not queued."""
+    query = select(Turn.id, Chat.platform).join(Chat).where(col(Turn.finished_at).is_(None))
+    found = db.exec(query.where(col(Turn.id).not_in(select(_ID))))
+    # Filtered here, or SQLite prefers to walk every turn of every chat.
+    return sorted(turn_id for turn_id, platform in found if platform == "telegram")
+
+
+def of_chat(db: Session, external_id: int) -> Sequence[int]:
+    query = select(_ID).join(Turn).join(Chat)
+    return db.exec(query.filter_by(platform="telegram", external_id=external_id)).all()
+
+
+def has_next(db: Session) -> bool:
+    return run(db, _NEXT, {}).first() is not None
+
+
+def claim_next(db: Session, lease_id: str) -> list[Claim]:
+    """The oldest turn of each topic in which none is running."""
+    if found := run(db, _NEXT_LOCKED, {}).all():
+        # The lease has ended, or another process has just claimed a turn of the same topic.
+        with suppress(IntegrityError), db.begin_nested():
+            run(db, _CLAIM, [{"turn": turn_id, "lease": lease_id} for turn_id, _ in found])
+            return [Claim(turn_id, starts + 1) for turn_id, starts in found]
+    return []
+
+
+def held_by(db: Session, lease_id: str) -> set[Claim]:
+    return {Claim(*row) for row in run(db, _HELD, {"lease": lease_id})}
+
+
+def remove(db: Session, turn_ids: Collection[int]) -> None:
+    """Their steps go with them, and so all that the models read and wrote."""
+    if turn_ids:
+        run(db, _REMOVE, [{"turn": turn_id} for turn_id in turn_ids])
+
+
+def release(db: Session, claim: Claim) -> None:
+    """Remove a turn that is done, unless another process has taken it over."""
+    run(db, _RELEASE, _values(claim))
+
+
+def add_step(db: Session, claim: Claim, name: str, version: int, result: bytes) -> None:
+    """Under a claim that has lapsed nothing is stored, so two runs of a turn never mix."""
+    if run(db, _STILL_HELD, _values(claim)).first():
+        step = {"turn_id": claim.turn_id, "name": name, "version": version, "result": result}
+        upsert(db, Step, [step])
+
+
+def steps_of(db: Session, turn_id: int) -> Sequence[Step]:
+    """None once the turn has ended: all that is left to do is to show that."""
+    query = select(Step).join(Turn, col(Turn.id) == Step.turn_id)
+    return db.exec(query.filter_by(id=turn_id, finished_at=None)).all()
+
+
+def forget_steps(db: Session, claim: Claim) -> None:
+    if run(db, _STILL_HELD, _values(claim)).first():
+        db.exec(delete(Step).filter_by(turn_id=claim.turn_id))
+
+
+def _values(claim: Claim) -> dict[str, int]:
+    return {"turn": claim.turn_id, "start": claim.starts}

@@ -1,0 +1,91 @@
+import pytest
+from sqlmodel import Session
+
+from storage import chats
+from storage.columns import now
+from storage.delivery import dbos_records, leases, queue
+from storage.delivery.leases import Lease
+from storage.delivery.queue import Claim
+from storage.tables import Turn
+
+
+@pytest.fixture
+def db(database):
+    with Session(database.engine, expire_on_commit=False) as session, session.begin():
+        for name in "ab":
+            leases.hold(session, Lease(id=name, host="h", pid=1), 10)
+        yield session
+
+
+def stored(db, chat=1, topic=0, platform="telegram"):
+    chat_id = chats.find_or_add(db, platform, chat).id
+    where = {"session_id": chats.open_session(db, chat_id, topic).id, "topic_id": topic}
+    turn = Turn(chat_id=chat_id, kind="reply", request="", language="en", sender_id=1, **where)
+    db.add(turn)
+    db.flush()
+    return turn.id
+
+
+def queued(db, **where):
+    queue.add(db, turn_id := stored(db, **where))
+    return turn_id
+
+
+def test_each_topic_runs_one_turn_at_a_time_oldest_first(db):
+    first, second, in_topic, elsewhere = (
+        queued(db, **where) for where in ({}, {}, {"topic": 7}, {"chat": 2})
+    )
+    queue.add(db, first)
+    assert queue.claim_next(db, "a") == [Claim(each, 1) for each in (first, in_topic, elsewhere)]
+    assert not queue.has_next(db)
+    queue.release(db, Claim(first, 1))
+    assert queue.claim_next(db, "b") == [Claim(second, 1)]
+
+
+def test_an_older_turn_that_is_queued_late_waits_for_the_one_that_runs(db):
+    older, _newer = stored(db), queued(db)
+    queue.claim_next(db, "a")
+    queue.add(db, older)
+    assert queue.claim_next(db, "b") == []
+
+
+def test_a_process_that_was_taken_for_dead_can_no_longer_record_claim_or_release(db):
+    turn = queued(db)
+    [old] = queue.claim_next(db, "a")
+    queue.add_step(db, old, "draft", 1, b"kept")
+    leases.end(db, ["a"])
+    assert queue.claim_next(db, "a") == []
+    [new] = queue.claim_next(db, "b")
+    queue.add_step(db, old, "verdict", 1, b"late")
+    queue.forget_steps(db, old)
+    queue.release(db, old)
+    assert [step.result for step in queue.steps_of(db, turn)] == [b"kept"]
+    assert (queue.held_by(db, "a"), queue.held_by(db, "b")) == (set(), {new})
+
+
+def test_a_turn_that_has_ended_is_not_replayed(db):
+    turn = queued(db)
+    queue.add_step(db, queue.claim_next(db, "a")[0], "draft", 1, b"")
+    db.get_one(Turn, turn).finished_at = now()
+    assert queue.steps_of(db, turn) == []
+
+
+def test_only_telegrams_unanswered_turns_are_overlooked(db):
+    waiting, answered, _, _ = stored(db), stored(db), stored(db, platform="terminal"), queued(db)
+    db.get_one(Turn, answered).finished_at = now()
+    assert queue.overlooked(db) == [waiting]
+
+
+def test_open_dbos_workflows_are_queued_and_another_programs_are_left(db):
+    sql, schema = db.connection().exec_driver_sql, ""
+    if db.get_bind().dialect.name == "postgresql":
+        sql("CREATE SCHEMA dbos")
+        schema = "dbos."
+    sql(f"CREATE TABLE {schema}workflow_status (workflow_uuid TEXT, status TEXT)")
+    done, pending, erased = stored(db), stored(db), 99
+    rows = [(f"turn-{done:019}", "SUCCESS"), ("theirs", "PENDING")]
+    for row in rows + [(f"turn-{each:019}", "PENDING") for each in (pending, erased)]:
+        sql(f"INSERT INTO {schema}workflow_status VALUES {row}")
+    dbos_records.move_to_queue(db)
+    assert queue.of_chat(db, 1) == [pending]
+    assert sql(f"SELECT workflow_uuid FROM {schema}workflow_status").all() == [("theirs",)]
