@@ -2,16 +2,28 @@
 
 from contextlib import suppress
 
+from sqlalchemy import bindparam
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, SQLModel, col, delete, select, true, update
 
-from storage.statements import insert_if_absent
+from storage.statements import get, insert_if_absent, run
 from storage.tables import Chat, ChatSession, Turn
+
+_FIND = select(Chat).filter_by(platform=bindparam("platform"), external_id=bindparam("id"))
+_LOCK = select(Chat.id).filter_by(id=bindparam("chat")).with_for_update(key_share=True)
+_ACTIVE_SESSION = select(ChatSession).filter_by(
+    chat_id=bindparam("chat"), topic_id=bindparam("topic"), active=true()
+)
 
 
 def find(db: Session, platform: str, external_id: int) -> Chat | None:
-    query = select(Chat).where(Chat.platform == platform, Chat.external_id == external_id)
-    return db.exec(query).first()
+    return db.exec(_FIND, params={"platform": platform, "id": external_id}).first()
+
+
+def of_turn(db: Session, turn: Turn) -> Chat:
+    chat = get(db, Chat, turn.chat_id)
+    assert chat is not None
+    return chat
 
 
 def find_or_add(db: Session, platform: str, external_id: int) -> Chat:
@@ -20,9 +32,9 @@ def find_or_add(db: Session, platform: str, external_id: int) -> Chat:
     return chat
 
 
-def lock(db: Session, chat_id: int) -> Chat:
+def lock(db: Session, chat_id: int) -> None:
     """Make other processes that change this chat wait until the transaction ends."""
-    return db.get_one(Chat, chat_id, with_for_update={"key_share": True})
+    run(db, _LOCK, {"chat": chat_id}).one()
 
 
 def change(db: Session, chat_id: int, **settings: object) -> None:
@@ -34,8 +46,7 @@ def mark_blocked(db: Session, platform: str, external_id: int) -> None:
 
 
 def active_session(db: Session, chat_id: int, topic_id: int) -> ChatSession | None:
-    in_topic = (ChatSession.chat_id == chat_id, ChatSession.topic_id == topic_id)
-    return db.exec(select(ChatSession).where(*in_topic, ChatSession.active == true())).first()
+    return db.exec(_ACTIVE_SESSION, params={"chat": chat_id, "topic": topic_id}).first()
 
 
 def open_session(db: Session, chat_id: int, topic_id: int) -> ChatSession:
@@ -57,7 +68,9 @@ def move(db: Session, platform: str, old_id: int, new_id: int) -> None:
     if chat is None or old_id == new_id:
         return
     if newcomer := find(db, platform, new_id):
-        _absorb(db, lock(db, chat.id), lock(db, newcomer.id))
+        lock(db, chat.id)
+        lock(db, newcomer.id)
+        _absorb(db, chat, newcomer)
     chat.external_id = new_id
 
 

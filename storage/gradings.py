@@ -7,7 +7,7 @@ from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, delete, select
 
 from storage import turns
-from storage.statements import insert_if_absent
+from storage.statements import get, insert_if_absent
 from storage.tables import Grading, Page, Turn
 
 Grader = tuple[int, int, int]
@@ -15,7 +15,7 @@ Grader = tuple[int, int, int]
 
 
 def find(db: Session, grader: Grader) -> Grading | None:
-    return db.get(Grading, grader)
+    return get(db, Grading, *grader)
 
 
 def begin(db: Session, grader: Grader, assignment: str) -> None:

@@ -3,11 +3,18 @@
 from collections.abc import Collection, Sequence
 from hashlib import sha256
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, func, select
 
 from storage.columns import storable
-from storage.statements import insert_if_absent
+from storage.statements import insert_if_absent, run
 from storage.tables import Member, OwnerLink, Role, Turn
+
+_ROLES = (
+    select(Member.role)
+    .where(col(Member.name).in_(bindparam("names")))
+    .order_by(col(Member.id).desc())
+)
 
 
 def everyone(db: Session) -> Sequence[Member]:
@@ -16,8 +23,7 @@ def everyone(db: Session) -> Sequence[Member]:
 
 def role_of(db: Session, names: Collection[str]) -> Role | None:
     """A user has an id and an @name. The owner stays so; for others the later decision holds."""
-    query = select(Member).where(col(Member.name).in_(names)).order_by(col(Member.id).desc())
-    roles = [member.role for member in db.exec(query)]
+    roles = run(db, _ROLES, {"names": list(names)}).scalars().all()
     return Role.OWNER if Role.OWNER in roles else next(iter(roles), None)
 
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select
 
 from storage.tables import Memory
 
+_LISTED = select(Memory).filter_by(chat_id=bindparam("chat")).order_by(col(Memory.id))
+
 
 def listed(db: Session, chat_id: int) -> Sequence[Memory]:
     """Oldest first."""
-    return db.exec(select(Memory).where(Memory.chat_id == chat_id).order_by(col(Memory.id))).all()
+    return db.exec(_LISTED, params={"chat": chat_id}).all()
 
 
 def of_chat(db: Session, chat_id: int) -> list[str]:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from sqlmodel import Session, col, delete, select
 
 from loop.rubric import Rubric
+from storage.statements import get
 from storage.tables import ActiveRubric, SavedRubric
 
 
 def active(db: Session, chat_id: int) -> ActiveRubric | None:
-    return db.get(ActiveRubric, chat_id)
+    return get(db, ActiveRubric, chat_id)
 
 
 def activate(db: Session, chat_id: int, rubric: Rubric, assignment: str) -> None:

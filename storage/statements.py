@@ -7,12 +7,15 @@ statement that every turn runs is built once, as a constant with `bindparam`s, a
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from sqlalchemy import CursorResult, Executable
+from sqlalchemy import CursorResult, Executable, bindparam
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlmodel import Session, SQLModel
+from sqlalchemy.orm import class_mapper
+from sqlmodel import Session, SQLModel, select
+from sqlmodel.sql.expression import SelectOfScalar
 
+Row = TypeVar("Row", bound=SQLModel)
 Values = Mapping[str, Any]
 Insert = sqlite.Insert | postgresql.Insert
 
@@ -23,6 +26,12 @@ def run(
     """Rows that the session has loaded do not learn of what it changes."""
     db.flush()
     return db.connection().execute(statement, values)
+
+
+def get(db: Session, table: type[Row], *key: object) -> Row | None:
+    """Like `Session.get`, which builds its statement anew each time."""
+    params = {f"key{place}": value for place, value in enumerate(key)}
+    return cast(Row | None, db.exec(_by_key(table), params=params).first())
 
 
 def insert_into(dialect: str, table: type[SQLModel]) -> Insert:
@@ -43,6 +52,12 @@ def upsert(db: Session, table: type[SQLModel], rows: Sequence[Values]) -> None:
     """Insert whole rows, each in the place of any with its primary key."""
     if rows:
         run(db, _upsert(dialect_of(db), table), rows)
+
+
+@cache
+def _by_key(table: type[SQLModel]) -> SelectOfScalar[SQLModel]:
+    key = enumerate(class_mapper(table).primary_key)
+    return select(table).where(*(each == bindparam(f"key{place}") for place, each in key))
 
 
 @cache

@@ -2,16 +2,30 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, func, select
 
 from storage.columns import LARGEST_ID
+from storage.statements import get, run
 from storage.tables import Chat, Turn, TurnState
 
 _ID = col(Turn.id)
 _HAS_RESULT = col(Turn.best_round).is_not(None)
-
 _OPEN = col(Turn.finished_at).is_(None)
+_OPEN_OF_CHAT = select(Turn.id).where(_OPEN).filter_by(chat_id=bindparam("chat"))
+_OPEN_IN_TOPIC = (
+    select(Turn)
+    .where(_OPEN)
+    .filter_by(chat_id=bindparam("chat"), topic_id=bindparam("topic"))
+    .order_by(_ID)
+)
+_BUSY_CHATS = select(func.count(col(Turn.chat_id).distinct())).where(_OPEN)
+_ANSWERED_BEFORE = (
+    select(Turn)
+    .where(Turn.session_id == bindparam("session"), bindparam("turn") > _ID, Turn.reply != "")
+    .order_by(_ID.desc())
+    .limit(bindparam("most"))
+)
 
 
 def _in_topic(chat_id: int, topic_id: int) -> ColumnElement[bool]:
@@ -20,7 +34,7 @@ def _in_topic(chat_id: int, topic_id: int) -> ColumnElement[bool]:
 
 def find(db: Session, chat_id: int, turn_id: int) -> Turn | None:
     """A turn, only if it is this chat's: ids come back in buttons, which can be forged."""
-    turn = db.get(Turn, turn_id) if 0 < turn_id <= LARGEST_ID else None
+    turn = get(db, Turn, turn_id) if 0 < turn_id <= LARGEST_ID else None
     return turn if turn and turn.chat_id == chat_id else None
 
 
@@ -41,8 +55,7 @@ def following(db: Session, turn: Turn) -> Turn | None:
 
 def unfinished_in(db: Session, chat_id: int, topic_id: int) -> Sequence[Turn]:
     """Oldest first, so that the one which is running leads."""
-    query = select(Turn).where(col(Turn.finished_at).is_(None), _in_topic(chat_id, topic_id))
-    return db.exec(query.order_by(_ID)).all()
+    return db.exec(_OPEN_IN_TOPIC, params={"chat": chat_id, "topic": topic_id}).all()
 
 
 def unfinished_on(db: Session, platform: str) -> list[tuple[Turn, Chat]]:
@@ -57,9 +70,9 @@ def answered_before(db: Session, turn: Turn, most: int) -> list[Turn]:
 
     Of a request that was answered more than once, only the last answer counts.
     """
-    query = select(Turn).where(Turn.session_id == turn.session_id, turn.id > _ID, Turn.reply != "")
+    params = {"session": turn.session_id, "turn": turn.id, "most": most}
     by_request: dict[int, Turn] = {}
-    for earlier in db.exec(query.order_by(_ID.desc()).limit(most)):
+    for earlier in db.exec(_ANSWERED_BEFORE, params=params):
         by_request.setdefault(earlier.origin_id or earlier.id, earlier)
     return list(reversed(by_request.values()))
 
@@ -76,7 +89,7 @@ def with_results(db: Session, session_id: int, most: int) -> list[Turn]:
 
 
 def unfinished_of_chat(db: Session, chat_id: int) -> Sequence[int]:
-    return sorted(db.exec(select(Turn.id).where(_OPEN, Turn.chat_id == chat_id)))
+    return sorted(run(db, _OPEN_OF_CHAT, {"chat": chat_id}).scalars())
 
 
 def unfinished_of_senders(db: Session, names: Collection[str]) -> Sequence[int]:
@@ -90,4 +103,4 @@ def unfinished_of_senders(db: Session, names: Collection[str]) -> Sequence[int]:
 
 
 def count_busy_chats(db: Session) -> int:
-    return db.exec(select(func.count(col(Turn.chat_id).distinct())).where(_OPEN)).one()
+    return int(run(db, _BUSY_CHATS, {}).scalar_one())

@@ -14,7 +14,8 @@ from bot.core.services import Services
 from bot.core.visit import Visit
 from loop.outcome import Outcome, best_round
 from loop.verdict import Status
-from storage import outcomes, turns
+from storage import chats, outcomes, turns
+from storage.statements import get
 from storage.tables import Chat, Turn, TurnState
 
 # An edit makes no sound, and after this long the user has put the phone away.
@@ -74,10 +75,8 @@ async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | 
     """Show an ended turn's card as it now stands. None if the chat was erased meanwhile."""
 
     def read(db: Session) -> tuple[Turn, Chat, Outcome] | None:
-        turn = db.get(Turn, turn_id)
-        return (
-            (turn, db.get_one(Chat, turn.chat_id), outcomes.outcome_of(db, turn)) if turn else None
-        )
+        turn = get(db, Turn, turn_id)
+        return (turn, chats.of_turn(db, turn), outcomes.outcome_of(db, turn)) if turn else None
 
     found = await services.database.read(read)
     if found is None:

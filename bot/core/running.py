@@ -23,8 +23,8 @@ from loop.calls import StepRunner
 from loop.events import Called, Evaluated, Event, RubricFrozen
 from loop.model import Failure, ModelError
 from loop.values import BadInputError, Notice
-from storage import outcomes
-from storage.tables import Chat, TurnState
+from storage import chats, outcomes
+from storage.tables import TurnState
 
 logger = logging.getLogger(__name__)
 
@@ -113,7 +113,7 @@ def _start(services: Services, turn_id: int, db: Session) -> Start | None:
         turn.state, turn.finished_at, turn.notice = TurnState.BROKEN, services.now(), notice
         logger.info("Not begun: %s", notice.code)
         return None
-    chat = db.get_one(Chat, turn.chat_id)
+    chat = chats.of_turn(db, turn)
     loop = services.loop_with(chat.writer_model)
     outcomes.start(db, turn, services.now())
     turn.writer_model, turn.judge_model = loop.writer.name, loop.judge_model.name

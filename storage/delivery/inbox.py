@@ -3,12 +3,12 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ColumnElement, Text, UniqueConstraint
+from sqlalchemy import BigInteger, Text, UniqueConstraint, bindparam
 from sqlmodel import Session, SQLModel, col, delete, select, update
 
 from storage.columns import column, created, serial
 from storage.delivery.outbox import Payload, _payload
-from storage.statements import insert_if_absent
+from storage.statements import insert_if_absent, run
 
 
 class InboxEntry(SQLModel, table=True):
@@ -26,16 +26,22 @@ class InboxEntry(SQLModel, table=True):
     """How often a later process has begun on it, and not come to an orderly end."""
 
 
+_UNHANDLED = col(InboxEntry.payload).is_not(None)
+_BLANK = update(InboxEntry).values(chat_id=None, payload=None)
+_MARK_HANDLED = _BLANK.filter_by(key=bindparam("handled"))
+
+
 def add(db: Session, entries: Sequence[InboxEntry]) -> set[str]:
     """Store the entries, and give the keys of those that are still to be handled."""
-    for entry in entries:
-        insert_if_absent(db, entry)
-    given = col(InboxEntry.key).in_([entry.key for entry in entries])
-    return set(db.exec(select(InboxEntry.key).where(given, _unhandled())))
+    new = {entry.key for entry in entries if insert_if_absent(db, entry)}
+    if repeated := {entry.key for entry in entries} - new:
+        again = select(InboxEntry.key).where(col(InboxEntry.key).in_(repeated), _UNHANDLED)
+        new.update(db.exec(again))
+    return new
 
 
 def unhandled(db: Session) -> Sequence[InboxEntry]:
-    return db.exec(select(InboxEntry).where(_unhandled()).order_by(col(InboxEntry.id))).all()
+    return db.exec(select(InboxEntry).where(_UNHANDLED).order_by(col(InboxEntry.id))).all()
 
 
 def attempts(db: Session, key: str) -> int:
@@ -49,24 +55,16 @@ def count_attempt(db: Session, key: str) -> None:
 
 def acquit(db: Session) -> None:
     """The process is ending of its own accord, so no update has killed it."""
-    db.exec(update(InboxEntry).where(_unhandled()).values(retries=0))
+    db.exec(update(InboxEntry).where(_UNHANDLED).values(retries=0))
 
 
 def mark_handled(db: Session, keys: Collection[str]) -> None:
-    _blank(db, col(InboxEntry.key).in_(keys))
+    run(db, _MARK_HANDLED, [{"handled": key} for key in keys])
 
 
 def erase(db: Session, chat_id: int) -> None:
-    _blank(db, col(InboxEntry.chat_id) == chat_id)
+    db.exec(_BLANK.filter_by(chat_id=chat_id))
 
 
 def purge(db: Session, before: datetime) -> None:
-    db.exec(delete(InboxEntry).where(~_unhandled(), col(InboxEntry.created_at) < before))
-
-
-def _unhandled() -> ColumnElement[bool]:
-    return col(InboxEntry.payload).is_not(None)
-
-
-def _blank(db: Session, which: ColumnElement[bool]) -> None:
-    db.exec(update(InboxEntry).where(which).values(chat_id=None, payload=None))
+    db.exec(delete(InboxEntry).where(~_UNHANDLED, col(InboxEntry.created_at) < before))

@@ -7,11 +7,11 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, BigInteger, Index, Text, UniqueConstraint, text
+from sqlalchemy import JSON, BigInteger, Index, Text, UniqueConstraint, bindparam, case, text
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
 from storage.columns import UtcTime, column, now, owner, serial
-from storage.statements import insert_if_absent
+from storage.statements import insert_if_absent, run, upsert
 from storage.tables import NEVER_REUSE_IDS, Chat
 
 Payload = dict[str, Any]
@@ -72,6 +72,39 @@ class OutboxMessage(SQLModel, table=True):
 
 
 _IS_DUE = col(OutboxCard.rank).is_not(None)
+_IN_CHAT = col(OutboxCard.chat_id) == bindparam("chat")
+_STATE = (
+    select(OutboxCard.id, OutboxCard.final, OutboxCard.shown, OutboxCard.rank)
+    .where(_IN_CHAT)
+    .filter_by(topic_id=bindparam("topic"), key=bindparam("key"))
+    .with_for_update()
+)
+_THE_CARD = update(OutboxCard).filter_by(id=bindparam("card"))
+_REPLACE = _THE_CARD.values(
+    version=OutboxCard.version + 1, reply_to=func.coalesce(OutboxCard.reply_to, bindparam("target"))
+)
+_MARK_SHOWN = _THE_CARD.values(
+    shown=True,
+    rank=case(
+        {Rank.FIRST_PROGRESS: Rank.LATER_PROGRESS},
+        value=col(OutboxCard.rank),
+        else_=col(OutboxCard.rank),
+    ),
+)
+_FINISH = _THE_CARD.filter_by(version=bindparam("as_read")).values(_NOTHING_DUE)
+_RANKS = (
+    select(OutboxCard.chat_id, func.min(OutboxCard.rank))
+    .where(_IS_DUE)
+    .group_by(col(OutboxCard.chat_id))
+)
+_RANKS_IN_CHAT = _RANKS.where(_IN_CHAT)
+_NEXT_DUE = (
+    select(OutboxCard)
+    .where(_IN_CHAT, _IS_DUE)
+    .order_by(col(OutboxCard.rank), col(OutboxCard.id))
+    .limit(1)
+)
+_MESSAGES = select(OutboxMessage).filter_by(card_id=bindparam("card"))
 
 
 class Slot(NamedTuple):
@@ -90,19 +123,17 @@ def put(
     db: Session, slot: Slot, payload: Payload, *, final: bool, reply_to: int | None = None
 ) -> Rank | None:
     """Replace what waits in a slot. Gives its rank, or None for progress that comes too late."""
-    locked = select(OutboxCard).filter_by(**slot._asdict()).with_for_update()
-    card = db.exec(locked).first()
-    if card is None:
+    while (card := _state(db, slot)) is None:
         insert_if_absent(db, OutboxCard(**slot._asdict()))
-        card = db.exec(locked).one()
     if final:
-        card.reply, card.final, rank = payload, True, Rank.REPLY
+        rank, content = Rank.REPLY, {"reply": payload, "final": True}
     elif card.final:
         return None
     else:
-        card.progress, rank = payload, Rank.LATER_PROGRESS if card.shown else Rank.FIRST_PROGRESS
-    card.rank, card.version, card.reply_to = rank, card.version + 1, card.reply_to or reply_to
-    card.changed_at = now()
+        rank = Rank.LATER_PROGRESS if card.shown else Rank.FIRST_PROGRESS
+        content = {"progress": payload}
+    where = {"card": card.id, "target": reply_to}
+    run(db, _REPLACE, where | content | {"rank": rank, "changed_at": now()})
     return rank
 
 
@@ -111,42 +142,38 @@ def put_preview(db: Session, slot: Slot, payload: Payload, *, first: bool) -> Ra
 
     The first words are as pressing as a status. Any reply still goes before them.
     """
-    card = db.exec(select(OutboxCard).filter_by(**slot._asdict()).with_for_update()).first()
+    card = _state(db, slot)
     if card is None or card.final or not card.shown:
         return None
     pressing = first or card.rank == Rank.FIRST_PROGRESS
     rank = Rank.FIRST_PROGRESS if pressing else Rank.LATER_PROGRESS
-    card.progress, card.rank, card.version = payload, rank, card.version + 1
+    run(db, _REPLACE, {"card": card.id, "target": None, "progress": payload, "rank": rank})
     return rank
+
+
+def _state(db: Session, slot: Slot) -> Any:
+    where = {"chat": slot.chat_id, "topic": slot.topic_id, "key": slot.key}
+    return run(db, _STATE, where).first()
 
 
 def ranks(db: Session, chat_id: int | None = None) -> dict[int, Rank]:
     """The best rank in each chat that has something to send."""
-    query = select(OutboxCard.chat_id, func.min(OutboxCard.rank)).where(_IS_DUE)
-    if chat_id is not None:
-        query = query.where(OutboxCard.chat_id == chat_id)
-    return {
-        chat: Rank(rank or 0) for chat, rank in db.exec(query.group_by(col(OutboxCard.chat_id)))
-    }
+    found = run(db, _RANKS if chat_id is None else _RANKS_IN_CHAT, {"chat": chat_id})
+    return {chat: Rank(rank) for chat, rank in found}
 
 
 def next_due(db: Session, chat_id: int) -> Due | None:
-    query = select(OutboxCard).where(OutboxCard.chat_id == chat_id, _IS_DUE)
-    card = db.exec(query.order_by(col(OutboxCard.rank), col(OutboxCard.id)).limit(1)).first()
+    card = db.exec(_NEXT_DUE, params={"chat": chat_id}).first()
     if card is None:
         return None
-    messages = db.exec(select(OutboxMessage).filter_by(card_id=card.id)) if card.shown else ()
+    messages = db.exec(_MESSAGES, params={"card": card.id}) if card.shown else ()
     return Due(card, {message.part: message for message in messages})
 
 
 def remember_message(db: Session, message: OutboxMessage) -> None:
-    card = db.get(OutboxCard, message.card_id, with_for_update=True)
-    if card is None:  # The chat was erased while the message was on its way.
-        return
-    card.shown = True
-    if card.rank == Rank.FIRST_PROGRESS:
-        card.rank = Rank.LATER_PROGRESS
-    db.merge(message)
+    """Unless the chat was erased while the message was on its way."""
+    if run(db, _MARK_SHOWN, {"card": message.card_id}).rowcount:
+        upsert(db, OutboxMessage, [dict(message)])
 
 
 def forget_message(db: Session, card_id: int, part: int) -> None:
@@ -155,7 +182,7 @@ def forget_message(db: Session, card_id: int, part: int) -> None:
 
 def finish(db: Session, card: OutboxCard) -> None:
     """Let go of a card's text, unless it was replaced since it was read."""
-    db.exec(update(OutboxCard).filter_by(id=card.id, version=card.version).values(_NOTHING_DUE))
+    run(db, _FINISH, {"card": card.id, "as_read": card.version})
 
 
 def drop_due(db: Session, chat_id: int) -> None:
