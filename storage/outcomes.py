@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select, update
 
+from loop.brief.model import Brief
 from loop.model import Usage
 from loop.outcome import Call, Outcome, Round
 from loop.rubric import Rubric
@@ -16,13 +18,28 @@ from storage.tables import StoredCall, StoredRound, Turn, TurnState
 
 _TURN = bindparam("turn", type_=Id)
 _LOCK = select(Turn).filter_by(id=_TURN).with_for_update().execution_options(populate_existing=True)
+_LOCK_HEADING = (
+    select(Turn.sender_id, col(Turn.finished_at).is_not(None)).filter_by(id=_TURN).with_for_update()
+)
+_CHANGE = update(Turn).filter_by(id=_TURN)
 _ROUNDS = select(col(StoredRound.round)).filter_by(turn_id=_TURN).order_by(col(StoredRound.number))
 _CALLS = select(StoredCall).filter_by(turn_id=_TURN).order_by(col(StoredCall.created_at))
 _STEPS = select(StoredCall.step).filter_by(turn_id=_TURN)
 
 
+class Heading(NamedTuple):
+    sender_id: int
+    is_finished: bool
+
+
 def lock(db: Session, turn_id: int) -> Turn | None:
     return db.exec(_LOCK, params={"turn": turn_id}).first()
+
+
+def lock_heading(db: Session, turn_id: int) -> Heading | None:
+    """As `lock`, without the cost of reading the turn's texts and rubric."""
+    found = run(db, _LOCK_HEADING, {"turn": turn_id}).first()
+    return Heading(*found) if found else None
 
 
 def lock_unfinished(db: Session, turn_id: int) -> Turn | None:
@@ -38,6 +55,10 @@ def start(db: Session, turn: Turn, at: datetime) -> None:
         renamed = f"{turn.started_at:%H%M%S%f}/" + col(StoredCall.step)
         db.exec(update(StoredCall).where(col(StoredCall.turn_id) == turn.id).values(step=renamed))
     turn.state, turn.started_at = TurnState.RUNNING, at
+
+
+def set_rubric(db: Session, turn_id: int, rubric: Rubric, brief: Brief | None) -> None:
+    run(db, _CHANGE, {"turn": turn_id, "rubric": rubric, "brief": brief})
 
 
 def add_round(db: Session, turn_id: int, each: Round) -> None:

@@ -27,8 +27,11 @@ class Access(StrEnum):
 
 
 async def access_of(services: Services, contact: Contact) -> frozenset[Access]:
-    role = await services.database.read(lambda db: _role_of(db, contact.sender))
-    return _granted(contact, services.allowed_users, role)
+    return await services.database.read(lambda db: access_in(db, services, contact))
+
+
+def access_in(db: Session, services: Services, contact: Contact) -> frozenset[Access]:
+    return _granted(contact, services.allowed_users, _role_of(db, contact.sender))
 
 
 def _role_of(db: Session, sender: Sender) -> Role | None:

@@ -9,7 +9,7 @@ from sqlmodel import Session
 
 from bot.catalogue import Words, words_for
 from bot.core import keys, running
-from bot.core.access import Access, access_of, refusal
+from bot.core.access import Access, access_in, refusal
 from bot.core.cards import card_of, plain_card
 from bot.core.ending import address_of
 from bot.core.journal import Journal
@@ -35,6 +35,11 @@ class Unfinished(NamedTuple):
     turn_id: int
 
 
+class _Known(NamedTuple):
+    chat: Chat | None
+    access: frozenset[Access]
+
+
 class Conversation:
     """Keeps nothing in memory, so any process may take any call, and any call may be repeated."""
 
@@ -44,11 +49,11 @@ class Conversation:
 
     async def receive(self, incoming: Incoming) -> None:
         """Answer a command, or store and queue a turn. Never waits for a model."""
-        chat = await self._known_chat(incoming)
+        known = await self._look_up(incoming)
         try:
-            await self._route(incoming, chat)
+            await self._route(incoming, known)
         except BadInputError as error:
-            card = plain_card(_words(incoming, chat).notice(error.notice))
+            card = plain_card(_words(incoming, known.chat).notice(error.notice))
             await self.services.channel.show(
                 incoming.address, keys.answer_key(incoming), card, reply_to=reply_target(incoming)
             )
@@ -77,18 +82,18 @@ class Conversation:
 
     async def press(self, press: Press) -> str | None:
         """Act on a button, and return a toast if there is one to show."""
-        chat = await self._known_chat(press)
+        known = await self._look_up(press)
         name, _, argument = press.data.partition(":")
         command = self.commands.get(name)
         try:
             if command is None or command.press is None:
                 raise BadInputError("stale_button")
-            visit = await self._admit(press, chat, command.access)
+            visit = await self._admit(press, known, command.access)
             if command.names_rows and not press.is_on_record:
                 raise BadInputError("stale_button")
             return await command.press(visit, argument)
         except BadInputError as error:
-            return _words(press, chat).notice(error.notice)
+            return _words(press, known.chat).notice(error.notice)
 
     async def run_turn(
         self, turn_id: int, step: StepRunner, journal: Journal | None = None
@@ -119,15 +124,15 @@ class Conversation:
         access = frozenset(Access) - {Access.OWNER}
         return described(self.commands.values(), Words(language), access)
 
-    async def _route(self, incoming: Incoming, chat: Chat | None) -> None:
+    async def _route(self, incoming: Incoming, known: _Known) -> None:
         typed = _COMMAND.fullmatch(incoming.text.strip())
         name = typed["name"].lower() if typed else ""
         command = self.commands.get(name)
         if typed and command and command.run:
-            visit = await self._admit(incoming, chat, command.access)
+            visit = await self._admit(incoming, known, command.access)
             await command.run(visit, typed["rest"])
         elif typed is None or (typed["glued"] is not None and not incoming.in_group):  # /etc是什么
-            visit = await self._admit(incoming, chat, Access.ALLOWED)
+            visit = await self._admit(incoming, known, Access.ALLOWED)
             await self._offer(*await transcribed(visit, incoming))
         elif not incoming.in_group:  # There it may be another bot's.
             nearest = get_close_matches(name, self.menu("en"), n=1)
@@ -141,15 +146,22 @@ class Conversation:
             if claim and await claim(visit, text):
                 return
 
-    async def _known_chat(self, contact: Contact) -> Chat | None:
+    async def _look_up(self, contact: Contact) -> _Known:
         at, database = contact.address, self.services.database
-        chat = await database.read(lambda db: chats.find(db, at.platform, at.chat_id))
-        if chat and chat.blocked:  # It is heard from, so it has let the bot back in.
-            await database.transact(lambda db: chats.change(db, chat.id, blocked=False))
-        return chat
 
-    async def _admit(self, contact: Contact, chat: Chat | None, needed: Access) -> Visit:
-        access = await access_of(self.services, contact)
+        def read(db: Session) -> _Known:
+            chat = chats.find(db, at.platform, at.chat_id)
+            return _Known(chat, access_in(db, self.services, contact))
+
+        known = await database.read(read)
+        if (
+            chat := known.chat
+        ) and chat.blocked:  # It is heard from, so it has let the bot back in.
+            await database.transact(lambda db: chats.change(db, chat.id, blocked=False))
+        return known
+
+    async def _admit(self, contact: Contact, known: _Known, needed: Access) -> Visit:
+        chat, access = known
         unreadable = contact.unreadable if isinstance(contact, Incoming) else None
         if needed not in access:
             notice = refusal(contact, self.services.allowed_users, access, needed)

@@ -81,21 +81,22 @@ class Journal:
                 await self.flush()
 
     def _write(self, db: Session, entries: Sequence[Entry], outcome: Outcome | None) -> None:
-        turn = outcomes.lock(db, self._turn_id)
+        turn = outcomes.lock_heading(db, self._turn_id)
         if turn is None:
             return
         calls = [each.call for each in entries if isinstance(each, Called)]
         self._charge(db, turn.sender_id, [*calls, *(outcome.calls if outcome else ())])
-        if turn.finished_at is not None:
+        if turn.is_finished:
             return
-        if outcome:  # It has all that the entries have, and no step is replayed after it.
-            finish(db, self._services, turn, outcome)
+        # An outcome has all that the entries have, and no step is replayed after it.
+        if outcome and (whole := outcomes.lock(db, self._turn_id)):
+            finish(db, self._services, whole, outcome)
             return
         for entry in entries:
             if isinstance(entry, Evaluated):
-                outcomes.add_round(db, turn.id, entry.round)
+                outcomes.add_round(db, self._turn_id, entry.round)
             elif isinstance(entry, RubricFrozen):
-                turn.rubric, turn.brief = entry.rubric, entry.brief
+                outcomes.set_rubric(db, self._turn_id, entry.rubric, entry.brief)
             elif not isinstance(entry, Called):
                 entry(db)
 

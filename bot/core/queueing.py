@@ -1,6 +1,6 @@
 """Stores a turn, shows its status card, and hands it to whatever runs turns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -11,7 +11,7 @@ from bot.core.ports import Urgency
 from bot.core.progress import queued_card
 from bot.core.visit import Visit
 from loop.values import BadInputError, Frozen
-from storage import chats, turns
+from storage import chats, receipts, turns
 from storage.tables import Turn, TurnState
 
 
@@ -30,8 +30,12 @@ class Order:
 
 
 async def queue_turn(visit: Visit, order: Order) -> None:
-    turn_id = await visit.once(lambda db: _store(db, visit, order))
-    queue = await visit.read(lambda db: turns.unfinished_in(db, visit.chat.id, visit.topic_id))
+    def store(db: Session) -> tuple[int, Sequence[Turn]]:
+        chat_id, key = visit.chat.id, visit.contact.key
+        turn_id = receipts.once(db, chat_id, key, lambda db: _store(db, visit, order))
+        return turn_id, turns.unfinished_in(db, chat_id, visit.topic_id)
+
+    turn_id, queue = await visit.services.database.transact(store)
     turn = next((each for each in queue if each.id == turn_id), None)
     if turn is None:  # The message was handed over again, and has its answer.
         return

@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, BigInteger, Index, Text, UniqueConstraint, bindparam, case, text
+from sqlalchemy import JSON, BigInteger, Index, Row, Text, UniqueConstraint, bindparam, case, text
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
 from storage.columns import UtcTime, column, now, owner, serial
@@ -151,7 +151,7 @@ def put_preview(db: Session, slot: Slot, payload: Payload, *, first: bool) -> Ra
     return rank
 
 
-def _state(db: Session, slot: Slot) -> Any:
+def _state(db: Session, slot: Slot) -> "Row[*tuple[Any, ...]] | None":
     where = {"chat": slot.chat_id, "topic": slot.topic_id, "key": slot.key}
     return run(db, _STATE, where).first()
 

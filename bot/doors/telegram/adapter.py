@@ -90,7 +90,10 @@ class Adapter:
             text=own_words(me, messages),
             message_id=message.message_id,
         )
-        if Access.ALLOWED not in await access_of(self._conversation.services, incoming):
+        services = self._conversation.services
+        if update_fields.bring_a_file(messages) and Access.ALLOWED not in await access_of(
+            services, incoming
+        ):
             return incoming  # Nothing is downloaded for a stranger.
         try:
             incoming = incoming.model_copy(update={"quoted": await self._quoted(message)})

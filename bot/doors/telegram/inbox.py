@@ -15,7 +15,14 @@ from bot.doors.telegram import actions, pastes
 from bot.doors.telegram.adapter import Adapter
 from bot.doors.telegram.error_replies import Apologies
 from bot.doors.telegram.lane import Lane, messages_in
-from bot.doors.telegram.update_fields import has_file, is_for, key_of, migration, vote_in
+from bot.doors.telegram.update_fields import (
+    bring_a_file,
+    has_file,
+    is_for,
+    key_of,
+    migration,
+    vote_in,
+)
 from bot.durable.steps import until_database_is_back
 from storage import Database, StorageError
 from storage.columns import now
@@ -188,7 +195,9 @@ class Inbox:
         """It was left by a process that ended, and may be what ended it."""
         count = partial(self._store, partial(inbox.count_attempt, key=key_of(action[0])))
         so_far = await self._store(partial(inbox.attempts, key=key_of(action[0])))
-        most = _MOST_ATTEMPTS if _brings_a_file(action) else _MOST_ATTEMPTS_WITHOUT_A_FILE
+        most = (
+            _MOST_ATTEMPTS if bring_a_file(messages_in(action)) else _MOST_ATTEMPTS_WITHOUT_A_FILE
+        )
         if so_far >= most:
             logger.error("Update %d has ended the process %d times", action[0].update_id, so_far)
             await self._apologies.for_giving_up(action[0])
@@ -215,11 +224,6 @@ class Inbox:
 
     async def _store(self, work: Callable[[Session], T]) -> T:
         return await until_database_is_back(partial(self._database.transact, work))
-
-
-def _brings_a_file(action: Sequence[Update]) -> bool:
-    own = messages_in(action)
-    return any(each and has_file(each) for each in (*own, *(m.reply_to_message for m in own)))
 
 
 def _takes_a_while(message: Message) -> bool:

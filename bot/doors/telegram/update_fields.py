@@ -1,6 +1,7 @@
 """What an update says, and whether it is meant for the bot. No I/O."""
 
 import re
+from collections.abc import Sequence
 
 from telegram import Audio, Chat, Message, MessageEntity, Update, User, VideoNote, Voice
 from telegram.ext import filters
@@ -72,6 +73,12 @@ def command_in(message: Message) -> str:
 
 def has_file(message: Message) -> bool:
     return bool(message.document or message.photo or recording_in(message))
+
+
+def bring_a_file(messages: Sequence[Message]) -> bool:
+    """Their own, or that of a message which they reply to."""
+    replied_to = (each.reply_to_message for each in messages)
+    return any(each and has_file(each) for each in (*messages, *replied_to))
 
 
 def recording_in(message: Message) -> Voice | Audio | VideoNote | None:
