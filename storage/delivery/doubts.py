@@ -5,8 +5,9 @@ from typing import NamedTuple
 from sqlalchemy import JSON, BigInteger
 from sqlmodel import Session, SQLModel, and_, col, delete, func, select, update
 
-from storage.columns import column, insert_if_absent, owner
+from storage.columns import column, owner
 from storage.delivery.outbox import OutboxCard, OutboxMessage
+from storage.statements import insert_if_absent
 from storage.tables import Chat, Receipt
 
 # No index finds a message id across chats, so only those from about the same time are consulted.
