@@ -15,6 +15,7 @@ from bot.doors.telegram import actions, pastes
 from bot.doors.telegram.adapter import Adapter
 from bot.doors.telegram.error_replies import Apologies
 from bot.doors.telegram.lane import Lane, messages_in
+from bot.doors.telegram.turnstile import Turnstile
 from bot.doors.telegram.update_fields import (
     bring_a_file,
     has_file,
@@ -56,6 +57,8 @@ class Inbox:
         """Items of albums in groups, which become ours if a later caption names the bot."""
         self._resumed: set[str] = set()
         self._last_chance = asyncio.Lock()
+        # At the least 40 a second, which is more than Telegram lets us answer.
+        self._turnstile = Turnstile(places=8, longest_stay=0.2)
 
     async def resume(self) -> None:
         """Take up what an earlier process stored and did not get to."""
@@ -220,7 +223,8 @@ class Inbox:
                 logger.exception("Update %d could not be handled", action[0].update_id)
                 await self._apologies.for_fault(action[0])
 
-        await until_database_is_back(attempt)
+        async with self._turnstile.passing():
+            await until_database_is_back(attempt)
 
     async def _store(self, work: Callable[[Session], T]) -> T:
         return await until_database_is_back(partial(self._database.transact, work))
