@@ -69,7 +69,7 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
 
 
 def _brief_reader(settings: Settings, judge: Model | None) -> Model | bool:
-    """The embedded model gets no brief: it reads requests worse than their wording does."""
+    """The embedded model gets no brief: it answers one call at a time, and slowly."""
     name = settings.brief_model or (judge and judge.name)
     if not name or name.lower() == "off":
         return False
