@@ -88,6 +88,8 @@ def add(db: Session, turn_id: int) -> None:
 @cache
 def _add(dialect: str) -> Executable:
     turn = select(Turn.id, Turn.chat_id, Turn.topic_id, literal(0)).filter_by(id=bindparam("turn"))
+    # The lock waits out an erasure that is under way, which the foreign key would else refuse.
+    turn = turn.with_for_update(read=True, key_share=True)
     columns = ["turn_id", "chat_id", "topic_id", "starts"]
     return insert_into(dialect, QueuedTurn).from_select(columns, turn).on_conflict_do_nothing()
 

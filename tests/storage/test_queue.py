@@ -1,5 +1,7 @@
+import asyncio
+
 import pytest
-from sqlmodel import Session
+from sqlmodel import Session, delete, text
 
 from storage import chats
 from storage.columns import now
@@ -7,6 +9,7 @@ from storage.delivery import dbos_records, leases, queue
 from storage.delivery.leases import Lease
 from storage.delivery.queue import Claim
 from storage.tables import Turn
+from tests.process.watching import eventually
 
 
 @pytest.fixture
@@ -89,3 +92,16 @@ def test_open_dbos_workflows_are_queued_and_another_programs_are_left(db):
     dbos_records.move_to_queue(db)
     assert queue.of_chat(db, 1) == [pending]
     assert sql(f"SELECT workflow_uuid FROM {schema}workflow_status").all() == [("theirs",)]
+
+
+@pytest.mark.postgres
+@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+async def test_a_turn_that_is_erased_as_it_is_queued_is_left_out(database):
+    turn = await database.transact(stored)
+    waiting = text("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+    with Session(database.engine) as erasing, erasing.begin():
+        erasing.exec(delete(Turn))
+        adding = asyncio.create_task(database.transact(lambda db: queue.add(db, turn)))
+        await asyncio.to_thread(eventually, lambda: erasing.exec(waiting).first())
+    await adding
+    assert not await database.read(queue.has_next)
