@@ -22,19 +22,31 @@ Entry = Called | Evaluated | RubricFrozen | Callable[[Session], None]
 _LINGER_SECONDS = 0.02
 
 
+class LostTurnError(Exception):
+    """The turn was stopped, erased or taken over, and this run of it is to go no further."""
+
+
 class Journal:
     """An entry is stored before the turn's next step begins, or else within a moment."""
 
-    def __init__(self, services: Services, turn_id: int) -> None:
-        self._services, self._turn_id = services, turn_id
+    def __init__(
+        self, services: Services, turn_id: int, is_ours: Callable[[Session], bool] = lambda _: True
+    ) -> None:
+        self._services, self._turn_id, self._is_ours = services, turn_id, is_ours
+        self._is_lost = False
         self._entries: list[Entry] = []
         self._added = asyncio.Event()
         self._writing = asyncio.Lock()
 
     def add(self, entry: Entry) -> None:
-        """Once the turn has ended, only calls are still stored: they were paid for."""
+        """Once the turn has ended or is lost, only calls are still stored: they were paid for."""
         self._entries.append(entry)
         self._added.set()
+
+    def require_turn(self, db: Session) -> None:
+        """For a change to the turn that is no entry: two runs of a turn must never mix."""
+        if not self._is_ours(db):
+            raise LostTurnError
 
     async def flush(self, outcome: Outcome | None = None) -> None:
         """With an outcome it ends the turn, unless that has ended already."""
@@ -44,6 +56,8 @@ class Journal:
             if entries or outcome:
                 await self._services.database.transact(lambda db: self._write(db, entries, outcome))
                 del self._entries[: len(entries)]
+            if self._is_lost:
+                raise LostTurnError
 
     def flushing(self, step: StepRunner) -> StepRunner:
         """So that a crash costs only the calls that are in flight."""
@@ -64,7 +78,7 @@ class Journal:
         try:
             yield
         except asyncio.CancelledError:
-            with suppress(StorageError):
+            with suppress(StorageError, LostTurnError):
                 await self.flush()
             raise
         except Exception:
@@ -77,16 +91,17 @@ class Journal:
         while True:
             await self._added.wait()
             await asyncio.sleep(_LINGER_SECONDS)
-            with suppress(StorageError):  # The entries stay for the next flush.
+            with suppress(StorageError, LostTurnError):  # Left to the turn's next flush.
                 await self.flush()
 
     def _write(self, db: Session, entries: Sequence[Entry], outcome: Outcome | None) -> None:
         turn = outcomes.lock_heading(db, self._turn_id)
+        self._is_lost = not self._is_ours(db)
         if turn is None:
             return
         calls = [each.call for each in entries if isinstance(each, Called)]
         self._charge(db, turn.sender_id, [*calls, *(outcome.calls if outcome else ())])
-        if turn.is_finished:
+        if turn.is_finished or self._is_lost:
             return
         # An outcome has all that the entries have, and no step is replayed after it.
         if outcome and (whole := outcomes.lock(db, self._turn_id)):

@@ -48,8 +48,8 @@ class Start:
 
 
 async def run(services: Services, turn_id: int, step: StepRunner, journal: Journal) -> None:
-    database = services.database
-    start = await step("start", lambda: database.transact(partial(_start, services, turn_id)))
+    begin = partial(_start, services, turn_id, journal)
+    start = await step("start", lambda: services.database.transact(begin))
     if start is not None:
         status = _status_card(services, start)
         loop = replace(services.loop_with(start.writer), **start.loop_options)
@@ -68,9 +68,9 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
             async with journal.kept(), status.previewing():
                 outcome = await services.kinds[start.kind].run(work, start.prepared)
         except BadInputError as error:
-            return await break_off(services, turn_id, notice=error.notice)
+            return await break_off(services, turn_id, journal, notice=error.notice)
         except ModelError as error:
-            return await break_off(services, turn_id, failure=error.failure)
+            return await break_off(services, turn_id, journal, failure=error.failure)
         await journal.flush(outcome)
         logger.info("Ended as %s after %d calls", outcome.status, outcome.usage.calls)
         _log_failure(outcome.failure)
@@ -80,6 +80,7 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
 async def break_off(
     services: Services,
     turn_id: int,
+    journal: Journal | None = None,
     *,
     notice: Notice | None = None,
     failure: Failure | None = None,
@@ -88,6 +89,8 @@ async def break_off(
 
     def mark(db: Session) -> None:
         if turn := outcomes.lock_unfinished(db, turn_id):
+            if journal:
+                journal.require_turn(db)
             turn.state, turn.finished_at = TurnState.BROKEN, services.now()
             turn.notice, turn.failure = notice, failure
 
@@ -104,10 +107,11 @@ def _log_failure(failure: Failure | None) -> None:
         logger.warning("Model %s%s failed: %s", failure.model, where, failure.kind)
 
 
-def _start(services: Services, turn_id: int, db: Session) -> Start | None:
+def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> Start | None:
     turn = outcomes.lock_unfinished(db, turn_id)
     if turn is None:
         return None
+    journal.require_turn(db)
     # One that was begun before a restart is seen through.
     if turn.started_at is None and (notice := budget.exhausted(db, services, turn.sender_id)):
         turn.state, turn.finished_at, turn.notice = TurnState.BROKEN, services.now(), notice

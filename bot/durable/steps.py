@@ -5,7 +5,6 @@ import logging
 import pickle
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
-from functools import partial
 from typing import TypeVar, cast
 
 from bot.core.journal import Journal
@@ -44,10 +43,8 @@ class OutdatedError(Exception):
 class Steps:
     """The step runner of one turn. A step is known by its name, and by how often that has come."""
 
-    def __init__(
-        self, claim: queue.Claim, journal: Journal, recorded: Iterable[queue.Step]
-    ) -> None:
-        self._claim, self._journal = claim, journal
+    def __init__(self, turn_id: int, journal: Journal, recorded: Iterable[queue.Step]) -> None:
+        self._turn_id, self._journal = turn_id, journal
         self._results = {step.name: (step.version, step.result) for step in recorded}
         self._begun: Counter[str] = Counter()
 
@@ -63,9 +60,7 @@ class Steps:
             return cast(T, pickle.loads(pickled))
         result = await until_database_is_back(work)
         self._results[key] = VERSION, (pickled := pickle.dumps(result))
-        self._journal.add(
-            partial(queue.add_step, claim=self._claim, name=key, version=VERSION, result=pickled)
-        )
+        self._journal.add(lambda db: queue.add_step(db, self._turn_id, key, VERSION, pickled))
         return result
 
     def rewind(self) -> None:

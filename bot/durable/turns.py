@@ -9,7 +9,7 @@ from functools import partial
 from sqlmodel import Session
 
 from bot.core.conversation import Conversation
-from bot.core.journal import Journal
+from bot.core.journal import Journal, LostTurnError
 from bot.core.ports import Address
 from bot.durable.lease import Lease
 from bot.durable.lifetime import Spawn
@@ -161,11 +161,14 @@ async def _see_through(conversation: Conversation, claim: Claim) -> bool:
 
 
 async def _run(conversation: Conversation, claim: Claim, recorded: Sequence[queue.Step]) -> None:
-    journal = Journal(conversation.services, claim.turn_id)
-    steps = Steps(claim, journal, recorded)
+    journal = Journal(conversation.services, claim.turn_id, partial(queue.holds, claim=claim))
+    steps = Steps(claim.turn_id, journal, recorded)
 
     async def attempt() -> None:
         steps.rewind()
         await conversation.run_turn(claim.turn_id, steps, journal)
 
-    await until_database_is_back(attempt)
+    try:
+        await until_database_is_back(attempt)
+    except LostTurnError:
+        logger.info("Cancelled, or taken over")

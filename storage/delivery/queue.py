@@ -136,11 +136,14 @@ def release(db: Session, claim: Claim) -> None:
     run(db, _RELEASE, _values(claim))
 
 
-def add_step(db: Session, claim: Claim, name: str, version: int, result: bytes) -> None:
-    """Under a claim that has lapsed nothing is stored, so two runs of a turn never mix."""
-    if run(db, _STILL_HELD, _values(claim)).first():
-        step = {"turn_id": claim.turn_id, "name": name, "version": version, "result": result}
-        upsert(db, Step, [step])
+def holds(db: Session, claim: Claim) -> bool:
+    """If so, the claim cannot lapse before the transaction ends."""
+    return run(db, _STILL_HELD, _values(claim)).first() is not None
+
+
+def add_step(db: Session, turn_id: int, name: str, version: int, result: bytes) -> None:
+    """The caller has made sure that its claim `holds`."""
+    upsert(db, Step, [{"turn_id": turn_id, "name": name, "version": version, "result": result}])
 
 
 def steps_of(db: Session, turn_id: int) -> Sequence[Step]:
@@ -150,7 +153,7 @@ def steps_of(db: Session, turn_id: int) -> Sequence[Step]:
 
 
 def forget_steps(db: Session, claim: Claim) -> None:
-    if run(db, _STILL_HELD, _values(claim)).first():
+    if holds(db, claim):
         db.exec(delete(Step).filter_by(turn_id=claim.turn_id))
 
 

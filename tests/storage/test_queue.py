@@ -52,14 +52,14 @@ def test_an_older_turn_that_is_queued_late_waits_for_the_one_that_runs(db):
     assert queue.claim_next(db, "b") == []
 
 
-def test_a_process_that_was_taken_for_dead_can_no_longer_record_claim_or_release(db):
+def test_a_process_that_was_taken_for_dead_can_no_longer_hold_claim_or_release(db):
     turn = queued(db)
     [old] = queue.claim_next(db, "a")
-    queue.add_step(db, old, "draft", 1, b"kept")
+    queue.add_step(db, turn, "draft", 1, b"kept")
     leases.end(db, ["a"])
     assert queue.claim_next(db, "a") == []
     [new] = queue.claim_next(db, "b")
-    queue.add_step(db, old, "verdict", 1, b"late")
+    assert (queue.holds(db, old), queue.holds(db, new)) == (False, True)
     queue.forget_steps(db, old)
     queue.release(db, old)
     assert [step.result for step in queue.steps_of(db, turn)] == [b"kept"]
@@ -68,7 +68,7 @@ def test_a_process_that_was_taken_for_dead_can_no_longer_record_claim_or_release
 
 def test_a_turn_that_has_ended_is_not_replayed(db):
     turn = queued(db)
-    queue.add_step(db, queue.claim_next(db, "a")[0], "draft", 1, b"")
+    queue.add_step(db, turn, "draft", 1, b"")
     db.get_one(Turn, turn).finished_at = now()
     assert queue.steps_of(db, turn) == []
 
