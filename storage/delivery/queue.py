@@ -107,6 +107,12 @@ def of_chat(db: Session, external_id: int) -> Sequence[int]:
     return db.exec(query.filter_by(platform="telegram", external_id=external_id)).all()
 
 
+def move(db: Session, old_chat_id: int, new_chat_id: int) -> None:
+    """One that is running is put back, since the other chat may have one running too."""
+    theirs = update(QueuedTurn).filter_by(chat_id=old_chat_id)
+    db.exec(theirs.values(chat_id=new_chat_id, lease_id=None))
+
+
 def has_next(db: Session) -> bool:
     return run(db, _NEXT, {}).first() is not None
 

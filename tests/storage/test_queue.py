@@ -52,6 +52,17 @@ def test_an_older_turn_that_is_queued_late_waits_for_the_one_that_runs(db):
     assert queue.claim_next(db, "b") == []
 
 
+def test_a_group_merged_with_its_supergroup_runs_one_turn_at_a_time(db):
+    old, new, last = queued(db, chat=1), queued(db, chat=2), queued(db, chat=2)
+    queue.claim_next(db, "a")
+    chats.move(db, "telegram", 1, 2)
+    assert (queue.held_by(db, "a"), queue.claim_next(db, "a")) == ({Claim(old, 1)}, [])
+    queue.release(db, Claim(old, 1))
+    assert queue.claim_next(db, "a") == [Claim(new, 2)]
+    queue.release(db, Claim(new, 2))
+    assert queue.claim_next(db, "a") == [Claim(last, 1)]
+
+
 def test_a_process_that_was_taken_for_dead_can_no_longer_hold_claim_or_release(db):
     turn = queued(db)
     [old] = queue.claim_next(db, "a")
