@@ -14,6 +14,14 @@ from storage.columns import storable
 
 BUSY_SECONDS = 60
 CONNECTIONS = 6
+# Without these, the system waits for many minutes on a server that has gone without a word.
+_NOTICING_SILENCE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
 IDLE_TRANSACTION_SECONDS = 30
 _DRIVERS = {
     "sqlite": "sqlite",
@@ -40,7 +48,7 @@ def open_engine(url: URL) -> Engine:
     sqlite = url.drivername == "sqlite"
     engine = create_engine(
         url,
-        connect_args={"timeout": BUSY_SECONDS} if sqlite else {"connect_timeout": 10},
+        connect_args={"timeout": BUSY_SECONDS} if sqlite else _NOTICING_SILENCE,
         pool_size=CONNECTIONS,
         pool_pre_ping=not sqlite,
         # Parameters are people's messages, and errors end up in logs.

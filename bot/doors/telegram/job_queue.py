@@ -1,6 +1,7 @@
 """Runs scheduled jobs on PTB's job queue, which is APScheduler."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 from telegram.ext import JobQueue
 
 from bot.doors.telegram.client import App
+from storage import StorageError
+
+logger = logging.getLogger(__name__)
 
 
 class Schedule:
@@ -45,5 +49,8 @@ class Schedule:
         if not self._stopping and (run := asyncio.current_task()):
             self._runs.add(run)
             run.add_done_callback(self._runs.discard)
-            with suppress(asyncio.CancelledError):
-                await work()
+            try:
+                with suppress(asyncio.CancelledError):
+                    await work()
+            except StorageError as error:
+                logger.warning("%s is left to its next run: %s", work.__qualname__, error)
