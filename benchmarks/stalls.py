@@ -4,14 +4,15 @@
 
 Each input is as long as the limits allow. It goes through the real conversation, loop and database
 and is cut into Telegram messages, with a scripted model. A hold is the processor time that the
-loop's thread spends in one callback, so a busy machine does not lengthen it. A gap is the time
-that all threads spend between two ticks of a timer: it shows a thread that keeps the interpreter's
-lock, as `re` does, but a busy machine does lengthen it.
+loop's thread spends in one callback, or any thread in one garbage collection, so a busy machine
+does not lengthen it. A gap is the time that all threads spend between two ticks of a timer: it
+shows a thread that keeps the interpreter's lock, as `re` does, but a busy machine does lengthen it.
 """
 
 import argparse
 import asyncio
 import gc
+import shutil
 import signal
 import tempfile
 import time
@@ -102,6 +103,7 @@ class Holds:
         self.longest = self.longest_gap = 0.0
         self.places = Counter[str]()
         self._started: float | None = None
+        self._collecting_since = 0.0
         run = asyncio.Handle._run
 
         def timed(handle: asyncio.Handle) -> None:
@@ -111,6 +113,13 @@ class Holds:
             self._started = None
 
         asyncio.Handle._run = timed
+        gc.callbacks.append(self._time_collection)
+
+    def _time_collection(self, phase: str, _info: dict) -> None:
+        if phase == "start":
+            self._collecting_since = time.thread_time()
+        else:
+            self.longest = max(self.longest, time.thread_time() - self._collecting_since)
 
     async def beat(self) -> None:
         while True:
@@ -130,13 +139,17 @@ class Holds:
 
 
 async def measure(holds: Holds, only: list[str], folder: Path) -> float:
+    # Migrated once, as in the bot: each migration leaves objects for the collector to walk.
+    empty = Database(f"sqlite:///{folder}/empty.db")
+    empty.migrate()
+    empty.close()
+    gc.freeze()  # As the bot does.
     worst = 0.0
     cases = [(way, name) for name in REPEATED for way in WAYS]
     for number, (way, name) in enumerate(cases):
         if only and not any(word in f"{way} {name}" for word in only):
             continue
-        database = Database(f"sqlite:///{folder}/{number}.db")
-        database.migrate()
+        database = Database(f"sqlite:///{shutil.copy(empty.file, folder / f'{number}.db')}")
         chat = Chat(database)
         chat.model.script(verdict=verdict(), rubric={})
         await asyncio.sleep(0)
@@ -163,8 +176,6 @@ def main() -> int:
     if options.where:
         signal.signal(signal.SIGPROF, holds.sample)
         signal.setitimer(signal.ITIMER_PROF, 0.01, 0.01)
-    # Else one input would be charged with the first full collection after the imports.
-    gc.freeze()
     with tempfile.TemporaryDirectory() as folder:
         worst = asyncio.run(measure(holds, options.only, Path(folder)))
     if options.where:

@@ -13,6 +13,8 @@ _WORD = re.compile(
     r"|[$£€]?(?:\d{1,3}(?:,\d{3})+|\d{1,9})(?:\.\d{1,4})?(?:st|nd|rd|th|s\b|[%°])?|[&+=]"
 )
 _ARCHAIC = re.compile(r"\b(?:thou|thy|thee|thine|doth|hath|o.er|ere|ye)\b|\w{4}['’]d\b", re.I)
+# Paragraphs' words, if kept, would lengthen each full garbage collection, which stalls all threads.
+_LONGEST_REMEMBERED = 120
 
 # Dictionaries give these both ways.
 _TWO_WAYS = {
@@ -93,8 +95,11 @@ class Word:
         return sum(map(is_vowel, self.sounds[0]))
 
 
-@lru_cache(maxsize=1024)
 def words(line: str) -> tuple[Word, ...]:
+    return _read(line) if len(line) > _LONGEST_REMEMBERED else _remembered(line)
+
+
+def _read(line: str) -> tuple[Word, ...]:
     shouted, found, end = line.isupper(), [], 0
     for match in _WORD.finditer(line):
         key, sounds, guessed = _said(match[0], shouted)
@@ -102,6 +107,9 @@ def words(line: str) -> tuple[Word, ...]:
         found.append(Word(match[0], match.start(), key, sounds, guessed, paused))
         end = match.end()
     return tuple(found)
+
+
+_remembered = lru_cache(maxsize=1024)(_read)
 
 
 @lru_cache(maxsize=20_000)

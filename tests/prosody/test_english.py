@@ -1,6 +1,7 @@
 import pytest
 
 from prosody import Aspect, check
+from prosody.english.syllables import words
 from tests.prosody.poems import HAIKU, LIMERICK, QUATRAIN, SONNET, TOWER, VILLANELLE, marks
 
 TANKA = HAIKU + "\nI set out a second cup\nand listen to the wet street"
@@ -163,3 +164,10 @@ def test_a_bold_initial_stays_whole_inside_its_line(text, form):
 def test_own_patterns_hold_for_chinese_too():
     assert check(TOWER, "ABCB 5").passed
     assert marks(check(TOWER, "五绝 acrostic:白黄欲上").faults) == [("acrostic", 4, "更")]
+
+
+def test_the_words_of_a_line_are_remembered_and_those_of_a_paragraph_are_not():
+    line, paragraph = "The boats come home at dusk", "The boats come home at dusk. " * 100
+    assert words(line) is words(line)
+    assert words(paragraph) is not words(paragraph)
+    assert [word.key for word in words(paragraph)] == [word.key for word in words(line)] * 100
