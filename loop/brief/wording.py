@@ -109,7 +109,7 @@ def guess(
         )
         return Brief(small_talk=not asks)
     limits = _limits(task)
-    if (own := own_poem(task)) and _is_brought(own, task):
+    if not _orders_a_poem(task) and (own := own_poem(task)) and _is_brought(own, task):
         return Brief(
             intent=Intent.REVIEW, text=own, **form_fields(named_form(task.replace(own, "")) or "")
         )
@@ -145,6 +145,12 @@ def language_asked(request: str) -> str:
         for found in _IN_A_LANGUAGE.finditer(request[:_READ_FOR_A_LANGUAGE])
     )
     return next((name for name in names if len(name) > 1 and language_code(name)), "")
+
+
+def _orders_a_poem(task: str) -> bool:
+    """Then one that it quotes is a model to follow, unless an opinion of that is asked."""
+    order = _commission(task).partition("\n")[0]
+    return bool(order and not OPINION.search(task) and requested(order))
 
 
 def _is_brought(own: str, task: str) -> bool:

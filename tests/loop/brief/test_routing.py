@@ -2,10 +2,11 @@ import pytest
 
 from loop import Loop
 from loop.brief import routing
+from loop.brief.wording import guess
 from loop.checks.kinds import Count
 from loop.rubric.model import PLAIN, form_of, is_plain
 from tests.fakes.scripted import ScriptedModel
-from tests.loop.samples import CI_REQUEST, NOTE_REQUEST, flat_rubric
+from tests.loop.samples import CI_REQUEST, HAIKU, JUEJU, NOTE_REQUEST, flat_rubric
 
 MINE = flat_rubric(60, 40, name="mine")
 
@@ -123,3 +124,17 @@ def test_a_follow_up_about_length_lifts_the_old_limit():
 )
 def test_a_limit_on_any_command_is_a_check_with_no_model_call(request_text, most):
     assert [check.max for check in route(request_text).rubric.checks] == ([most] if most else [])
+
+
+@pytest.mark.parametrize(
+    ("message", "intent"),
+    [
+        (f"仿照这首写一首七绝。\n{JUEJU}", "write"),
+        (f"{JUEJU}\n照这个写一首七律", "write"),
+        (f"Write a haiku like this\n{HAIKU}", "write"),
+        (f"七绝·写怀\n{JUEJU}", "review"),
+        (f"试着写一首七绝，帮我看看\n{JUEJU}", "review"),
+    ],
+)
+def test_a_poem_beside_an_order_for_one_is_a_model_to_follow(message, intent):
+    assert guess(message, None, None, ()).intent == intent
