@@ -53,4 +53,4 @@ class Schedule:
                 with suppress(asyncio.CancelledError):
                     await work()
             except StorageError as error:
-                logger.warning("%s is left to its next run: %s", work.__qualname__, error)
+                logger.warning("A scheduled job is left to its next run: %s", error)
