@@ -14,11 +14,6 @@ def holds_anything(db: Session, chat_id: int) -> bool:
     return any(db.exec(select(owner).where(owner == chat_id).limit(1)).first() for owner in owners)
 
 
-def turn_ids(db: Session, platform: str, external_id: int) -> set[int]:
-    of_chat = select(Turn.id).join(Chat).filter_by(platform=platform, external_id=external_id)
-    return set(db.exec(of_chat))
-
-
 def erase_chat(db: Session, chat_id: int) -> None:
     db.exec(delete(Chat).filter_by(id=chat_id))
 

@@ -110,7 +110,7 @@ class Channel(Protocol):
 class Turns(Protocol):
     """Runs stored turns by `Conversation.run_turn`: one at a time in each address, in order."""
 
-    async def submit(self, address: Address, turn_id: int) -> None:
+    async def submit(self, turn_id: int) -> None:
         """Queue a turn. Safe to repeat."""
         ...
 

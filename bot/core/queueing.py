@@ -46,7 +46,7 @@ async def queue_turn(visit: Visit, order: Order) -> None:
         await services.channel.show(
             address, keys.turn_key(turn_id), card, urgency=Urgency.PROGRESS, reply_to=turn.reply_to
         )
-    await services.turns.submit(address, turn_id)
+    await services.turns.submit(turn_id)
 
 
 def _store(db: Session, visit: Visit, order: Order) -> int:

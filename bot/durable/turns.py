@@ -10,7 +10,6 @@ from sqlmodel import Session
 
 from bot.core.conversation import Conversation
 from bot.core.journal import Journal, LostTurnError
-from bot.core.ports import Address
 from bot.durable.lease import Lease
 from bot.durable.lifetime import Spawn
 from bot.durable.steps import Steps, until_database_is_back
@@ -55,7 +54,7 @@ class DurableTurns:
                 await asyncio.wait(self._running.values(), timeout=_GRACE_SECONDS)
             await _stop(self._running.values())
 
-    async def submit(self, address: Address, turn_id: int) -> None:
+    async def submit(self, turn_id: int) -> None:
         await self._change(partial(queue.add, turn_id=turn_id))
 
     async def cancel(self, *turn_ids: int) -> None:

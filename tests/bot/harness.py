@@ -99,7 +99,7 @@ class Harness:
             self.cards[address, key] = Shown(address, key, card, urgency, reply_to)
             self.shown.append(self.cards[address, key])
 
-    async def submit(self, address, turn_id):
+    async def submit(self, turn_id):
         if turn_id not in self.queue:
             self.queue.append(turn_id)
 

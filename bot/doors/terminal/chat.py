@@ -29,7 +29,7 @@ class _Queue:
     def __init__(self) -> None:
         self.waiting: deque[int] = deque()
 
-    async def submit(self, address: Address, turn_id: int) -> None:
+    async def submit(self, turn_id: int) -> None:
         if turn_id not in self.waiting:
             self.waiting.append(turn_id)
 

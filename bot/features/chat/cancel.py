@@ -40,7 +40,7 @@ def _stop_transcribing(visit: Visit) -> bool:
 
 
 async def _stop(visit: Visit, chosen: Turn | None) -> bool:
-    # The outcome is stored first: a cancelled workflow takes no further step.
+    # The outcome is stored first: a cancelled turn takes no further step.
     turn_id = await visit.once(lambda db: _cancel(db, visit, chosen))
     if turn_id is None:
         return False

@@ -35,7 +35,7 @@ async def stalled_run(durable):
 
 async def take_over(durable):
     await durable.database.transact(lambda db: db.exec(update(QueuedTurn).values(lease_id=None)))
-    await durable.turns.submit(None, 1)
+    await durable.turns.submit(1)
 
 
 async def test_a_late_start_neither_runs_the_turn_twice_nor_counts_its_calls_twice(durable):
