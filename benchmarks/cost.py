@@ -9,7 +9,6 @@ import sys
 import tempfile
 from contextlib import ExitStack
 from statistics import median
-from unittest.mock import patch
 
 import psutil
 
@@ -45,8 +44,7 @@ def main(other_python: str) -> None:
         for name, python in (("this", sys.executable), ("other", other_python)):
             api = enter(BotAPI())
             model = enter(ModelServer(writer=echo, verdict=verdict(), brief=brief("chat")))
-            with patch.object(sys, "executable", python):
-                bot = enter(Redraft(api, model, enter(tempfile.TemporaryDirectory())))
+            bot = enter(Redraft(api, model, enter(tempfile.TemporaryDirectory()), python=python))
             bots[name] = psutil.Process(bot.child.pid), [api.private() for _ in range(CHATS)]
             batch(*bots[name], 0)  # It loads what is loaded on first use.
         runs = [[batch(*bot, number) for bot in bots.values()] for number in range(1, BATCHES + 1)]

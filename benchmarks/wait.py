@@ -10,7 +10,6 @@ import tempfile
 import time
 from contextlib import ExitStack
 from statistics import median
-from unittest.mock import patch
 
 from tests.fakes.bot_api import BotAPI
 from tests.fakes.model_server import ModelServer
@@ -30,10 +29,8 @@ def main(other_python: str) -> None:
         bots = {}
         for name, python in (("this", sys.executable), ("other", other_python)):
             api, model = stack.enter_context(BotAPI()), stack.enter_context(ModelServer())
-            with patch.object(sys, "executable", python):
-                stack.enter_context(
-                    Redraft(api, model, stack.enter_context(tempfile.TemporaryDirectory()))
-                )
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            stack.enter_context(Redraft(api, model, folder, python=python))
             bots[name] = api, model
         for case, (request, (reply, reading)) in enumerate(CASES.items(), 1):
             waits: dict[str, list[float]] = {name: [] for name in bots}

@@ -67,6 +67,11 @@ class Database:
         return Path(self.url.database or "") if self.url.drivername == "sqlite" else None
 
     @property
+    def look_seconds(self) -> float:
+        """How often to look for what was written unannounced. Only PostgreSQL has workers."""
+        return 5 if self.file else 0.1
+
+    @property
     def place(self) -> str:
         """Names the database to its operator, without the password."""
         return str(self.file or f"{self.url.host or 'localhost'}/{self.url.database}")

@@ -25,8 +25,6 @@ Change = Callable[[Session], None]
 # A turn that takes its process down with it must not do so for ever.
 _MOST_STARTS = 30
 _GRACE_SECONDS = 3
-# Only PostgreSQL has other processes to look out for.
-_LOOK_SECONDS = {"postgresql": 0.1, "sqlite": 5}
 _WORKERS_NOTICE_SECONDS = 1
 
 
@@ -94,7 +92,7 @@ class DurableTurns:
     async def _keep_looking(self) -> None:
         while True:
             await until_database_is_back(self._look)
-            await asyncio.sleep(_LOOK_SECONDS[self._database.engine.dialect.name])
+            await asyncio.sleep(self._database.look_seconds)
 
     async def _look(self) -> None:
         """Run just the turns that the queue says are ours, and claim those that nobody has."""

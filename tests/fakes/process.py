@@ -25,9 +25,9 @@ _INHERITED = ("PATH", "LANG", "LD_LIBRARY_PATH", "TMPDIR", "SYSTEMROOT")
 
 
 class Redraft:
-    def __init__(self, api, model, folder, command="run", **settings):
+    def __init__(self, api, model, folder, command="run", *, python=sys.executable, **settings):
         """`settings` are environment variables; None leaves one out."""
-        self.folder, self.command = Path(folder), command
+        self.folder, self.command, self._python = Path(folder), command, python
         self.settings = model.env | {
             "TELEGRAM_BOT_TOKEN": TOKEN,
             "REDRAFT_TELEGRAM_API_URL": api.url,
@@ -71,7 +71,7 @@ class Redraft:
         return self
 
     def _spawn(self, env, output):
-        command = [sys.executable, "-m", "bot.cli", self.command]
+        command = [self._python, "-m", "bot.cli", self.command]
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
         return subprocess.Popen(command, cwd=self.folder, env=env, **streams)
 

@@ -19,8 +19,6 @@ from storage.delivery.outbox import Rank
 
 logger = logging.getLogger(__name__)
 
-# Only workers write to the outbox unannounced, and only PostgreSQL has workers.
-_LOOK_SECONDS = {"postgresql": 0.1, "sqlite": 5}
 _SPARE_LOOK_SECONDS = 0.1
 
 
@@ -125,7 +123,7 @@ class Dispatcher:
                 if chat_id not in busy and chat_id not in self._sending:
                     self.announce(chat_id, rank)
             self._forget_quiet_chats()
-            await asyncio.sleep(_LOOK_SECONDS[self._database.engine.dialect.name])
+            await asyncio.sleep(self._database.look_seconds)
 
     def _forget_quiet_chats(self) -> None:
         long_ago = monotonic() - LONGEST_BACKOFF_SECONDS
