@@ -154,9 +154,8 @@ class Conversation:
             return _Known(chat, access_in(db, self.services, contact))
 
         known = await database.read(read)
-        if (
-            chat := known.chat
-        ) and chat.blocked:  # It is heard from, so it has let the bot back in.
+        chat = known.chat
+        if chat and chat.blocked:  # It is heard from, so it has let the bot back in.
             await database.transact(lambda db: chats.change(db, chat.id, blocked=False))
         return known
 

@@ -46,7 +46,7 @@ class _WaitError(Exception):
     """Leaves the step's work, so that the wait holds no slot and is not on the turn's clock."""
 
 
-class Patience:
+class OutageWait:
     """One turn's. Its `models` work only inside its `steps`."""
 
     def __init__(

@@ -13,7 +13,7 @@ from bot.catalogue import Words
 from bot.core import budget, keys
 from bot.core.ending import address_of, show_ending
 from bot.core.journal import Journal
-from bot.core.outages import Patience
+from bot.core.outages import OutageWait
 from bot.core.owner_alerts import tell_of_outage
 from bot.core.ports import Address, Urgency
 from bot.core.progress import PACES, StatusCard
@@ -56,8 +56,8 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
         step = journal.flushing(step)
         if services.outages and start.address.platform == "telegram":
             tell = partial(tell_of_outage, services)
-            patience = Patience(services.outages, tell, status.on_waiting)
-            loop, step = patience.models(loop), patience.steps(step)
+            wait = OutageWait(services.outages, tell, status.on_waiting)
+            loop, step = wait.models(loop), wait.steps(step)
         work = Run(
             loop,
             partial(_on_event, journal, status),

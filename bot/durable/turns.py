@@ -137,22 +137,28 @@ async def _see_through(conversation: Conversation, claim: Claim) -> bool:
     if claim.starts > _MOST_STARTS:
         logger.error("The turn has been started %d times, and is given up", _MOST_STARTS)
         return False
-    database = conversation.services.database
     try:
-        read = partial(database.read, partial(queue.steps_of, turn_id=claim.turn_id))
-        if claim.starts > 1 and (recorded := await until_database_is_back(read)):
-            try:
-                await _run(conversation, claim, recorded)
-            except Exception as cause:
-                name = type(cause).__name__
-                logger.warning("The turn cannot be replayed (%s); starting again", name)
-                forget = partial(database.transact, partial(queue.forget_steps, claim=claim))
-                await until_database_is_back(forget)
-            else:
-                return True
-        await _run(conversation, claim, ())
+        if not (claim.starts > 1 and await _replay(conversation, claim)):
+            await _run(conversation, claim, ())
     except Exception:
         logger.exception("The turn broke")
+        return False
+    return True
+
+
+async def _replay(conversation: Conversation, claim: Claim) -> bool:
+    """False if no step is on record, or those that are no longer fit."""
+    database = conversation.services.database
+    read = partial(database.read, partial(queue.steps_of, turn_id=claim.turn_id))
+    recorded = await until_database_is_back(read)
+    if not recorded:
+        return False
+    try:
+        await _run(conversation, claim, recorded)
+    except Exception as cause:
+        logger.warning("The turn cannot be replayed (%s); starting again", type(cause).__name__)
+        forget = partial(database.transact, partial(queue.forget_steps, claim=claim))
+        await until_database_is_back(forget)
         return False
     return True
 

@@ -71,10 +71,10 @@ _NEXT = (
     .order_by(_ID)
 )
 _NEXT_LOCKED = _NEXT.with_for_update(skip_locked=True)
-_THE_TURN = col(QueuedTurn.turn_id) == bindparam("turn")
-_THE_CLAIM = _THE_TURN & (col(QueuedTurn.starts) == bindparam("start"))
+_THE_TURN = bindparam("turn") == _ID
+_THE_CLAIM = _THE_TURN & (bindparam("start") == _STARTS)
 _CLAIM = update(QueuedTurn).where(_THE_TURN).values(lease_id=bindparam("lease"), starts=_STARTS + 1)
-_HELD = select(_ID, _STARTS).where(col(QueuedTurn.lease_id) == bindparam("lease"))
+_HELD = select(_ID, _STARTS).where(bindparam("lease") == _LEASE)
 _STILL_HELD = select(_ID).where(_THE_CLAIM).with_for_update(read=True, key_share=True)
 _REMOVE = delete(QueuedTurn).where(_THE_TURN)
 _RELEASE = delete(QueuedTurn).where(_THE_CLAIM)

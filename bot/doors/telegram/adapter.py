@@ -90,10 +90,8 @@ class Adapter:
             text=own_words(me, messages),
             message_id=message.message_id,
         )
-        services = self._conversation.services
-        if update_fields.bring_a_file(messages) and Access.ALLOWED not in await access_of(
-            services, incoming
-        ):
+        services, would_download = self._conversation.services, update_fields.bring_a_file(messages)
+        if would_download and Access.ALLOWED not in await access_of(services, incoming):
             return incoming  # Nothing is downloaded for a stranger.
         try:
             incoming = incoming.model_copy(update={"quoted": await self._quoted(message)})
