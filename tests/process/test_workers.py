@@ -2,6 +2,7 @@ import signal
 
 import pytest
 
+from tests.fakes.process import QUICK_PACE
 from tests.fakes.scripted import Gate, verdict
 from tests.process.watching import answers, echo
 
@@ -16,14 +17,17 @@ def test_a_silent_workers_turns_are_taken_over_and_it_adds_no_answer_when_it_wak
 ):
     gate = Gate(verdict())
     own.model.script(verdict=gate)
-    receiver = own.process(DATABASE_URL=database_url).start()
+    seldom = QUICK_PACE | {"storage.database.Database.look_seconds": 1}
+    receiver = own.process(DATABASE_URL=database_url, constants=seldom)
     first, second = (
         own.process(
             "worker", DATABASE_URL=database_url, TELEGRAM_BOT_TOKEN=None, OPENAI_API_KEY=key
         )
         for key in ("sk-first", "sk-second")
     )
+    # So the receiver knows of the worker, and does not fill its slots with every turn.
     first.start()
+    receiver.start()
 
     chats = []
     while not any("sk-first" in each.headers["authorization"] for each in own.model.requests):
