@@ -19,16 +19,13 @@ from typing import Any
 import prosody
 from benchmarks.ifeval import MAPPING
 from loop import EmbeddedModel, Loop, Message, OpenAIModel, Prompts
-from loop.brief.model import Brief, Intent
-from loop.brief.reader import read_brief
-from loop.brief.routing import Situation, follow
 from loop.checks import run_checks, scope_of, stated
 from loop.checks.kinds import Check, Language
 from loop.direct import turn_of
-from loop.piece.lines import lines_of
-from loop.piece.model import Offer, Piece, Version
+from loop.plan.brief import read_brief
+from loop.plan.routing import Situation, follow
+from loop.records import Brief, Intent, Offer, Piece, Status, Verdict, Version, lines_of
 from loop.rubric.model import PLAIN, Origin, Rubric, form_of, limits_of
-from loop.verdict import Status, Verdict
 
 INTENTS = {"edit": {"revise", "restore"}, "workshop": {"review"}}
 Row = dict[str, Any]

@@ -15,8 +15,8 @@ from benchmarks.by_file import loop_for
 from bot.features.grading.corrections import read_correction
 from bot.features.grading.marks import Mark, Paper
 from loop import BadInputError, Loop, ModelError, Rubric, read_rubric
-from loop.brief.prosecutor import amend
 from loop.calls import Calls, run_plainly
+from loop.plan.prosecutor import amend
 from loop.rubric import score
 from tests.fakes.scripted import ScriptedModel, verdict
 

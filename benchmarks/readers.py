@@ -16,7 +16,7 @@ import docx
 import openpyxl
 
 from loop.rubric.parse import find_rubric, read_rubric
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import read_rubric_file, read_table, read_text
 from redraft.documents.excel import read_workbook
 from redraft.documents.file_types import Kind

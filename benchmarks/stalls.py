@@ -21,7 +21,7 @@ from collections import Counter
 from pathlib import Path
 
 from bot.doors.telegram.card_messages import contents
-from loop.limits import MAX_REQUEST_CHARACTERS, MAX_TEXT_CHARACTERS
+from loop.types import MAX_REQUEST_CHARACTERS, MAX_TEXT_CHARACTERS
 from storage import Database
 from tests.bot.harness import Harness
 from tests.fakes.scripted import verdict

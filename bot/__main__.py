@@ -5,7 +5,7 @@ import sys
 from bot.cli import main
 from bot.cli.console import explaining, tell
 from bot.settings import load_settings
-from loop.values import Notice
+from loop.types import Notice
 
 
 def _command() -> str:

@@ -26,7 +26,7 @@ from bot.features.admin.housekeeping import back_up, purge
 from bot.features.daily.sending import send_dailies
 from bot.features.feedback.audit import audit
 from bot.settings import Settings
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import Database
 from storage.delivery import dbos_records
 from storage.engine import parse_url

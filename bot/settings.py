@@ -22,9 +22,8 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from loop.limits import MAX_ROUNDS
 from loop.model import OPENAI_URL, same_origin
-from loop.values import BadInputError
+from loop.types import MAX_ROUNDS, BadInputError
 
 ENV_FILE = Path(".env")
 

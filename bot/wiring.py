@@ -12,7 +12,7 @@ from bot.catalogue import Words
 from bot.settings import Endpoint, Settings, variable
 from loop import EmbeddedModel, Loop, OpenAIModel, OpenAITranscriber, Prompts
 from loop.model import Failure, Model, Transcriber, abilities_of
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 if TYPE_CHECKING:
     from bot.core.conversation import Conversation

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evaluation.labels import OPPOSITES, folded, is_named_in, is_number
 from evaluation.sheet import Sheet
 from evaluation.task import Task
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 MAX_LABELS = 100
 _LONGEST_SCALE = 11

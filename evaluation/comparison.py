@@ -9,7 +9,7 @@ from evaluation.folder import Report
 from evaluation.manifest import Setting
 from evaluation.results import Mark, Result
 from evaluation.statistics import Coefficient, Rate, mean, paired_difference, rate_of, sign_test
-from loop.values import BadInputError, Frozen
+from loop.types import BadInputError, Frozen
 
 SIGNIFICANT = 0.05
 _YARDSTICK = {

@@ -16,7 +16,7 @@ from evaluation.results import R, Result, Totals, Trouble
 from loop import Loop
 from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError, Frozen, Notice
+from loop.types import BadInputError, Frozen, Notice
 
 REPORT = "evaluation_report"
 HELD_OUT = "held-out"

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.values import Frozen, Notice
+from loop.types import Frozen, Notice
 
 Kind = Literal["labelled", "generation", "verdicts", "pairs", "scores"]
 Setting = bool | int | float | str | None

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Protocol, TypeVar
 
 from loop.model import Failure, FailureKind, Usage
-from loop.values import Fault, Frozen, Notice
+from loop.types import Fault, Frozen, Notice
 
 _EXAMPLES = 3
 _KINDS_SHOWN = 5

@@ -10,7 +10,6 @@ from pydantic import AliasChoices, BaseModel, Field, TypeAdapter, ValidationErro
 
 from evaluation.sheet import parsed
 from loop import Prompts
-from loop.limits import MAX_FILE_BYTES
 from loop.rubric import (
     BUILT_IN_NAMES,
     Criterion,
@@ -22,7 +21,7 @@ from loop.rubric import (
     validated,
 )
 from loop.rubric.parse import Unsure, read_rubric
-from loop.values import BadInputError
+from loop.types import MAX_FILE_BYTES, BadInputError
 from redraft.documents import read_rubric_file
 
 _NAME_OR_PATH = re.compile(r"[\w./\\~-]+", re.ASCII)

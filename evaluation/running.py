@@ -8,15 +8,7 @@ from dataclasses import dataclass, replace
 from evaluation.folder import Folder, Report
 from evaluation.results import R, Trial, fix_first
 from loop import Loop
-from loop.model import (
-    Completion,
-    Failure,
-    FailureKind,
-    Model,
-    ModelError,
-    Request,
-    WrappedModel,
-)
+from loop.model import Completion, Failure, FailureKind, Model, ModelError, Request, WrappedModel
 
 _HOPELESS = {FailureKind.KEY, FailureKind.QUOTA, FailureKind.REGION, FailureKind.NO_SUCH_MODEL}
 _MOST_FAILURES_IN_A_ROW = 8

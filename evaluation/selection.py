@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 from evaluation.results import Mark, R, Totals, Trial, Trouble
 from evaluation.statistics import Coefficient, Rate, rate_of
-from loop.values import Fault, Frozen
+from loop.types import Fault, Frozen
 
 
 @dataclass(frozen=True)

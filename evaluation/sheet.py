@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from loop.values import BadInputError, Notice, Values
+from loop.types import BadInputError, Notice, Values
 from redraft.documents import Table, read_table
 
 _NAMES = {

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
-from loop.values import Frozen
-from loop.verdict import Verdict
+from loop.records import Verdict
+from loop.types import Frozen
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from evaluation.sheet import Record, Sheet, holds
 from loop.prompting import fence
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([\w -]+?)\s*\}\}|\{([\w -]+)\}")
 _THE_INPUT = {"text", "input", "request"}

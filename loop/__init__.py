@@ -9,19 +9,30 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from loop.api import Loop
-    from loop.events import Called, Drafting, Evaluated, Judging, Repairing, RubricFrozen
     from loop.model.base import Message, ModelError
     from loop.model.embedded import EmbeddedModel
     from loop.model.remote import OpenAIModel
     from loop.model.transcription import OpenAITranscriber
-    from loop.outcome import Grade, Injection, Outcome, Round
     from loop.prompting import Prompts
+    from loop.records import (
+        Called,
+        Drafting,
+        Evaluated,
+        Grade,
+        Injection,
+        Judging,
+        Outcome,
+        Repairing,
+        Round,
+        RubricFrozen,
+        Status,
+        Verdict,
+    )
     from loop.rubric import built_in
     from loop.rubric.model import Criterion, Rubric
     from loop.rubric.parse import Unsure, read_rubric
-    from loop.values import BadInputError
-    from loop.verdict import Status, Verdict
-    from loop.writer.tools import Tool, ToolResult
+    from loop.tools import Tool, ToolResult
+    from loop.types import BadInputError
 
 __all__ = [
     "BadInputError",
@@ -55,7 +66,7 @@ __all__ = [
 
 # Cheapest first: the search stops at the first that has the name.
 _HOMES = (
-    "values model rubric verdict outcome events prompting writer.tools rubric.parse api "
+    "types model rubric records prompting tools rubric.parse api "
     "model.embedded model.remote model.transcription"
 )
 

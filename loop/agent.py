@@ -5,19 +5,17 @@ Every round is kept. `best_round` picks the one that `write` revises and that th
 
 from functools import partial
 
-from loop.brief.model import Intent
-from loop.brief.routing import Situation
 from loop.judge.choosing import compared
 from loop.judge.review import review
 from loop.model.base import Failure
-from loop.options import Effort
-from loop.outcome import Limit, Round
-from loop.piece import answers
+from loop.plan.routing import Situation
+from loop.records import Intent, Limit, Round
 from loop.turn import Turn
-from loop.values import BadInputError
-from loop.writer.drafting import write
-from loop.writer.first_drafts import first_drafts
-from loop.writer.revising import needs_revision
+from loop.types import BadInputError, Effort
+from loop.write import from_the_piece as answers
+from loop.write.drafting import write
+from loop.write.first_drafts import first_drafts
+from loop.write.revising import needs_revision
 
 
 async def redraft(turn: Turn, to_read: Situation | None = None) -> Limit | Failure | None:

@@ -5,29 +5,35 @@ from collections.abc import Coroutine, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from loop.agent import redraft
-from loop.brief.model import Brief
-from loop.brief.prosecutor import start_prosecutor
-from loop.brief.routing import Situation, follow, for_request
 from loop.calls import Calls, StepRunner, run_plainly
 from loop.checks.kinds import Count
-from loop.events import OnEvent
 from loop.judge.findings import inspect
 from loop.judge.judging import judge
 from loop.judge.review import judge_the_least_faulty
-from loop.limits import check_request, check_text
 from loop.model.base import Failure, Image, Message, ModelError
 from loop.model.history import read_history
 from loop.options import Options
-from loop.outcome import Grade, Injection, Outcome, Round, Understood
 from loop.photos import with_photos
-from loop.piece.model import Piece
+from loop.plan.prosecutor import start_prosecutor
+from loop.plan.routing import Situation, follow, for_request
 from loop.preview import OnText
+from loop.records import (
+    Anchor,
+    Brief,
+    Grade,
+    Injection,
+    OnEvent,
+    Outcome,
+    Piece,
+    Round,
+    Status,
+    Understood,
+)
 from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
 from loop.turn import Prosecution, Turn, conclude, outcome
-from loop.values import BadInputError
-from loop.verdict import Anchor, Status
+from loop.types import BadInputError, check_request, check_text
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,14 @@ from typing import Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from loop.events import Called, Event, OnEvent
 from loop.lockstep import Lane, Lockstep
 from loop.model.base import Completion, Failure, FailureKind, Model, ModelError, Request, Usage
 from loop.model.fitting import fitted
 from loop.model.replies import read_json
 from loop.model.sequence import tokens_in
 from loop.options import Options
-from loop.outcome import Call, Purpose
 from loop.preview import OnText, Preview
+from loop.records import Call, Called, Event, OnEvent, Purpose
 
 T = TypeVar("T")
 Reply = TypeVar("Reply", bound=BaseModel)

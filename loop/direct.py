@@ -8,17 +8,16 @@ from dataclasses import replace
 
 from loop.agent import redraft
 from loop.api import Loop
-from loop.brief.routing import Situation, history_without, route, without_rubric
 from loop.calls import Calls, run_plainly
 from loop.judge.findings import findings_of, inspect
 from loop.judge.judging import MAX_CALLS as MAX_JUDGE_CALLS
 from loop.judge.judging import judge
 from loop.model import Failure, Message, ModelError, Request
 from loop.options import freeze
-from loop.outcome import Grade, Injection, Outcome, Round
+from loop.plan.routing import Situation, history_without, route, without_rubric
+from loop.records import Grade, Injection, Outcome, Round, Status
 from loop.rubric import Rubric
 from loop.turn import Prosecution, Turn
-from loop.verdict import Status
 
 __all__ = ["MAX_JUDGE_CALLS", "Turn", "ask_bare", "rate_again", "rate_text", "redraft", "turn_of"]
 

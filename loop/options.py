@@ -3,31 +3,20 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from decimal import Decimal
-from enum import StrEnum
 from functools import cache
 
-from loop.limits import check_rounds
 from loop.model.base import Model
 from loop.prompting import Prompts
 from loop.rubric.model import ALL_B_PERCENT, ASKED, Criterion, Dimension, Rubric, is_gated
 from loop.rubric.scoring import HUNDRED, two_places
-from loop.values import BadInputError
-from loop.writer.tools import Tool
+from loop.tools import Tool
+from loop.types import BadInputError, Effort, check_rounds
 
 _Answer = str | bool | None
 Evaluator = Callable[[str], _Answer | Awaitable[_Answer]]
 """Takes a draft. None or True lets it pass; False, or a text that says what is wrong, does not."""
 
 DEFAULT_PASS_PERCENT = 80
-
-
-class Effort(StrEnum):
-    QUICK = "quick"
-    """Revises until the mark is met."""
-    CAREFUL = "careful"
-    """Revises any C or D too."""
-    BEST = "best"
-    """Writes three drafts at once, and revises the winner unless it is all A."""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from loop.checks import scope_of, stated
 from loop.checks.kinds import Check
 from loop.rubric.built_ins import BUILT_IN_NAMES, PROMPTS_FOLDER, find_built_in
 from loop.rubric.model import Rubric
-from loop.values import BadInputError, Fault
+from loop.types import BadInputError, Fault
 
 _SUFFIXES = {".md", ".toml", ".json", ".yaml"}
 _TAG_LIKE = re.compile(r"<\s*/?\s*[A-Za-z]|＜")

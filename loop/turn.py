@@ -6,16 +6,25 @@ from enum import StrEnum
 from functools import partial
 from typing import TypeVar
 
-from loop.brief.model import Brief, Intent
 from loop.calls import Calls
-from loop.events import Evaluated
 from loop.model.base import Failure, FailureKind, Message, ModelError
-from loop.options import Effort, Options
-from loop.outcome import Injection, Limit, Outcome, Round, best_round
-from loop.piece.model import Piece
-from loop.piece.versions import piece_after
+from loop.options import Options
+from loop.records import (
+    Anchor,
+    Brief,
+    Evaluated,
+    Injection,
+    Intent,
+    Limit,
+    Outcome,
+    Piece,
+    Round,
+    Status,
+    best_round,
+    piece_after,
+)
 from loop.rubric.model import Rubric
-from loop.verdict import Anchor, Status
+from loop.types import Effort
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import DatabaseError, OperationalError
 from sqlmodel import Session
 
-from loop.values import Notice
+from loop.types import Notice
 from storage.engine import CONNECTIONS, open_engine, parse_url
 
 T = TypeVar("T")

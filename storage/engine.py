@@ -9,7 +9,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage.columns import storable
 
 BUSY_SECONDS = 60

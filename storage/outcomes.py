@@ -7,11 +7,9 @@ from typing import NamedTuple
 from sqlalchemy import bindparam
 from sqlmodel import Session, col, delete, select, update
 
-from loop.brief.model import Brief
 from loop.model import Usage
-from loop.outcome import Call, Outcome, Round
+from loop.records import Brief, Call, Outcome, Round, Status
 from loop.rubric import Rubric
-from loop.verdict import Status
 from storage.columns import Id, now
 from storage.statements import run, upsert
 from storage.tables import StoredCall, StoredRound, Turn, TurnState

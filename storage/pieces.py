@@ -3,7 +3,7 @@
 from sqlalchemy import Index
 from sqlmodel import Session, SQLModel, col, select
 
-from loop.piece.model import Offer, Piece, Version
+from loop.records import Offer, Piece, Version
 from storage import chats
 from storage.columns import Id, Value, column, owner
 from storage.tables import Turn

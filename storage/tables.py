@@ -22,12 +22,10 @@ from sqlalchemy import (
 )
 from sqlmodel import Field, SQLModel
 
-from loop.brief.model import Brief
 from loop.model import Failure, Image
-from loop.outcome import Limit, Round
+from loop.records import Brief, Limit, Round, Status
 from loop.rubric import Rubric
-from loop.values import Notice
-from loop.verdict import Status
+from loop.types import Notice
 from storage.columns import AnyText, Id, UtcTime, Value, column, created, owner, serial
 
 # Ids stand in buttons, so that of an erased row must not come back.

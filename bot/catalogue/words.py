@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from loop.checks import Check
     from loop.model import Failure
-    from loop.values import Fault, Notice
+    from loop.types import Fault, Notice
 
 LANGUAGES = ("en", "zh")
 

@@ -8,7 +8,7 @@ from bot.cli.arguments import RUBRIC_HELP, AsJson
 from bot.cli.console import Exit
 
 if TYPE_CHECKING:
-    from loop.outcome import Outcome
+    from loop.records import Outcome
     from loop.rubric import Rubric
     from loop.rubric.parse import Unsure
 
@@ -32,8 +32,8 @@ def ask(
     from bot.cli.inputs import rubric_of
     from bot.features.export.json_shapes import outcome_json
     from loop.checks import language_of
-    from loop.limits import check_request, check_rounds
-    from loop.verdict import Status
+    from loop.records import Status
+    from loop.types import check_request, check_rounds
 
     # Bad input is refused before a model is loaded, which can take minutes.
     request = _request(text)
@@ -70,7 +70,7 @@ async def _answer(
     from bot.core.progress import PACES, StatusCard
     from bot.doors.terminal.screen import ProgressLine
     from bot.wiring import build_loop
-    from loop.outcome import Call
+    from loop.records import Call
     from loop.rubric import with_warnings
     from loop.rubric.parse import Unsure
 

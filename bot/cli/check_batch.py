@@ -9,7 +9,7 @@ from bot.cli.inputs import bytes_of, name_of
 from bot.features.verse.check_json import Json, result_json
 from bot.features.verse.scansion import check_size, faults_of
 from loop.checks import Form, parse_checks, run_checks
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import read_text
 
 _NO_FORM = prosody.Report(None)

@@ -26,7 +26,7 @@ _Correction = Annotated[str, typer.Option(metavar="TEXT", help=_CORRECT_HELP)]
 def run() -> None:
     """Run the Telegram bot."""
     from bot.cli.console import start
-    from loop.values import BadInputError
+    from loop.types import BadInputError
 
     settings = start(service=True)
     if settings.telegram_bot_token is None:
@@ -49,7 +49,7 @@ def chat() -> None:
     """Talk to the bot in this terminal, with the same commands."""
     from bot.cli.console import local_words, start, tell
     from bot.doors.terminal import chat as terminal
-    from loop.values import Notice
+    from loop.types import Notice
 
     def tell_what_the_chat_does_not(notice: Notice) -> None:
         if notice.code != "small_judge":
@@ -164,7 +164,7 @@ def check(
     from bot.cli.inputs import STDIN, text_of
     from bot.features.verse.check_json import report_json
     from bot.features.verse.scansion import check_size, faults_of, scansion_card
-    from loop.values import BadInputError
+    from loop.types import BadInputError
 
     words = local_words()
     if batch is not None:

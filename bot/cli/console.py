@@ -13,7 +13,7 @@ from bot.catalogue import Words, words_for
 if TYPE_CHECKING:
     from bot.core.cards import Card
     from bot.settings import Settings
-    from loop.values import Notice
+    from loop.types import Notice
 
 
 def local_words() -> Words:
@@ -77,7 +77,7 @@ def explaining() -> Iterator[None]:
 def explain(error: Exception) -> tuple[str, Exit] | None:
     """None for an error that is our own fault."""
     from loop.model import ModelError
-    from loop.values import BadInputError, Notice
+    from loop.types import BadInputError, Notice
 
     if isinstance(error, ModelError):
         return local_words().failure(error.failure), Exit.SERVICE_FAILED

@@ -19,8 +19,8 @@ from bot.settings import ENV_FILE, Settings, env_encoding, variable
 from loop import Loop
 from loop.model import Failure, FailureKind, Message, Model, ModelError, Request, abilities_of
 from loop.options import freeze
+from loop.records import Status
 from loop.rubric import PLAIN
-from loop.verdict import Status
 
 
 class _Doctor:

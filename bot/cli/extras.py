@@ -4,7 +4,7 @@ import shlex
 import sys
 from importlib.util import find_spec
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 
 def require(extra: str, module: str) -> None:

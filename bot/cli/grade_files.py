@@ -30,11 +30,10 @@ from bot.wiring import build_loop
 from loop import Loop
 from loop.calls import run_plainly
 from loop.checks import language_of
-from loop.limits import check_request
 from loop.model import Usage
+from loop.records import Status
 from loop.rubric import Rubric
-from loop.values import BadInputError, Notice
-from loop.verdict import Status
+from loop.types import BadInputError, Notice, check_request
 
 # Few enough for a provider's lowest rate limit.
 _AT_ONCE = 4

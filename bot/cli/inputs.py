@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.cli.console import tell
-from loop.limits import MAX_FILE_BYTES
-from loop.values import BadInputError
+from loop.types import MAX_FILE_BYTES, BadInputError
 from redraft.documents import read_document, read_rubric_file
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from bot.cli.inputs import STDIN, bytes_of, name_of
 from bot.doors.terminal.screen import printable
 from bot.features.grading.intake import check_hand_in
 from loop.rubric import Metadata
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import HandIn, hand_ins, hand_ins_at
 
 

@@ -1,11 +1,11 @@
 """Settles a command's rubric: by a model where code could not, or where the user corrects it."""
 
 from loop import Loop
-from loop.brief.prosecutor import ALTERNATIVES, amend, with_choice
 from loop.calls import Calls, run_plainly
+from loop.plan.prosecutor import ALTERNATIVES, amend, with_choice
 from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 
 async def settled_rubric(loop: Loop, read: Rubric | Unsure, correction: str) -> Rubric:

@@ -6,7 +6,7 @@ from sqlmodel import Session
 
 from bot.core.ports import Contact, Sender
 from bot.core.services import Services
-from loop.values import Notice
+from loop.types import Notice
 from storage import members
 from storage.tables import Role
 

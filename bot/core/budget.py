@@ -6,7 +6,7 @@ from math import ceil
 from sqlmodel import Session
 
 from bot.core.services import Services
-from loop.values import Notice
+from loop.types import Notice
 from storage import spending
 
 

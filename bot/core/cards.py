@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import partial
 
-from loop.values import Frozen
+from loop.types import Frozen
 
 _MOST_BYTES = 64
 

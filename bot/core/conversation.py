@@ -19,7 +19,7 @@ from bot.core.visit import Command, Visit, described, reply_target
 from bot.core.voice import transcribed
 from bot.logs import logging_turn
 from loop.calls import StepRunner
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 from storage import chats, outcomes, turns
 from storage.tables import Chat, Receipt
 

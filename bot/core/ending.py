@@ -12,8 +12,7 @@ from bot.core.cards import Card, button, card_of, plain_card
 from bot.core.ports import Address
 from bot.core.services import Services
 from bot.core.visit import Visit
-from loop.outcome import Outcome, best_round
-from loop.verdict import Status
+from loop.records import Outcome, Status, best_round
 from storage import chats, outcomes, turns
 from storage.statements import get
 from storage.tables import Chat, Turn, TurnState

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from bot.catalogue import Words, describe
 from bot.core.cards import shortened
-from loop.outcome import Limit, Outcome
+from loop.records import Limit, Outcome, Rating, Status, Verdict
 from loop.rubric import ASKED, is_gated, is_plain, limits_of
-from loop.values import Fault
-from loop.verdict import Rating, Status, Verdict
+from loop.types import Fault
 
 _MOST_FAULTS = 4
 _MOST_GAPS = 2

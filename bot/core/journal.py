@@ -11,8 +11,7 @@ from bot.core import budget
 from bot.core.ending import finish
 from bot.core.services import Services
 from loop.calls import StepRunner
-from loop.events import Called, Evaluated, RubricFrozen
-from loop.outcome import Call, Outcome
+from loop.records import Call, Called, Evaluated, Outcome, RubricFrozen
 from storage import StorageError, outcomes, spending
 
 T = TypeVar("T")

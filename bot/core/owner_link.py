@@ -7,7 +7,7 @@ from sqlmodel import Session
 from bot.core.access import Access
 from bot.core.services import Services
 from bot.core.visit import Visit
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import members
 
 _PREFIX = "owner-"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.core.cards import plain_card
 from bot.core.ports import Incoming, Quoted
 from bot.core.visit import Visit
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 Run = Callable[[Visit, str], Awaitable[None]]
 Claim = Callable[[Visit, str], Awaitable[bool]]

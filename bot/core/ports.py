@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import Literal, Protocol
 
 from bot.core.cards import Card, File
-from loop.values import Frozen, Notice
+from loop.types import Frozen, Notice
 
 _PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 

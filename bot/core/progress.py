@@ -10,8 +10,7 @@ from typing import NamedTuple
 from bot.catalogue import LANGUAGES, Words
 from bot.core.cards import Card, button, card_of, italic, joined, markdown, shortened
 from bot.core.footer import names_of, score_of, shortfalls
-from loop.events import Drafting, Event, Judging, Repairing
-from loop.verdict import Verdict
+from loop.records import Drafting, Event, Judging, Repairing, Verdict
 
 logger = logging.getLogger(__name__)
 

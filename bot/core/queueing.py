@@ -10,7 +10,7 @@ from bot.core.cards import plain_card
 from bot.core.ports import Urgency
 from bot.core.progress import queued_card
 from bot.core.visit import Visit
-from loop.values import BadInputError, Frozen
+from loop.types import BadInputError, Frozen
 from storage import chats, receipts, turns
 from storage.tables import Turn, TurnState
 

@@ -20,9 +20,9 @@ from bot.core.progress import PACES, StatusCard
 from bot.core.services import Services
 from bot.core.turn_kind import Run
 from loop.calls import StepRunner
-from loop.events import Called, Evaluated, Event, RubricFrozen
 from loop.model import Failure, ModelError
-from loop.values import BadInputError, Notice
+from loop.records import Called, Evaluated, Event, RubricFrozen
+from loop.types import BadInputError, Notice
 from storage import chats, outcomes
 from storage.tables import TurnState
 

@@ -11,8 +11,7 @@ from bot.catalogue import Words
 from bot.core.cards import Card
 from loop import Loop
 from loop.calls import StepRunner
-from loop.events import OnEvent
-from loop.outcome import Outcome
+from loop.records import OnEvent, Outcome
 from storage.tables import Turn
 
 REPLY = "reply"

@@ -14,7 +14,7 @@ from bot.core.access import Access
 from bot.core.cards import Card, File, plain_card
 from bot.core.ports import Contact, Incoming, Press, Quoted
 from bot.core.services import Services
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import read_document
 from storage import receipts, turns
 from storage.tables import Chat, Turn

@@ -10,7 +10,7 @@ from bot.core.cards import File, card_of, joined, quote
 from bot.core.ports import Incoming, Quoted
 from bot.core.visit import Visit
 from loop.model import Failure
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import spending
 
 Spoken = TypeVar("Spoken", Incoming, Quoted)

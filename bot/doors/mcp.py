@@ -28,14 +28,11 @@ from bot.settings import Settings
 from bot.wiring import build_loop
 from loop import Loop, Prompts
 from loop.checks import language_of
-from loop.events import Event
-from loop.limits import MAX_ROUNDS, check_request, check_text
 from loop.model import ModelError
-from loop.options import Effort
-from loop.outcome import Call, Spending
+from loop.records import Call, Event, Spending
 from loop.rubric import BUILT_IN_NAMES, Rubric
 from loop.rubric.parse import Unsure, read_rubric
-from loop.values import BadInputError
+from loop.types import MAX_ROUNDS, BadInputError, Effort, check_request, check_text
 
 Json = dict[str, Any]
 Name = Annotated[str, Field(min_length=1, max_length=1000)]

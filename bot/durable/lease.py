@@ -12,7 +12,7 @@ from uuid import uuid4
 from sqlmodel import Session
 
 from bot.durable.steps import until_database_is_back
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import Database, StorageError
 from storage.delivery import leases
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from loop.checks import Check, count, parse_checks
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _ASSERTION = re.compile(r"(not-)?([a-z][a-z0-9-]*)(?:\([\d.]+\))?\s*(?::(.*))?", re.DOTALL)
 _RUBRICS = {"llm-rubric", "grade", "model-graded-closedqa", "g-eval"}

@@ -16,7 +16,7 @@ from loop.checks import Check, Form, language_of, parse_checks
 from loop.model import Message
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from typing import Literal, Self
 
 from evaluation.results import Result, Totals, totals
 from evaluation.statistics import Rate, mean, percent_of, rate, sign_test
-from loop.brief.model import Brief
+from loop.records import Brief, Status, Verdict
 from loop.rubric import ASKED, JUDGED, Rubric, form_of, limits_of
-from loop.values import Fault, Frozen
-from loop.verdict import Status, Verdict
+from loop.types import Fault, Frozen
 
 REFERENCE = "reference_answer"
 """The id and the name of the criterion "agrees with the reference answer"."""

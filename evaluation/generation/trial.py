@@ -15,18 +15,15 @@ from evaluation.generation.summary import (
 )
 from evaluation.results import OF_THE_SERVICE, Mark, Trouble
 from loop import Loop
-from loop.brief.model import Brief
-from loop.brief.routing import Situation, route, without_rubric
 from loop.checks import Form
 from loop.direct import ask_bare, rate_text, turn_of
-from loop.limits import check_request
 from loop.model import Failure, ModelError
 from loop.options import freeze
-from loop.outcome import Grade, Outcome, Round
+from loop.plan.routing import Situation, route, without_rubric
+from loop.records import Brief, Grade, Outcome, Round, Status
 from loop.rubric import ASKED, Criterion, Rubric, with_checks
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError, Fault
-from loop.verdict import Status
+from loop.types import BadInputError, Fault, check_request
 
 _FAULT_TROUBLES = {
     "structure": Trouble(kind="structure", file="prompts/form.md"),

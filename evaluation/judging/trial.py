@@ -9,15 +9,14 @@ from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow
 from evaluation.results import Mark, Trouble
 from evaluation.statistics import percent_of
 from loop import Loop
-from loop.brief.routing import for_request
 from loop.direct import rate_text, turn_of
-from loop.limits import check_request, check_text
 from loop.model import Usage
 from loop.options import freeze
+from loop.plan.routing import for_request
+from loop.records import Status, Verdict
 from loop.rubric import PLAIN, Rubric
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError
-from loop.verdict import Status, Verdict
+from loop.types import BadInputError, check_request, check_text
 
 _OF_A_SMALLER_SCALE = 0.2
 """Scores that stay under this share of the total, as 1 to 10 do of 100, are not its points."""

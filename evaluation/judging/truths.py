@@ -15,7 +15,7 @@ from loop import Prompts
 from loop.checks import language_of
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 PASS, FAIL = "pass", "fail"
 FIRST, SECOND, TIE = "1", "2", "tie"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from evaluation.labels import as_pass, folded
 from loop.model import read_json
-from loop.values import Frozen
+from loop.types import Frozen
 
 _NAME_KEYS = ("dimension", "name")
 _RESULT_KEYS = ("pass", "passed", "result", "status")

@@ -10,7 +10,7 @@ from evaluation.labels import OPPOSITES, folded, is_misspelt, is_named_in, is_nu
 from evaluation.manifest import rows_digest
 from evaluation.sheet import Sheet, holds
 from evaluation.task import Task
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _LEAST_REACH = 4
 """So that no rating from 1 to 5 is far from another."""

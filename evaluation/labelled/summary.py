@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from evaluation.results import Mark, Result, Totals, totals
 from evaluation.statistics import Rate, rate
-from loop.values import Frozen
+from loop.types import Frozen
 
 
 class LabelledResult(Result):

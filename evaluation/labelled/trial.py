@@ -10,12 +10,11 @@ from evaluation.results import Mark, Trouble
 from loop import Loop
 from loop.checks import language_of
 from loop.direct import Turn, rate_text, redraft, turn_of
-from loop.limits import check_request
 from loop.model import Failure, FailureKind, Message, Request
 from loop.options import freeze
-from loop.outcome import Spending, best_round
+from loop.records import Spending, best_round
 from loop.rubric import PLAIN, Criterion, Dimension, Rubric
-from loop.values import BadInputError
+from loop.types import BadInputError, check_request
 
 ANSWER_PROMPT = "evaluation/answer.md"
 

@@ -13,7 +13,7 @@ from evaluation.optimising.bench import Bench
 from evaluation.optimising.budget import BudgetSpentError, step_calls
 from evaluation.optimising.search import Search
 from evaluation.optimising.split import Split
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 _MARGIN = 1.2
 """A new prompt can need more calls for a row than the first did."""

@@ -19,7 +19,7 @@ from evaluation.optimising.budget import BudgetSpentError, step_calls
 from evaluation.prompt_files import template_tags
 from evaluation.results import Result
 from evaluation.task import placeholders
-from loop.values import Notice
+from loop.types import Notice
 
 _PART = "prompt"
 _PERFECT = 100.0

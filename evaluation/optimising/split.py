@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from evaluation.manifest import digest
-from loop.values import BadInputError, Frozen
+from loop.types import BadInputError, Frozen
 
 LEAST_ROWS = 20
 """Of these, eight are held out, and it takes six changed rows to tell a gain from noise."""

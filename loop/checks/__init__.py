@@ -10,19 +10,23 @@ from loop.checks.kinds import Check, Count, Form, scope_of, stated
 from loop.checks.papers import author_of
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
+from loop.checks.typos import Typo, places_of, without_context
 from loop.text.scripts import language_of
 
 __all__ = [
     "Check",
     "Count",
     "Form",
+    "Typo",
     "as_fault",
     "author_of",
     "count",
     "language_of",
     "measure",
     "parse_checks",
+    "places_of",
     "run_checks",
     "scope_of",
     "stated",
+    "without_context",
 ]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import regex
 
 from loop.text.scripts import is_ideographic
-from loop.values import Fault, Values
+from loop.types import Fault, Values
 
 if TYPE_CHECKING:
     import prosody

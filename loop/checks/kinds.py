@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from loop.text.languages import language_code, language_name
-from loop.values import Frozen, Notice, Values
+from loop.types import Frozen, Notice, Values
 
 Unit = Literal["words", "characters", "lines", "sentences", "paragraphs", "stanzas", "bullets"]
 

@@ -6,7 +6,7 @@ from typing import get_args
 from pydantic import TypeAdapter, ValidationError
 
 from loop.checks.kinds import MAX_TEXT_CHARACTERS, Check, Each, Unit
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 MAX_CHECKS = 100
 KINDS = tuple(

@@ -6,7 +6,7 @@ from loop.checks.kinds import Contains, Edge, Title, occurrences_allowed
 from loop.checks.titles import find_title
 from loop.text.markup import Role, Row, filled, plain, without_marks
 from loop.text.scripts import IDEOGRAPHIC, folded
-from loop.values import Fault, Values
+from loop.types import Fault, Values
 
 _UNSPACED = rf"{IDEOGRAPHIC}\p{{Hangul}}\p{{Thai}}\p{{Lao}}\p{{Khmer}}\p{{Myanmar}}\p{{Tibetan}}"
 _WORD_PART = regex.compile(rf"(?V1)[[\p{{L}}\p{{N}}\p{{Mc}}\p{{Mn}}]--[{_UNSPACED}\ufe0f]]")

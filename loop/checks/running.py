@@ -26,7 +26,7 @@ from loop.checks.scopes import parts_of
 from loop.text.languages import language_code, language_name, other_language
 from loop.text.markup import Role, Row, plain, read_rows
 from loop.text.scripts import WORD
-from loop.values import Fault, Values
+from loop.types import Fault, Values
 
 _OPENING_FENCE = re.compile(r"\s*+(`{3,}+|~{3,}+)(?i:json)?")
 _ADDRESS = re.compile(r"https?://\S++")

@@ -6,7 +6,7 @@ from functools import partial
 from loop.model.base import Failure, Request, Schema
 from loop.model.replies import read_json
 from loop.model.schemas import Shape, object_of, one_of, text_of
-from loop.outcome import Round, mean_rating, ranked
+from loop.records import Round, mean_rating, ranked
 from loop.rubric.model import ASKED
 from loop.turn import Turn
 from prosody import Line

@@ -11,14 +11,13 @@ from loop.checks.kinds import Form
 from loop.checks.scopes import is_located
 from loop.model.base import Failure, FailureKind
 from loop.options import Evaluator
-from loop.outcome import Round
+from loop.records import Rating, Round, Status, Verdict
 from loop.rubric.model import Criterion, Rubric, form_check, limits_of, without_aspect
 from loop.rubric.scoring import HUNDRED, Metadata, is_met, scale
 from loop.text.scripts import is_ideographic
+from loop.tools import call_plainly
 from loop.turn import Turn
-from loop.values import Fault, Values
-from loop.verdict import Rating, Status, Verdict
-from loop.writer.tools import call_plainly
+from loop.types import Fault, Values
 from prosody import Aspect, Family, Report
 
 _CHANCE_TONES = Decimal("0.6")

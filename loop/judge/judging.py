@@ -12,10 +12,10 @@ from loop.judge.request import verdict_request
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.sequence import exchanges
+from loop.records import Status, Verdict, passes
 from loop.rubric.model import Criterion
 from loop.rubric.scoring import questions, score
 from loop.turn import Turn
-from loop.verdict import Status, Verdict, passes
 
 MAX_CALLS = 2
 _TYPO_COUNT = "typo_count"

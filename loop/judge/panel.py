@@ -5,8 +5,8 @@ from functools import partial
 
 from loop.judge.reply import Opinion
 from loop.model.base import Failure
+from loop.records import Rating
 from loop.turn import Turn
-from loop.verdict import Rating
 
 Consulted = tuple[Opinion, Failure | None]
 

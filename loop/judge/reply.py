@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 
-from loop.judge.typos import verified_typos
+from loop.checks.typos import Typo, verified_typos
 from loop.model.replies import read_json
+from loop.records import Rating
 from loop.rubric.model import ASKED, Criterion, Rubric, is_plain
 from loop.rubric.scoring import is_band, is_met, level_percent, scale
 from loop.text.quotes import verified
-from loop.verdict import Rating, Typo
 
 _MARKER = re.compile(r"VERDICT\W{1,8}(DONE|MORE)\b", re.IGNORECASE)
 _NOTHING = re.compile(

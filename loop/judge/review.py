@@ -5,15 +5,12 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from loop.brief.model import Intent
-from loop.events import Judging
 from loop.judge.findings import Findings, evaluate, findings_of, inspect
 from loop.judge.judging import judge
-from loop.outcome import Repair, Round, best_round
+from loop.records import Intent, Judging, Repair, Round, Status, Verdict, best_round
 from loop.rubric.model import ASKED, Criterion, Dimension, Origin, Rubric
 from loop.turn import Draft, Turn
-from loop.values import Fault
-from loop.verdict import Status, Verdict
+from loop.types import Fault
 from loop.verse.repair import repair
 from prosody import Aspect
 

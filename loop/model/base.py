@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, Self
 
 from pydantic import Field
 
-from loop.values import Frozen
+from loop.types import Frozen
 
 Role = Literal["system", "user", "assistant", "tool"]
 

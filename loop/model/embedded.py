@@ -13,7 +13,7 @@ from loop.model.engine import Engine
 from loop.model.errors import Setback
 from loop.model.streaming import TextStream
 from loop.model.weights import default_model, find_weights
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 __all__ = ["EmbeddedModel"]
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 OPENAI_URL = "https://api.openai.com/v1"
 

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from loop.model.base import Message
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _ROLES = {"developer": "system", "function": "tool"}
 

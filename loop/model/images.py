@@ -15,7 +15,7 @@ from loop.model.base import (
     Schema,
     abilities_of,
 )
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 MAX_MEGAPIXELS = 64
 

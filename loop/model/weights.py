@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 FALLBACK_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 ROOMY_FALLBACK_MODEL = "HuggingFaceTB/SmolLM3-3B"

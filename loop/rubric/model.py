@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from loop.checks.kinds import Check, Count, Form
-from loop.values import Frozen, Notice
+from loop.types import Frozen, Notice
 
 ASKED = "asked"
 """The id of the unscored must-pass criterion "does what was asked"; catalogues word its name."""

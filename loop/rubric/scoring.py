@@ -14,7 +14,7 @@ from loop.rubric.model import (
     Rubric,
     Ruling,
 )
-from loop.values import Frozen
+from loop.types import Frozen
 
 Metadata = dict[str, bool | int | float | str]
 

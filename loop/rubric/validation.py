@@ -7,7 +7,7 @@ from itertools import count
 
 from loop.rubric.figures import shown
 from loop.rubric.model import ASKED, Criterion, Dimension, Effect, Rubric
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 MAX_CRITERIA = 50
 MAX_LEVELS = 12

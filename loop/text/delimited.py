@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
 
-from loop.limits import MAX_FILE_BYTES
-from loop.values import BadInputError
+from loop.types import MAX_FILE_BYTES, BadInputError
 
 # In order of preference: a comma is the likeliest to be there for another reason.
 _SEPARATORS = "\t;,|"

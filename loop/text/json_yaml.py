@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 MAX_DEPTH = 20
 MAX_YAML_NODES = 20_000

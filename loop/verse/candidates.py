@@ -8,10 +8,10 @@ from loop.judge.findings import Findings, inspect
 from loop.model.base import Failure, Request, Schema
 from loop.model.replies import read_json
 from loop.model.schemas import Shape, list_of, object_of, text_of
-from loop.piece.lines import is_scanned, lines_of, replaced
+from loop.records import is_scanned, lines_of, replaced
 from loop.text.quotes import locate
 from loop.turn import Turn
-from loop.values import Fault
+from loop.types import Fault
 from prosody import Code, Line, Need, Report, Unit
 from prosody.english.lexicon import listed
 

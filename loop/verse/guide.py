@@ -7,7 +7,7 @@ import prosody
 from loop.checks.form import as_fault
 from loop.model.base import Message
 from loop.prompting import Prompts
-from loop.writer.tools import Tool, ToolResult
+from loop.tools import Tool, ToolResult
 from prosody import Family, Pattern
 
 _MOST_PATTERNS = 6

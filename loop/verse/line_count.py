@@ -3,12 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 
-from loop.events import Repairing
 from loop.judge.choosing import pick
 from loop.judge.findings import Findings
 from loop.model.base import Failure
-from loop.outcome import Repair
-from loop.piece.lines import replaced
+from loop.records import Repair, Repairing, replaced
 from loop.turn import Turn
 from loop.verse import candidates
 from prosody import Line

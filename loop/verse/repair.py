@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from loop.events import Repairing
 from loop.judge.choosing import pick
 from loop.judge.findings import Findings
 from loop.model.base import Failure
-from loop.outcome import Repair
+from loop.records import Repair, Repairing
 from loop.turn import Turn
 from loop.verse import candidates
 from loop.verse.line_count import with_right_line_count

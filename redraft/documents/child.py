@@ -11,8 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from loop.limits import MEGABYTE
-from loop.values import BadInputError
+from loop.types import MEGABYTE, BadInputError
 
 Result = TypeVar("Result")
 

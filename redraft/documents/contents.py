@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from loop.values import Notice
+from loop.types import Notice
 
 Part = str | bytes
 """Text, or a JPEG picture of text."""

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 # Each further one makes a short text likelier to be taken for another.
 _ENCODINGS = (

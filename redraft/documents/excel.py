@@ -8,8 +8,7 @@ from typing import Any
 
 import openpyxl
 
-from loop.limits import MEGABYTE
-from loop.values import BadInputError
+from loop.types import MEGABYTE, BadInputError
 from redraft.documents.contents import Workbook, notes_on
 from redraft.documents.file_types import MAX_UNPACKED_BYTES
 

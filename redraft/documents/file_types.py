@@ -5,9 +5,8 @@ import re
 import zipfile
 from enum import Enum, auto
 
-from loop.limits import MAX_FILE_BYTES, MEGABYTE
 from loop.text import ending
-from loop.values import BadInputError
+from loop.types import MAX_FILE_BYTES, MEGABYTE, BadInputError
 
 MAX_UNPACKED_BYTES = 30 * MEGABYTE
 """Of a document or workbook. Parsing takes about ten times the XML's size in memory."""

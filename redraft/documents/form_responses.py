@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from statistics import median
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents.spreadsheets import Row, Table
 
 _NAME = re.compile(

@@ -12,9 +12,8 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from loop.limits import MAX_FILE_BYTES
 from loop.text import ending
-from loop.values import BadInputError, Notice, Values
+from loop.types import MAX_FILE_BYTES, BadInputError, Notice, Values
 from redraft.documents.contents import Archive, Document, Part, Workbook, has_few_words, notes_on
 from redraft.documents.decoding import decode
 from redraft.documents.file_types import MAX_FILES

@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents.contents import Document, Part, has_few_words, notes_on
 from redraft.documents.layout import Line, unwrapped
 from redraft.documents.pictures import LONGEST_SIDE, check_page_count

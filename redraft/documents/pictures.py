@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 from redraft.documents.contents import Document, Part, has_few_words, notes_on
 
 if TYPE_CHECKING:

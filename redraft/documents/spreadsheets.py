@@ -12,9 +12,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from loop.limits import MAX_FILE_BYTES
 from loop.text import parse_json, records, unfenced
-from loop.values import BadInputError, Notice
+from loop.types import MAX_FILE_BYTES, BadInputError, Notice
 from redraft.documents.child import in_child
 from redraft.documents.contents import Workbook
 from redraft.documents.decoding import decode

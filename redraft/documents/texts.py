@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from loop.limits import MAX_FILE_BYTES
-from loop.values import BadInputError
+from loop.types import MAX_FILE_BYTES, BadInputError
 from redraft.documents.child import in_child
 from redraft.documents.contents import Archive, Document, Workbook, has_few_words, notes_on
 from redraft.documents.decoding import decode

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from loop.text import unfenced
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 from redraft.documents.contents import Part, has_few_words, notes_on
 from redraft.documents.handing_in import HandIn
 

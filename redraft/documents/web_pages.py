@@ -7,7 +7,7 @@ from typing import Any
 
 import lxml.html
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents.contents import Document, list_label, notes_on
 from redraft.documents.decoding import decode
 from redraft.documents.pictures import PICTURE, with_pictures

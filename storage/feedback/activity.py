@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, extract
 from sqlmodel import Session, col, func, select
 
 from loop.model import Usage
-from loop.verdict import Status
+from loop.records import Status
 from storage.feedback.selection import ended_since
 from storage.tables import StoredCall, StoredRound, Turn, TurnState
 

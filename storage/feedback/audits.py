@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Float, Index
 from sqlmodel import Session, SQLModel, col, select, update
 
-from loop.verdict import Status, Verdict
+from loop.records import Status, Verdict
 from storage import outcomes
 from storage.columns import UtcTime, column, owner
 from storage.feedback.selection import FELL_SHORT, PASSED, ended_since

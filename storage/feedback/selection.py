@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, false
 from sqlmodel import Session, col, func, select
 
-from loop.verdict import Status
+from loop.records import Status
 from storage.feedback.votes import Vote
 from storage.tables import Turn
 

@@ -11,7 +11,7 @@ from bot.catalogue import Words
 from bot.settings import Settings, load_settings
 from bot.wiring import build_loop, build_transcriber, build_vision
 from loop import Loop
-from loop.values import BadInputError
+from loop.types import BadInputError
 from tests.fakes import providers
 from tests.fakes.model_server import ModelServer
 from tests.fakes.scripted import verdict

@@ -4,7 +4,7 @@ import pytest
 
 from bot.catalogue import LANGUAGES, Words
 from bot.settings import Settings, load_settings, variable
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 ROOT = Path(__file__).parents[2]
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import read_table, read_text
 from redraft.documents.child import Limits, in_child
 from tests.documents.office import zipped

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.catalogue import LANGUAGES, Words
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import read_table, read_text
 from tests.documents.office import add_table, photo, saved, workbook, zipped
 

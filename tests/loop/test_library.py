@@ -36,7 +36,9 @@ def test_a_users_modules_with_the_names_of_ours_break_nothing(tmp_path):
     (tmp_path / "app.py").write_text(f"""
 import asyncio
 from redraft import Loop
-from loop.model import Completion, Message, Usage
+from loop.model import Completion
+from loop.model import Message
+from loop.model import Usage
 
 class Poet:
     name = "poet"

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from loop import BadInputError, Loop, ModelError, Status
-from loop.limits import MAX_REQUEST_CHARACTERS
-from loop.outcome import Limit
+from loop.records import Limit
+from loop.types import MAX_REQUEST_CHARACTERS
 from tests.fakes.scripted import Fail, Gate, Reply, ScriptedModel, Slow, verdict
 from tests.loop.samples import NOTE_REQUEST
 

@@ -9,9 +9,8 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, SQLModel, delete, func, select, text
 
 from loop.model.base import Usage
-from loop.outcome import Call, Round
-from loop.values import BadInputError
-from loop.verdict import Status, Verdict
+from loop.records import Call, Round, Status, Verdict
+from loop.types import BadInputError
 from storage import Database, StorageError, chats, outcomes, receipts, turns
 from storage.tables import Chat, Receipt, Turn
 

@@ -154,7 +154,7 @@ def judge(
     """Test the judge on pass/fail rows, better-of-two pairs, or scores."""
     from bot.cli.evaluate.conduct import Conduct, conduct
     from bot.cli.evaluate.plans import Sources, judging_plan, naming_rows
-    from loop.values import BadInputError
+    from loop.types import BadInputError
 
     how = Conduct(
         out, concurrency, rate, fail_under, as_json, model=model, limit=limit, repeats=repeats
@@ -215,7 +215,7 @@ def optimise(
     With --prompt judge.md, DATA is a set for `eval judge`. Exits 1 if there is no gain.
     """
     from bot.cli.extras import require
-    from loop.values import BadInputError
+    from loop.types import BadInputError
 
     require("optimise", "gepa")
     if not (task or prompt):

@@ -11,7 +11,7 @@ from evaluation.comparison import SIGNIFICANT, Comparison, Tested, by_row, compa
 from evaluation.folder import Report
 from evaluation.prompt_files import prompt_diff
 from evaluation.results import Result
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 MAX_RUNS = 8
 

@@ -29,11 +29,10 @@ from evaluation.results import Mark
 from evaluation.running import report_of, run_rows, still_to_do
 from evaluation.selection import Selection
 from evaluation.statistics import rate, reaches
-from loop.limits import MAX_ROUNDS
 from loop.model import ModelError
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError
+from loop.types import MAX_ROUNDS, BadInputError
 
 _CONCURRENCY = 4
 INTERRUPTED = 130

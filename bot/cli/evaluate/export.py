@@ -21,7 +21,7 @@ def export(
 ) -> None:
     """Turn the replies that were disliked or fell short into a data set for `eval run`."""
     from bot.cli.console import Exit, tell
-    from loop.values import BadInputError, Notice
+    from loop.types import BadInputError, Notice
 
     if out.suffix.lower() != ".jsonl":
         raise BadInputError("misses_not_jsonl")
@@ -49,7 +49,7 @@ def _read(only: Miss | None, days: int, limit: int) -> list[dict[str, Any]]:
     from bot.features.feedback.recall import recall, row_of
     from bot.wiring import history_tokens
     from loop import Prompts
-    from loop.values import BadInputError
+    from loop.types import BadInputError
     from storage import Database
     from storage.columns import now
     from storage.feedback import selection
@@ -78,8 +78,7 @@ def _write(out: Path, rows: list[dict[str, Any]]) -> int:
     import json
     from itertools import accumulate
 
-    from loop.limits import MAX_FILE_BYTES
-    from loop.values import BadInputError
+    from loop.types import MAX_FILE_BYTES, BadInputError
 
     lines = [f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows]
     fitting = sum(size <= MAX_FILE_BYTES for size in accumulate(map(len, reversed(lines))))

@@ -8,7 +8,7 @@ from bot.settings import Settings
 from bot.wiring import build_loop
 from evaluation.running import Pace
 from loop import Loop
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ from evaluation.running import gated
 from loop import Prompts
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _SUMMARY = "optimisation.json"
 _OF_THE_LOOP = {

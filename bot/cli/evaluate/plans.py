@@ -23,7 +23,7 @@ from evaluation.task import Task
 from loop.checks import language_of
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure, export_rubric
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 
 class Sources:

@@ -26,7 +26,7 @@ from evaluation.folder import Report
 from evaluation.optimising import Budget, Split
 from evaluation.results import Mark, Result
 from evaluation.statistics import Rate
-from loop.values import Notice
+from loop.types import Notice
 
 _GOOD, _DOUBTFUL, _BAD = ("✓", "green"), ("~", "yellow"), ("✗", "red")
 _SIGNS = {

@@ -27,7 +27,7 @@ from bot.doors.telegram.downloads import Downloads
 from bot.doors.telegram.incoming import own_words, with_content
 from bot.doors.telegram.inline_mode import answer_inline
 from bot.doors.telegram.lane import messages_in
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import Database
 from storage.delivery import outbox
 

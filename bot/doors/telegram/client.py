@@ -17,7 +17,7 @@ from telegram.ext import Application, ApplicationBuilder
 from bot.catalogue import LANGUAGES
 from bot.doors.telegram.rate_limits import backoff
 from bot.settings import Settings
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,7 @@ from telegram.error import TelegramError
 from bot.core.cards import File
 from bot.doors.telegram.client import retrying
 from bot.doors.telegram.update_fields import recording_in
-from loop.limits import MAX_FILE_BYTES, MEGABYTE
-from loop.values import BadInputError
+from loop.types import MAX_FILE_BYTES, MEGABYTE, BadInputError
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from bot.core.ports import Incoming
 from bot.doors.telegram import pastes, update_fields
 from bot.doors.telegram.downloads import MOST_BYTES_TOGETHER, Downloads
 from bot.doors.telegram.lane import messages_in
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice
 
 
 def own_words(me: User, messages: Sequence[Message]) -> str:

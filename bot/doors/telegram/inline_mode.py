@@ -19,7 +19,7 @@ from bot.core.services import Services
 from bot.doors.telegram.client import optional
 from bot.doors.telegram.render import render
 from bot.features.verse.inline import look_up
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 logger = logging.getLogger(__name__)
 

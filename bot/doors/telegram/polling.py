@@ -14,7 +14,7 @@ from telegram.error import Conflict, RetryAfter, TelegramError
 from bot.doors.telegram.client import TIMEOUT_SECONDS, flood_seconds, is_revoked, optional
 from bot.doors.telegram.inbox import Inbox
 from bot.doors.telegram.rate_limits import backoff
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import StorageError
 
 logger = logging.getLogger(__name__)

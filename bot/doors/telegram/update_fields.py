@@ -8,7 +8,7 @@ from telegram.ext import filters
 
 from bot.core.ports import Address
 from bot.doors.telegram import formatting, rich_messages
-from loop.values import Notice
+from loop.types import Notice
 
 _GENERAL_TOPIC = 1
 _VOTES = {"👍": "up", "👎": "down"}

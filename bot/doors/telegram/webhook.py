@@ -13,7 +13,7 @@ from bot.doors.telegram.client import START_ATTEMPTS, retrying
 from bot.doors.telegram.inbox import Inbox
 from bot.doors.telegram.polling import UPDATE_KINDS
 from bot.settings import Settings
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 
 class _IntoInbox(asyncio.Queue[object]):

@@ -8,7 +8,7 @@ from bot.core.ending import stop_turns
 from bot.core.keys import number_in
 from bot.core.visit import Visit
 from bot.settings import read_users
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import members, turns
 from storage.tables import Role
 

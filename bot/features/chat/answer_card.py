@@ -19,12 +19,8 @@ from bot.core.cards import (
 from bot.core.changes import changes
 from bot.core.footer import footnote
 from bot.features.verse.scansion import MOST_SHOWN, scansion_card
-from loop.brief.model import Brief, Intent
-from loop.outcome import Outcome
-from loop.piece.lines import lines_of, rewritten
-from loop.piece.model import Offer
+from loop.records import Brief, Intent, Offer, Outcome, Status, lines_of, rewritten
 from loop.rubric import form_of
-from loop.verdict import Status
 
 _LONGEST_COMPARED = 2000
 """Characters. What changed in a longer text is in /verdicts."""

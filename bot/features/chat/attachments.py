@@ -7,7 +7,7 @@ from bot.core.cards import File
 from bot.core.ports import is_picture
 from bot.core.visit import Visit, with_file
 from loop.model import Image, shrink_image
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 MOST_PHOTOS = 10
 

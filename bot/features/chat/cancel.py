@@ -5,7 +5,7 @@ from sqlmodel import Session
 from bot.core import ending
 from bot.core.access import Access
 from bot.core.visit import Visit
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import turns
 from storage.tables import Turn
 

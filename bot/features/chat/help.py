@@ -9,8 +9,7 @@ from bot.core.cards import Block, bold, button, card_of, quote, titled
 from bot.core.queueing import Order, queue_turn
 from bot.core.visit import Command, Visit, described
 from bot.features.chat.reply import ReplyKind
-from loop.limits import MAX_REQUEST_CHARACTERS
-from loop.values import BadInputError
+from loop.types import MAX_REQUEST_CHARACTERS, BadInputError
 
 EXAMPLES = ("haiku", "ci", "rubric")
 

@@ -5,7 +5,7 @@ from sqlmodel import Session
 from bot.core.cards import Card, button, card_of, in_rows, plain_card, titled
 from bot.core.keys import number_in
 from bot.core.visit import Visit
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import memories
 from storage.columns import storable
 

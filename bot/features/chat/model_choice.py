@@ -4,7 +4,7 @@ from hashlib import blake2b
 
 from bot.core.cards import Card, bold, button, card_of, marked, shortened
 from bot.core.visit import Visit
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import chats
 from storage.tables import Chat
 

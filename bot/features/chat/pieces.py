@@ -2,10 +2,7 @@
 
 from sqlmodel import Session
 
-from loop.brief.model import Brief, Intent
-from loop.outcome import Outcome
-from loop.piece.model import Piece
-from loop.piece.versions import piece_after
+from loop.records import Brief, Intent, Outcome, Piece, piece_after
 from loop.rubric import is_plain
 from storage import outcomes, pieces, turns
 from storage.tables import Turn

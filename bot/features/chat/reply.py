@@ -12,16 +12,12 @@ from bot.core.turn_kind import REPLY, Run, TurnKind
 from bot.features.chat import pieces
 from bot.features.chat.answer_card import answer_card
 from loop import Loop, Prompts
-from loop.brief.model import Brief, Intent, Reader
 from loop.checks import language_of
 from loop.model import Image, Message, trim
-from loop.options import Effort
-from loop.outcome import Injection, Outcome, Round
-from loop.piece.context import verdict_note
-from loop.piece.model import Piece
+from loop.plan.context import verdict_note
+from loop.records import Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
 from loop.rubric import PLAIN, Origin, Rubric, with_checks
-from loop.values import Frozen
-from loop.verdict import Status
+from loop.types import Effort, Frozen
 from storage import memories, outcomes, photos, rubrics, turns
 from storage.tables import Turn
 

@@ -10,9 +10,7 @@ from bot.features.grading.chat_rubric import require_admin
 from bot.features.grading.intake import grader_of
 from bot.features.grading.roster import GradeInput
 from bot.features.grading.turn_kinds import GradeKind, RubricKind
-from loop.limits import check_request
-from loop.options import Effort
-from loop.values import BadInputError
+from loop.types import BadInputError, Effort, check_request
 from storage import gradings, photos, turns
 from storage.tables import Turn
 

@@ -6,7 +6,7 @@ from bot.catalogue import Words
 from bot.core.cards import Block, Card, bold, button, card_of, italic, marked, shortened
 from bot.core.keys import number_in
 from bot.core.visit import Visit
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import chats, sessions
 
 _PER_PAGE = 5

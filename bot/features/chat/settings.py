@@ -6,9 +6,8 @@ from bot.catalogue import LANGUAGES, Words, words_for
 from bot.core.cards import Button, Card, button, card_of, code, marked, titled
 from bot.core.keys import number_in
 from bot.core.visit import Visit
-from loop.limits import MAX_ROUNDS
-from loop.options import DEFAULT_PASS_PERCENT, Effort
-from loop.values import BadInputError
+from loop.options import DEFAULT_PASS_PERCENT
+from loop.types import MAX_ROUNDS, BadInputError, Effort
 from storage import chats
 from storage.tables import Chat
 

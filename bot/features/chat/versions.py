@@ -7,9 +7,8 @@ from bot.core.queueing import Order, queue_turn
 from bot.core.turn_kind import REPLY
 from bot.core.visit import Visit
 from bot.features.chat.reply import ReplyInput
-from loop.brief.model import Brief, Intent, Reader
-from loop.piece.model import Piece
-from loop.values import BadInputError
+from loop.records import Brief, Intent, Piece, Reader
+from loop.types import BadInputError
 from storage import pieces
 from storage.tables import Turn
 

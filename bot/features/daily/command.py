@@ -10,8 +10,7 @@ from bot.core.cards import Block, Card, bold, button, card_of, code, in_rows, sh
 from bot.core.keys import number_in
 from bot.core.visit import Visit
 from bot.features.daily.timetable import Timetable, read_order
-from loop.limits import check_request
-from loop.values import BadInputError
+from loop.types import BadInputError, check_request
 from storage import dailies
 from storage.tables import Daily
 

@@ -12,7 +12,7 @@ from bot.core.services import Services
 from bot.core.visit import Visit
 from bot.features.chat.reply import ReplyKind
 from bot.features.daily.timetable import Timetable
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import dailies
 from storage.tables import Chat, Daily
 

@@ -13,9 +13,8 @@ from bot.features.export.entries import AnsweredTurn, Entry, GradedText, export_
 from bot.features.export.page import export_page
 from bot.features.grading.roster import GradeInput
 from bot.features.grading.turn_kinds import GradeKind
-from loop.limits import MEGABYTE
-from loop.outcome import Grade
-from loop.values import BadInputError
+from loop.records import Grade
+from loop.types import MEGABYTE, BadInputError
 from storage import outcomes, turns
 from storage.tables import Turn
 

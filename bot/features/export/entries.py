@@ -11,8 +11,8 @@ from bot.features.export.json_shapes import (
     rubric_json,
 )
 from bot.features.grading.marks import Mark, Paper
-from loop.outcome import Grade, Outcome
-from loop.values import Frozen
+from loop.records import Grade, Outcome
+from loop.types import Frozen
 
 
 class AnsweredTurn(Frozen):

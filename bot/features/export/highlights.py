@@ -6,9 +6,9 @@ from itertools import pairwise, product
 from typing import Literal
 
 import prosody
-from loop.judge.typos import places_of
+from loop.checks import places_of
+from loop.records import Verdict
 from loop.text import locate
-from loop.verdict import Verdict
 
 
 @dataclass(frozen=True)

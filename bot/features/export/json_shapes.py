@@ -7,12 +7,10 @@ from bot.catalogue import Words
 from bot.core.footer import name_of
 from bot.features.grading.marks import Mark
 from bot.features.grading.rubric_cards import deduction_reason
-from loop.brief.model import Brief
 from loop.model import Usage
-from loop.outcome import Outcome, Round
+from loop.records import Brief, Outcome, Rating, Round, Verdict
 from loop.rubric import Criterion, Deducted, Rubric, Score
-from loop.values import Fault
-from loop.verdict import Rating, Verdict
+from loop.types import Fault
 
 Json = dict[str, Any]
 

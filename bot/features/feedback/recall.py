@@ -11,7 +11,7 @@ from bot.features.chat import reply
 from loop import Prompts
 from loop.checks import Check
 from loop.model import Message
-from loop.outcome import Injection, Outcome
+from loop.records import Injection, Outcome
 from loop.rubric import ASKED, Rubric, is_plain
 from loop.rubric.parse import export_rubric
 from storage import outcomes

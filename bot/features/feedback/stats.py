@@ -11,8 +11,8 @@ from bot.core.cards import Block, Card, bold, button, card_of, joined, marked, t
 from bot.core.keys import number_in
 from bot.core.visit import Visit
 from bot.features.chat.reply import ReplyKind
-from loop.values import BadInputError
-from loop.verdict import Status
+from loop.records import Status
+from loop.types import BadInputError
 from storage.feedback.activity import Activity, activity
 from storage.feedback.opinions import Audited, Tally, audited, tallies
 

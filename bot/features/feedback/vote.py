@@ -3,7 +3,7 @@
 from sqlmodel import Session
 
 from bot.core.visit import Visit
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage import turns
 from storage.feedback import votes
 

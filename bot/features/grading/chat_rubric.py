@@ -11,11 +11,10 @@ from bot.core.queueing import Order, queue_turn
 from bot.core.visit import Visit
 from bot.features.grading.rubric_cards import PART, active_card, choice_card
 from bot.features.grading.turn_kinds import RubricInput, RubricKind
-from loop.brief.prosecutor import with_choice
-from loop.limits import MAX_REQUEST_CHARACTERS, check_request
+from loop.plan.prosecutor import with_choice
 from loop.rubric import Rubric
 from loop.rubric.parse import Found, Unsure, find_rubric, read_rubric
-from loop.values import BadInputError
+from loop.types import MAX_REQUEST_CHARACTERS, BadInputError, check_request
 from redraft.documents import read_rubric_file
 from storage import rubrics, turns
 from storage.tables import Turn

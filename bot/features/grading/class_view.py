@@ -9,9 +9,9 @@ from bot.catalogue import Words
 from bot.core.cards import Block, code, shortened, titled
 from bot.features.grading.marks import Mark, points_of
 from bot.features.grading.report import bar
-from loop.judge.typos import without_context
+from loop.checks import without_context
+from loop.records import Verdict
 from loop.rubric import Criterion, two_places
-from loop.verdict import Verdict
 
 _BINS = 5
 _WIDEST_BIN = 12

@@ -15,10 +15,9 @@ from bot.features.grading.turn_kinds import TextToGrade, judged, text_to_grade
 from loop import Loop
 from loop.calls import Calls
 from loop.model import ModelError
-from loop.outcome import Outcome, Round
+from loop.records import Outcome, Round, Status, Verdict
 from loop.rubric import Rubric
-from loop.values import BadInputError, Frozen
-from loop.verdict import Status, Verdict
+from loop.types import BadInputError, Frozen
 from storage import outcomes
 from storage.tables import Turn
 

@@ -11,7 +11,7 @@ from loop.model import Request, Schema
 from loop.model.schemas import list_of, object_of, one_of, text_of
 from loop.rubric import Metadata, figures_in, scale, two_places
 from loop.text import locate
-from loop.values import BadInputError, Frozen
+from loop.types import BadInputError, Frozen
 
 _Intent = Literal["change", "question", "transcript", "new_text"]
 _Action = Literal["agree", "remove", "restore", "anchor", "undo"]

@@ -15,8 +15,8 @@ from bot.features.grading.gradebook import Gradebook
 from bot.features.grading.intake import grader_of
 from bot.features.grading.marks import Mark, decided
 from bot.features.grading.pupil_pages import PageZip
-from loop.values import BadInputError
-from loop.verdict import Status
+from loop.records import Status
+from loop.types import BadInputError
 from storage import gradings
 from storage.tables import Turn
 

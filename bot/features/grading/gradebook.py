@@ -7,7 +7,7 @@ from bot.catalogue import Words
 from bot.features.grading.marks import Mark
 from bot.features.grading.report import remarks
 from bot.features.grading.rubric_cards import deduction_reason
-from loop.verdict import Verdict
+from loop.records import Verdict
 from redraft.documents import write_csv
 
 _FIRST = ("file", "status", "final_score", "total", "pass_mark")

@@ -19,8 +19,7 @@ from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
 from bot.features.grading.marks import opening_of
 from bot.features.grading.roster import GRADE, GradeInput
-from loop.limits import check_text
-from loop.values import BadInputError, Notice
+from loop.types import BadInputError, Notice, check_text
 from redraft.documents import HandIn, check_not_link, hand_ins, joined
 from storage import chats, gradings, rubrics
 from storage.tables import Turn, TurnState

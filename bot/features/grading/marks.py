@@ -10,6 +10,7 @@ from typing import Any, Self
 from bot.core.cards import shortened
 from bot.core.footer import is_unmarked
 from bot.features.grading.rubric_cards import is_rated_only
+from loop.records import Rating, Status, Verdict, passes
 from loop.rubric import (
     Criterion,
     Metadata,
@@ -23,8 +24,7 @@ from loop.rubric import (
     two_places,
     without,
 )
-from loop.values import Frozen, Notice
-from loop.verdict import Rating, Status, Verdict, passes
+from loop.types import Frozen, Notice
 
 _NAMELESS = re.compile(
     r"(?i)(?:essay|doc(?:ument)?|homework|submission|(?:online)?text|p(?:age)?|photo|img|scan|作文)?"

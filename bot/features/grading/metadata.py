@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 
 from loop.rubric import Metadata, Rubric
 from loop.text import ending, parse_yaml
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import Table, read_table, read_text
 
 _HEADINGS = {

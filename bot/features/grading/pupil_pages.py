@@ -15,9 +15,7 @@ from bot.core.changes import changes
 from bot.core.templating import base_style, encodable, language_tag, page_environment
 from bot.features.grading.marks import Mark, opening_of
 from bot.features.grading.report import rating_label, sum_lines
-from loop.checks import language_of
-from loop.judge.typos import places_of, without_context
-from loop.verdict import Typo
+from loop.checks import Typo, language_of, places_of, without_context
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MAX_NAME_CHARACTERS = 60

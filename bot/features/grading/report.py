@@ -8,8 +8,8 @@ from bot.core.cards import Block, Span, bold, folded, joined, quote, shortened, 
 from bot.core.changes import changes
 from bot.core.footer import is_unmarked, names_of, score_of
 from bot.features.grading.marks import Mark, points_of
+from loop.records import Rating, Status, Verdict
 from loop.rubric import JUDGED, Deducted, Score, two_places
-from loop.verdict import Rating, Status, Verdict
 
 _BAR_CELLS = 10
 _MOST_CHANGED_SPANS = 45

@@ -12,9 +12,8 @@ from bot.catalogue import Words
 from bot.core.changes import changes
 from bot.core.ending import why_no_answer
 from bot.features.grading.marks import Decision, Earlier, Mark, Paper
-from loop.outcome import Round
+from loop.records import Anchor, Round
 from loop.rubric import Rubric
-from loop.verdict import Anchor
 from storage import gradings, outcomes
 from storage.tables import Turn
 

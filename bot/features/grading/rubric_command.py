@@ -14,10 +14,10 @@ from bot.features.grading import chat_rubric
 from bot.features.grading.chat_rubric import require_admin, require_settled
 from bot.features.grading.rubric_cards import PART, active_card
 from bot.features.grading.turn_kinds import RubricKind, alternatives_of
-from loop.brief.wording import is_pleasantry
+from loop.plan.fallback import is_pleasantry
 from loop.rubric import BUILT_IN_NAMES
 from loop.rubric.parse import Found, Unsure, export_rubric, find_rubric
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import sniff
 from storage import rubrics
 from storage.tables import ActiveRubric, SavedRubric

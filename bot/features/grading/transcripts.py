@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from loop import Loop
 from loop.calls import Ask, Calls, StepRunner
-from loop.events import OnEvent
 from loop.model import WrappedModel
-from loop.outcome import Call
+from loop.records import Call, OnEvent
 from redraft.documents import HandIn, picture_reader, transcribe
 
 

@@ -17,14 +17,12 @@ from bot.features.grading.report import report_blocks
 from bot.features.grading.rubric_cards import active_card, alternatives_card
 from bot.features.grading.transcripts import transcribed
 from loop import Loop
-from loop.brief.prosecutor import ALTERNATIVES, amend
 from loop.calls import Calls
-from loop.events import Judging
 from loop.model import ModelError
-from loop.outcome import Grade, Outcome, Round
+from loop.plan.prosecutor import ALTERNATIVES, amend
+from loop.records import Anchor, Grade, Judging, Outcome, Round, Status
 from loop.rubric import Rubric, with_warnings
-from loop.values import BadInputError, Frozen, Notice
-from loop.verdict import Anchor, Status
+from loop.types import BadInputError, Frozen, Notice
 from redraft.documents import HandIn
 from storage import gradings, rubrics
 from storage.tables import Turn

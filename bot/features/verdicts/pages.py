@@ -22,10 +22,8 @@ from bot.core.paging import paginate
 from bot.features.grading.report import length_line
 from bot.features.grading.rubric_cards import outline_card
 from bot.features.verdicts import rounds
-from loop.brief.model import Brief
-from loop.outcome import Outcome, Round, best_round
+from loop.records import Brief, Outcome, Round, Status, best_round
 from loop.rubric import FREE_VERSE
-from loop.verdict import Status
 
 _SUMMARY = 0
 _BUTTONS_IN_A_ROW = 4

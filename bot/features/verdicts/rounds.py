@@ -7,10 +7,9 @@ from bot.core.cards import Block, Span, Style, bold, folded, joined, quote, shor
 from bot.core.changes import changes
 from bot.core.footer import name_of, score_of, worst_faults
 from bot.features.grading.report import additions
-from loop.outcome import Round
+from loop.records import Rating, Round, Status, Verdict
 from loop.rubric import FREE_VERSE, Score
-from loop.values import Fault
-from loop.verdict import Rating, Status, Verdict
+from loop.types import Fault
 
 
 def heading(words: Words, each: Round, sent: bool) -> Span:

@@ -15,9 +15,9 @@ from bot.features.verse.form_names import check_named, is_only_a_name, nearest_n
 from bot.features.verse.marked_poem import is_chinese
 from bot.features.verse.picture import MOST_LINES, draw
 from bot.features.verse.scansion import MOST_SHOWN, check_size, faults_of, form_name, scansion_card
-from loop.brief.model import Intent
+from loop.records import Intent
 from loop.rubric import form_of
-from loop.values import BadInputError, Frozen
+from loop.types import BadInputError, Frozen
 from prosody import Report
 from storage import pieces, receipts
 

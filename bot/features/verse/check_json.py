@@ -7,7 +7,7 @@ import prosody
 from bot.catalogue import Words
 from bot.features.verse.scansion import faults_of
 from loop.checks import as_fault
-from loop.values import Fault
+from loop.types import Fault
 
 Json = dict[str, Any]
 

@@ -10,7 +10,7 @@ from bot.core.ports import Address, Contact, Urgency
 from bot.core.services import Services
 from bot.core.visit import Visit
 from bot.features.verse import check, lookups
-from loop.values import BadInputError
+from loop.types import BadInputError
 from storage.tables import Chat
 
 _WORD = re.compile(r"[A-Za-zÀ-ž'’-]+|\w{1,4}")

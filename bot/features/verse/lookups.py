@@ -23,7 +23,7 @@ from bot.core.cards import (
 )
 from bot.core.visit import Visit
 from bot.features.verse.scansion import form_name
-from loop.values import BadInputError
+from loop.types import BadInputError
 from prosody import Family, LinePattern, Pattern, RhymeSet, Unit
 
 _SHI = ("五绝", "七绝", "五律", "七律")

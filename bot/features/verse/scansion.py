@@ -6,8 +6,7 @@ from bot.catalogue import Words
 from bot.core.cards import Block, Card, bold, card_of, folded, italic, joined, shortened, titled
 from bot.features.verse.marked_poem import is_in_columns, marked_poem, sounds
 from loop.checks import as_fault
-from loop.limits import MAX_TEXT_CHARACTERS
-from loop.values import BadInputError, Fault
+from loop.types import MAX_TEXT_CHARACTERS, BadInputError, Fault
 from prosody import Code, Family, Report
 
 MOST_SHOWN = 60

@@ -9,12 +9,7 @@ from loop.checks.reading import grammar
 from loop.checks.reading.amounts import amounts_in, reworded
 from loop.checks.reading.demands import IN_QUOTES, demands_in
 from loop.checks.reading.orders import orders_in
-from loop.checks.reading.passages import (
-    MAX_SENTENCE_CHARACTERS,
-    masked,
-    own_sentences,
-    plain_lines,
-)
+from loop.checks.reading.passages import MAX_SENTENCE_CHARACTERS, masked, own_sentences, plain_lines
 from loop.checks.reading.whole_reply import (
     Context,
     asks_for_one_piece,

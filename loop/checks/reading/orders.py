@@ -5,10 +5,7 @@ import re
 from loop.checks.kinds import Check
 from loop.checks.reading import grammar
 from loop.checks.reading.demands import BANNABLE, demands_in
-from loop.checks.reading.frames import (
-    POLITE,
-    REPLY,
-)
+from loop.checks.reading.frames import POLITE, REPLY
 from loop.checks.reading.passages import QUOTATION, Masked
 from loop.checks.reading.whole_reply import Context, opens_as_an_order
 

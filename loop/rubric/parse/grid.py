@@ -12,7 +12,7 @@ from loop.rubric.parse.levels import give_levels
 from loop.rubric.parse.sketch import DoubtError, Item, Sketch, Worth
 from loop.rubric.parse.thresholds import TOTAL_NAME, only_thresholds, take_thresholds
 from loop.rubric.parse.vocabulary import pattern
-from loop.values import Notice, Values
+from loop.types import Notice, Values
 
 _NUMBERING = pattern(r"^(?:\d{1,2}[.)、] ?(?!\d)|[一二三四五六七八九十]、)")
 _ASIDE = pattern(

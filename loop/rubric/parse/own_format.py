@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from loop.rubric.model import Rubric
 from loop.rubric.validation import validated
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _KEY = "redraft_rubric"
 _VERSION = 1

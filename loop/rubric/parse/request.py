@@ -15,7 +15,7 @@ from loop.rubric.parse.sources import looks_like_document, parse_document
 from loop.rubric.parse.structured import read_document
 from loop.rubric.parse.vocabulary import RUBRIC, SCORING
 from loop.text.json_yaml import unfenced
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _RUBRIC_KEYS = re.compile(r'"(?:redraft_rubric|global_rules)"|type: llm-rubric')
 _YAML = re.compile(r"^[a-z_]{1,20}:.*(?:\n(?:[a-z_]{1,20}:|[ -]).*)+", re.MULTILINE)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from loop.rubric.model import Cap, Deduction, Level, Rubric
-from loop.values import Frozen, Notice
+from loop.types import Frozen, Notice
 
 
 @dataclass(frozen=True)

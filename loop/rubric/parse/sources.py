@@ -18,7 +18,7 @@ from loop.rubric.parse.structured import read_document
 from loop.rubric.validation import check_size
 from loop.text.delimited import ending, records
 from loop.text.json_yaml import parse_json, parse_yaml, unfenced
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 _OPENS_JSON = re.compile(r'\s*(?:\{|\[\s*[{"])')
 _YAML_LIST = re.compile(

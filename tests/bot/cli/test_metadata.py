@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from bot.catalogue import Words
 from bot.features.grading.metadata import read_metadata
 from loop.rubric import Deduction, Rubric
-from loop.values import BadInputError
+from loop.types import BadInputError
 from tests.documents.office import saved, workbook
 
 RUBRIC = Rubric(deductions=(Deduction(name="Late", field="days_late", deduct=1),))

@@ -5,7 +5,7 @@ import pytest
 
 from bot.core.cards import File
 from bot.core.ports import Address, Quoted, Urgency
-from loop.values import Notice
+from loop.types import Notice
 from storage.tables import Turn
 from tests.bot.harness import ANN, PRIVATE, REQUEST
 from tests.fakes.scripted import Fail, verdict

@@ -7,10 +7,9 @@ from bot.core.changes import changes
 from bot.core.paging import paginate
 from bot.doors.telegram.render import render
 from bot.features.verdicts.pages import Report, verdicts_card
-from loop.outcome import Injection, Outcome, Repair, Round
+from loop.records import Injection, Outcome, Repair, Round, Status, Verdict
 from loop.rubric.model import Rubric
-from loop.values import Fault, Notice
-from loop.verdict import Status, Verdict
+from loop.types import Fault, Notice
 from tests.bot.harness import PRIVATE, REQUEST
 from tests.fakes.scripted import verdict
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from loop.checks import parse_checks, run_checks
 from loop.checks.kinds import Acrostic, Case, Contains, Count, Edge, Form, Json, Language, Title
-from loop.values import BadInputError
+from loop.types import BadInputError
 
 ENGLISH = "The river rose all night, and by morning the old bridge was gone."
 FRENCH = "La rivière a monté toute la nuit, et le matin le vieux pont avait disparu."

@@ -12,7 +12,7 @@ from loop.checks.counting import Method
 from loop.checks.form import as_fault
 from loop.checks.kinds import Contains, Count, Edge, Form, Language
 from loop.prompting import Prompts
-from loop.values import BadInputError
+from loop.types import BadInputError
 from tests.loop.checks.test_running import CHINESE, FAILING, PASSING, REFUSED
 
 PROMPTS = tomllib.loads((Path(prompts.__file__).parent / "checks.toml").read_text("utf-8"))

@@ -9,7 +9,7 @@ import pytest
 from bot.catalogue import LANGUAGES, Words
 from loop.model.embedded import EmbeddedModel
 from loop.model.weights import FALLBACK_MODEL, ROOMY_FALLBACK_MODEL, default_model, find_weights
-from loop.values import BadInputError
+from loop.types import BadInputError
 from tests.loop.model.hub import FILES, fill
 from tests.loop.model.hub import hub as hub
 from tests.loop.model.requests import HELLO
@@ -99,7 +99,8 @@ async def test_damaged_weights_give_a_notice_or_a_failure_and_no_output(
 
 USE_THE_REAL_MODEL = """
 import asyncio, json
-from loop.model.base import Message, Request
+from loop.model.base import Message
+from loop.model.base import Request
 from loop.model.embedded import EmbeddedModel
 from tests.loop.model.hub import FILES, fill
 from tests.loop.model.hub import hub as hub

@@ -6,7 +6,7 @@ from PIL import Image as Pillow
 
 from bot.catalogue import Words
 from loop.model import Abilities, Message, Request, abilities_of, look, shrink_image
-from loop.values import BadInputError
+from loop.types import BadInputError
 from tests.fakes.model_server import NO_VISION, error
 from tests.fakes.scripted import ScriptedModel
 from tests.loop.model.requests import HELLO, JUDGE

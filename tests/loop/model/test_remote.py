@@ -5,7 +5,7 @@ import pytest
 from bot.catalogue import LANGUAGES, Words
 from loop.model.base import Failure, FailureKind, Message, Request, Usage
 from loop.model.remote import OpenAIModel
-from loop.values import BadInputError
+from loop.types import BadInputError
 from tests.fakes.model_server import HangUp, Http, ModelServer, completion, error
 from tests.fakes.scripted import Fail, Gate, Reply
 from tests.loop.model.requests import HELLO

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from loop.checks.kinds import Contains, Count
 from loop.rubric import Criterion, Deduction, Dimension, Rubric, validated
 from loop.rubric.parse import Unsure, export_rubric, find_rubric, read_rubric
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import read_rubric_file
 from tests.loop.rubric import test_requests, test_shapes
 from tests.loop.rubric.summary import summary

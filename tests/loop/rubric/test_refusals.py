@@ -5,7 +5,7 @@ import pytest
 from bot.catalogue import LANGUAGES, Words
 from loop.rubric import built_in
 from loop.rubric.parse import export_rubric, find_rubric, read_rubric
-from loop.values import BadInputError
+from loop.types import BadInputError
 from redraft.documents import read_rubric_file
 
 MANY = "\n".join(f"{n}. Quality number {n} (2 points)" for n in range(1, 501))

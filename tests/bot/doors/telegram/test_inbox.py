@@ -7,7 +7,7 @@ from bot.doors.telegram.client import connected
 from bot.doors.telegram.error_replies import Apologies
 from bot.doors.telegram.inbox import Inbox
 from bot.settings import Settings
-from loop.values import BadInputError
+from loop.types import BadInputError
 from tests.fakes.bot_api import TOKEN, BotAPI
 
 

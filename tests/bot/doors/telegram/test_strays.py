@@ -17,7 +17,7 @@ from bot.doors.telegram.rate_limits import Pace
 from bot.doors.telegram.stray_ids import MOST_PROBES
 from bot.doors.telegram.strays import Strays
 from bot.doors.telegram.update_fields import key_of
-from loop.events import Drafting, Judging
+from loop.records import Drafting, Judging
 from storage import chats, receipts
 from storage.delivery import doubts, outbox
 from tests.fakes.bot_api import TOKEN, BotAPI, Outage

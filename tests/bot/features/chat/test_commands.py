@@ -9,7 +9,7 @@ from bot.core.turn_kind import TurnKind
 from bot.core.visit import Command
 from bot.features.chat.help import EXAMPLES
 from bot.features.registry import COMMANDS, KINDS
-from loop.outcome import Outcome, Round
+from loop.records import Outcome, Round
 from loop.rubric.parse import read_rubric
 from storage.tables import Chat
 from tests.bot.harness import ANN, GROUP, PRIVATE, REQUEST

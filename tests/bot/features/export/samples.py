@@ -4,10 +4,9 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from bot.features.export.entries import AnsweredTurn, GradedText
-from loop.outcome import Grade, Outcome, Round
+from loop.records import Grade, Outcome, Rating, Round, Status, Verdict
 from loop.rubric.model import DEFAULT_RATINGS, Criterion, Dimension, Rubric
 from loop.rubric.scoring import score
-from loop.verdict import Rating, Status, Verdict
 
 TIME = datetime(2026, 3, 14, 9, 30, tzinfo=UTC)
 

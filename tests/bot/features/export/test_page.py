@@ -7,11 +7,10 @@ import pytest
 
 from bot.catalogue import LANGUAGES, Words
 from bot.features.export.page import export_page
-from loop.checks import measure, parse_checks, run_checks
+from loop.checks import Typo, measure, parse_checks, run_checks
 from loop.model.base import Failure
-from loop.outcome import Injection, Limit, Repair
+from loop.records import Injection, Limit, Repair, Status, Verdict
 from loop.rubric.model import ASKED, Cap, Criterion, Deduction, Dimension, Level, Rubric
-from loop.verdict import Status, Typo, Verdict
 from tests.bot.features.export.samples import graded, judged, rated, rubric_of, turn
 
 

@@ -5,7 +5,8 @@ import pytest
 from bot.catalogue import Words
 from bot.features.grading.marks import Mark, Paper
 from bot.features.grading.pupil_pages import pupil_page
-from loop.verdict import Status, Typo, Verdict
+from loop.checks import Typo
+from loop.records import Status, Verdict
 
 THEIR = "# Teh shops\n\nTheir shop is over their by teh mill.\nTehran has their like."
 

@@ -1,1 +1,0 @@
-"""The piece that a session is working on: its versions, its lines, and what is done with them."""

@@ -1,0 +1,1 @@
+"""Reads a message into the plan of its turn."""

@@ -1,0 +1,220 @@
+"""Has a model read the message, and keeps of its reading what code can verify."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from typing import Literal, get_args
+
+from pydantic import ValidationError
+
+import prosody
+from loop.checks.kinds import MAX_POEMS, Each, Unit
+from loop.checks.parsing import KINDS
+from loop.model.base import Failure, FailureKind, Request, Schema
+from loop.model.replies import read_json
+from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
+from loop.plan import fallback
+from loop.plan.own_text import between, own_poem
+from loop.plan.routing import Situation
+from loop.plan.vetting import OMITS, ReadLimit, form_fields, vetted_limits
+from loop.records import Brief, Intent, Piece, Reader, lines_of
+from loop.rubric.model import FREE_VERSE, form_of, limits_of
+from loop.text.languages import language_code
+from loop.text.numerals import stands_in
+from loop.text.scripts import language_of
+from loop.turn import Turn
+from loop.types import Frozen
+
+_MOST_DEMANDS = 5
+_MOST_LIMITS = 20
+_EARLIER_MESSAGES = 4
+_PROSE = "prose"
+_NO_FORM = {_PROSE, "none"}
+_RUBRIC_IS: dict[str, Literal["given", "material"]] = {"given": "given", "material": "material"}
+_LIMIT_KINDS = (*(kind for kind in KINDS if kind not in {"form", "acrostic"}), OMITS)
+
+
+class _Reading(Frozen):
+    intent: Intent
+    form: str = ""
+    language: str = ""
+    count: int = 0
+    lines: tuple[int, ...] = ()
+    whole: bool = False
+    version: int = 0
+    option: int = 0
+    begins: str = ""
+    ends: str = ""
+    limits: tuple[ReadLimit, ...] = ()
+    lifts: tuple[int, ...] = ()
+    demands: tuple[str, ...] = ()
+    rubric: str = ""
+    small_talk: bool = False
+
+
+async def read_brief(turn: Turn, situation: Situation) -> Brief:
+    """One call. If it fails or is nonsense, the turn's guess stands, and says why."""
+    answer = await turn.calls.ask("brief", "brief", brief_request(turn, situation))
+    if isinstance(answer, Failure):
+        return turn.brief.model_copy(update={"failure": answer})
+    try:
+        reading = _Reading.model_validate(_said(read_json(answer.message.content)))
+    except ValidationError:
+        failure = Failure(kind=FailureKind.UNREADABLE, model=turn.options.brief_model.name)
+        return turn.brief.model_copy(update={"failure": failure})
+    return await asyncio.to_thread(_vetted, reading, turn, situation)
+
+
+def brief_request(turn: Turn, situation: Situation) -> Request:
+    prompts, piece = turn.options.prompts, situation.piece
+    current = piece.current if piece else None
+    case = prompts.render(
+        "brief_case.md",
+        preferences=turn.preferences,
+        history=[each for each in turn.history if each.content][-_EARLIER_MESSAGES:],
+        piece=piece,
+        form=current
+        and " ".join(filter(None, [form_of(current.rubric), current.rubric.unchecked])),
+        lines=lines_of(current.text, current.rubric) if current else (),
+        limits=limits_of(current.rubric) if current else (),
+        standing=situation.standing,
+        assignment=situation.assignment,
+        message=situation.request,
+    )
+    shape = Schema(name="brief", definition=_shape())
+    return Request.structured(prompts.render("brief.md"), case, shape)
+
+
+def _shape() -> Shape:
+    whole: Shape = {"type": "integer"}
+    flag: Shape = {"type": "boolean"}
+    limit = {
+        "quote": text_of(200),
+        "kind": one_of(_LIMIT_KINDS),
+        "unit": one_of(("", *get_args(Unit))),
+        "text": text_of(400),
+        **{"min": whole, "max": whole, "roughly": flag},
+        "each": one_of(("", *get_args(Each))),
+        "part": text_of(30),
+    }
+    return object_of(
+        {
+            "intent": one_of(Intent),
+            "form": text_of(120),
+            "language": text_of(20),
+            "count": whole,
+            "lines": list_of(whole, 40),
+            **{"whole": flag, "version": whole, "option": whole},
+            **{"begins": text_of(40), "ends": text_of(40)},
+            "limits": list_of(object_of(limit), _MOST_LIMITS),
+            "lifts": list_of(whole, 10),
+            "demands": list_of(text_of(160), _MOST_DEMANDS),
+            "rubric": one_of(("", "given", "material")),
+            "small_talk": flag,
+        }
+    )
+
+
+def _said(given: object) -> object:
+    """Without the fields that say nothing, whichever kind of nothing they hold."""
+    if isinstance(given, Mapping):
+        return {name: _said(value) for name, value in given.items() if value}
+    return [_said(each) for each in given if each] if isinstance(given, list) else given
+
+
+def _vetted(reading: _Reading, turn: Turn, situation: Situation) -> Brief:
+    task, piece, guess = turn.task, situation.piece, turn.brief
+    # An answer to the writer's question, or a follow-up to chat, is still under the earlier limits.
+    earlier = [each.content for each in turn.history if each.role == "user"][-1:]
+    limits, unmeasured = vetted_limits(
+        reading.limits[:_MOST_LIMITS], "\n".join([task, *earlier]), reading.language
+    )
+    demands = (*unmeasured, *(each.strip()[:300] for each in reading.demands if each.strip()))
+    is_prose = reading.form.casefold() in _NO_FORM
+    named = "" if is_prose else _with_its_terms(reading.form, guess.form)
+    brief = Brief(
+        intent=reading.intent,
+        reader=Reader.MODEL,
+        count=_count(reading, task, guess),
+        limits=limits,
+        demands=tuple(dict.fromkeys(demands))[:_MOST_DEMANDS],
+        rubric=_RUBRIC_IS.get(reading.rubric, ""),
+        **form_fields(named, reading.language or fallback.language_asked(task)),
+    )
+    if text := _own_text(reading, brief, task, earlier, piece):
+        return brief.model_copy(update={"intent": Intent.REVIEW, "text": text})
+    was_verse = piece is not None and form_of(piece.current.rubric) is not None
+    is_made_prose = reading.intent is Intent.REVISE and reading.form == _PROSE and was_verse
+    if reading.intent is Intent.WRITE or is_made_prose:
+        return brief.model_copy(update={"intent": Intent.WRITE})
+    if piece and reading.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}:
+        return _about(piece, _in_its_new_language(brief, piece, task), reading, guess)
+    if reading.intent is Intent.REVISE and turn.history:
+        return brief
+    small_talk = (reading.small_talk or guess.small_talk) and not limits
+    chat = {"intent": Intent.CHAT, "form": "", "unchecked": "", "small_talk": small_talk}
+    return brief.model_copy(update=chat | ({"demands": ()} if small_talk else {}))
+
+
+def _with_its_terms(named: str, guessed: str) -> str:
+    """A model that gives the bare name says nothing against an acrostic or a metre beside it."""
+    return guessed if named and named in guessed.split() else named
+
+
+def _count(reading: _Reading, task: str, guess: Brief) -> int:
+    """How many poems or options. A number that the user did not give becomes 0, "several"."""
+    if not reading.count and reading.intent in {Intent.WRITE, Intent.OPTIONS}:
+        return (
+            guess.count if guess.intent is reading.intent else int(reading.intent is Intent.WRITE)
+        )
+    if reading.count < 2:
+        return 1
+    stated = reading.count <= MAX_POEMS and stands_in(reading.count, task)
+    return reading.count if stated else 0
+
+
+def _in_its_new_language(brief: Brief, piece: Piece, task: str) -> Brief:
+    """A form that code scans in one language may be beyond it in another."""
+    form, asked = form_of(piece.current.rubric), fallback.language_asked(task)
+    code = language_code(asked)
+    if brief.form or not form or code in {None, language_of(piece.current.text)}:
+        return brief
+    is_chinese = (pattern := prosody.pattern(form)) is not None and pattern.language == "zh"
+    beyond = {"form": FREE_VERSE, "unchecked": form}
+    return brief.model_copy(update=beyond if is_chinese else {**form_fields(form, asked)})
+
+
+def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief:
+    current = piece.current
+    count = len(lines_of(current.text, current.rubric))
+    lines = tuple(sorted({number for number in reading.lines if 0 < number <= count}))
+    # Unless they ask for more, a user's own poem is changed only where it is faulty.
+    if current.own and not (lines or reading.whole):
+        lines = current.faulty_lines
+    held = limits_of(current.rubric)
+    goes_back = reading.version or reading.intent is Intent.RESTORE
+    option = (reading.option or (0 if goes_back else guess.option)) if piece.offer else 0
+    return brief.model_copy(
+        update={
+            "intent": Intent.REVISE if option else brief.intent,
+            "lines": lines if len(lines) < count or brief.intent is Intent.OPTIONS else (),
+            "recounts": bool(reading.count) and reading.intent is Intent.REVISE and not lines,
+            "version": reading.version,
+            "option": option,
+            "lifted": tuple(held[place - 1] for place in reading.lifts if 0 < place <= len(held)),
+        }
+    )
+
+
+def _own_text(
+    reading: _Reading, brief: Brief, task: str, earlier: Sequence[str], piece: Piece | None
+) -> str:
+    form = brief.form if brief.form and not brief.unchecked else None
+    if reading.intent is Intent.REVISE and not piece:  # The poem to be mended came with the order.
+        return own_poem(task, form) if form and own_poem(task) else ""
+    if reading.intent is not Intent.REVIEW:
+        return ""
+    quoted = ["\n".join(row.removeprefix("> ") for row in each.split("\n")) for each in earlier]
+    cuts = (between(reading.begins, reading.ends, source) for source in (task, *quoted))
+    found = next(filter(None, cuts), "") or own_poem(task, form) or own_poem(task)
+    # A line or two that are no poem do not take the place of the piece.
+    return found or (task.strip() if task.strip().count("\n") > (1 if piece else 0) else "")

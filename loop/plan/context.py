@@ -1,0 +1,34 @@
+"""What the writer, the judge and the repair call are told of the piece and of verdicts."""
+
+from loop.prompting import Prompts
+from loop.records import Injection, Intent, Verdict, lines_of
+from loop.turn import Turn
+
+_LONGEST_IN_CHAT = 3000
+"""Characters. A longer piece is in the history, and is not sent again with every remark."""
+
+
+def context_of(turn: Turn) -> str:
+    """Empty where the turn has nothing to do with a piece."""
+    brief, piece = turn.brief, turn.piece
+    if piece is None or brief.intent is Intent.WRITE or brief.small_talk:
+        return ""
+    if turn.start_from and not turn.named_lines:  # The draft and its review say it all.
+        return ""
+    current = piece.current
+    is_shown = brief.intent is not Intent.CHAT or len(current.text) <= _LONGEST_IN_CHAT
+    return turn.options.prompts.render(
+        "piece.md",
+        intent=brief.intent,
+        version=current,
+        verdict=current.verdict,
+        text=current.text if is_shown else "",
+        named=turn.named_lines,
+        lines=lines_of(current.text, current.rubric),
+    )
+
+
+def verdict_note(prompts: Prompts, text: str, verdict: Verdict) -> Injection:
+    """A stored verdict on some other text, so that the writer can answer questions about it."""
+    content = prompts.render("verdict_note.md", text=text[:_LONGEST_IN_CHAT], verdict=verdict)
+    return Injection(source="verdict", content=content)

@@ -1,0 +1,116 @@
+"""Makes a rubric fit a brief: the built-in one for its form, its limits and its demands."""
+
+import prosody
+from loop.checks.kinds import Check, Count, Form, scope_of
+from loop.prompting import Prompts
+from loop.records import Brief, Intent
+from loop.rubric.model import (
+    DEMAND,
+    FREE_VERSE,
+    PLAIN,
+    Criterion,
+    Dimension,
+    Origin,
+    Rubric,
+    form_check,
+    form_of,
+    is_demand,
+    is_plain,
+    with_checks,
+    without,
+    without_aspect,
+)
+from loop.text.scripts import language_of
+from prosody import Family, Pattern
+
+_RUBRIC_NAMES = {
+    Family.CI: "ci",
+    Family.SHI: "shi",
+    Family.SONNET: "sonnet",
+    Family.FREE: "free-verse",
+    Family.DUILIAN: "duilian",
+    Family.OLD_STYLE: "old-style",
+    Family.QU: "old-style",
+}
+
+
+def built_in_for(brief: Brief, request: str, prompts: Prompts) -> Rubric:
+    """Ordinary chat's, unless the brief has a form."""
+    pattern = prosody.pattern(brief.form) if brief.form else None
+    if pattern is None:
+        return PLAIN
+    rubric = prompts.rubric(_rubric_name(pattern, brief.unchecked), language_of(request)) or PLAIN
+    if pattern.stanzas and not pattern.parallel:
+        rubric = without_aspect(rubric, "parallel")
+    if pattern.family is Family.SONNET and not any(line.rhyme for line in pattern.lines):
+        rubric = without_aspect(rubric, "rhyme")
+    # The request names the form; a built-in rubric's own would be the whole family's.
+    return rubric.model_copy(update={"checks": ()})
+
+
+def _rubric_name(pattern: Pattern, unchecked: str) -> str:
+    # The haiku's family holds the tanka, whose lines and aims are others.
+    if pattern.family is Family.HAIKU:
+        return {3: "haiku", 5: "tanka"}.get(len(pattern.lines), "verse")
+    if pattern.name == FREE_VERSE and unchecked:
+        named = prosody.pattern(unchecked)
+        return "free-verse" if named and named.family is Family.FREE else "verse"
+    if pattern.family is Family.SONNET and len(pattern.lines) != 14:
+        return "verse"
+    return _RUBRIC_NAMES.get(pattern.family, "verse")
+
+
+def with_brief(rubric: Rubric, brief: Brief, prompts: Prompts) -> Rubric:
+    """Add the brief's form, its limits, and a criterion for each thing that needs the judge."""
+    scoped = [each for each in brief.limits if scope_of(each.check)]
+    checks: list[Check] = [each.check for each in brief.limits if each not in scoped]
+    demands: list[tuple[str, Check | None]] = [(each.quote, each.check) for each in scoped]
+    demands += [(each, None) for each in brief.demands]
+    recasts = brief.intent is Intent.REVISE or bool(brief.unchecked)
+    if brief.form and (recasts or not is_vaguer(brief.form, form_of(rubric))):
+        # Nothing shows where one poem in free verse ends, so the judge counts those.
+        several = brief.count != 1 and brief.form != FREE_VERSE
+        checks.append(Form(name=brief.form, poems=brief.count if several else None))
+        rubric = rubric.model_copy(update={"unchecked": brief.unchecked})
+    rubric, guide = with_checks(rubric, checks), prompts.phrase("criterion", "demand_guide")
+    taken = [int(each.id.removeprefix(DEMAND)) for each in rubric.criteria if is_demand(each)]
+    known = {(each.name, each.check) for each in rubric.criteria}
+    added = [
+        Criterion(id=f"{DEMAND}{number}", name=name, must_pass=True, check=check, guide=guide)
+        for number, (name, check) in enumerate(demands, max(taken, default=0) + 1)
+        if (name, check) not in known
+    ]
+    dimensions = (*rubric.dimensions, *(Dimension(name=c.name, criteria=(c,)) for c in added))
+    return rubric.model_copy(update={"dimensions": dimensions})
+
+
+def carried_over(previous: Rubric, brief: Brief, request: str, prompts: Prompts) -> Rubric:
+    """The piece's rubric, for a change to it. The last message's demands have had their turn."""
+    old = form_check(previous)
+    is_new_form = bool(brief.form) and (
+        old is None or brief.form != old.name or brief.unchecked != previous.unchecked
+    )
+    rubric = without(
+        previous, lambda each: is_demand(each) and (not each.check or each.check in brief.lifted)
+    )
+    # A length went with the old form.
+    checks = tuple(
+        each
+        for each in rubric.checks
+        if each not in brief.lifted and not (is_new_form and isinstance(each, Count))
+    )
+    if not is_new_form:
+        same = {"form": old.name if old else "", "unchecked": previous.unchecked}
+        poems = old.poems if old and old.poems is not None else 1
+        brief = brief.model_copy(update=same | {"count": brief.count if brief.recounts else poems})
+    if previous.origin is Origin.BUILT_IN and (is_new_form or (old and is_plain(previous))):
+        rubric = built_in_for(brief, request, prompts)
+    return with_brief(rubric.model_copy(update={"checks": checks, "warnings": ()}), brief, prompts)
+
+
+def is_vaguer(form: str, known: str | None) -> bool:
+    """Asking for a poem does not undo a sonnet, nor asking for a ci a tune."""
+    new, old = prosody.pattern(form), prosody.pattern(known) if known else None
+    if new is None or old is None or new.stanzas:
+        return False
+    return new.family in {Family.FREE, old.family}

@@ -1,0 +1,63 @@
+"""The brief: what a message asks for, as far as code could verify the reading."""
+
+from enum import StrEnum
+from typing import Literal
+
+from loop.checks.kinds import Check
+from loop.model.base import Failure
+from loop.types import Frozen
+
+
+class Intent(StrEnum):
+    CHAT = "chat"
+    WRITE = "write"
+    REVISE = "revise"
+    OPTIONS = "options"
+    REVIEW = "review"
+    RESTORE = "restore"
+
+
+class Reader(StrEnum):
+    MODEL = "model"
+    WORDING = "wording"
+    BUTTON = "button"
+    """Or a command: it left nothing to read."""
+
+
+class StatedLimit(Frozen):
+    quote: str = ""
+    """The user's words that ask for it, where a model read it."""
+    check: Check
+
+
+class Brief(Frozen):
+    intent: Intent = Intent.CHAT
+    reader: Reader = Reader.WORDING
+    form: str = ""
+    """As `prosody` names it."""
+    unchecked: str = ""
+    """A form, or a part of one, that code cannot scan."""
+    count: int = 1
+    """Of poems, or of options. 0 is several, with no number stated."""
+    recounts: bool = False
+    """A change to the piece gives it that many poems."""
+    lines: tuple[int, ...] = ()
+    """Those that may change; none for the whole piece."""
+    version: int = 0
+    """The one to restore; 0 for the one before."""
+    option: int = 0
+    """The one that was picked, of those offered."""
+    limits: tuple[StatedLimit, ...] = ()
+    lifted: tuple[Check, ...] = ()
+    """The piece's limits that no longer hold."""
+    demands: tuple[str, ...] = ()
+    """What code cannot measure, for the judge to answer with yes or no."""
+    rubric: Literal["", "given", "material"] = ""
+    """Whether what looks like a rubric in the message is one for the reply."""
+    small_talk: bool = False
+    text: str = ""
+    """What is worked on: the user's own text, or the version that is to change."""
+    context: str = ""
+    """What the models are told of the piece."""
+    failure: Failure | None = None
+    """Why the wording served where a model should have."""

@@ -1,0 +1,97 @@
+"""What was found in one draft: by code, by the judge, and the sum of both."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from enum import StrEnum
+
+from loop.checks.typos import Typo
+from loop.model.base import Failure
+from loop.rubric.model import Rubric, is_gated
+from loop.rubric.scoring import Metadata, Score
+from loop.types import Fault, Frozen
+
+
+class Status(StrEnum):
+    SATISFIED = "satisfied"
+    NEEDS_REVISION = "needs_revision"
+    MAX_ROUNDS = "max_rounds"
+    FAILED = "failed"
+    UNJUDGED = "unjudged"
+    CANCELLED = "cancelled"
+
+
+class Rating(Frozen):
+    """How a draft did on one criterion."""
+
+    id: str
+    name: str
+    rating: str
+    """A letter or the rubric's own level; for one that code scored, the letter it reaches."""
+    percent: Decimal
+    met: bool
+    """A or B, or three quarters of the points."""
+    must_pass: bool = False
+    by_code: bool = False
+    evidence: tuple[str, ...] = ()
+    """Only quotes that are in the draft."""
+    reasoning: str = ""
+    gap: str = ""
+    faults: tuple[Fault, ...] = ()
+    """What stands in for reasoning and gap where code scored it."""
+    split: tuple[tuple[str, str], ...] = ()
+    """Each judge's name and rating, where a panel disagreed."""
+
+
+class Verdict(Frozen):
+    status: Status
+    """satisfied, needs_revision, failed or unjudged."""
+    judged: bool = False
+    """False where hard faults sent the draft back first, or the judge failed."""
+    ratings: tuple[Rating, ...] = ()
+    rulings: tuple[Rating, ...] = ()
+    """The judge's "yes" or "no" to each of the rubric's rulings."""
+    score: Score | None = None
+    """None where it was not judged, or the rubric has no points."""
+    faults: tuple[Fault, ...] = ()
+    advice: tuple[Fault, ...] = ()
+    form: str | None = None
+    metadata: Metadata = {}
+    typos: tuple[Typo, ...] = ()
+    impossible: str = ""
+    failure: Failure | None = None
+    quotes: int = 0
+    """How many quotes the judge offered, invented ones included."""
+    invented_quotes: int = 0
+    weakest: str = ""
+    """The line that the judge would change first, in the draft's own words."""
+    absent: tuple[str, ...] = ()
+    """The judges of a panel that failed, and were left out."""
+    small_judge: bool = False
+    """The ratings are a small model's."""
+
+    @property
+    def gaps(self) -> tuple[str, ...]:
+        return tuple(rating.gap for rating in self.ratings if rating.gap)
+
+    @property
+    def final_score(self) -> Decimal | None:
+        return self.score.final if self.score else None
+
+
+class Anchor(Frozen):
+    """A text that the teacher has marked, which shows the judge their standard."""
+
+    text: str
+    ratings: tuple[Rating, ...] = ()
+    score: Decimal | None = None
+
+
+def passes(
+    rubric: Rubric, faults: Sequence[Fault], ratings: Sequence[Rating], points: Score | None
+) -> bool:
+    if any(fault.bars_passing for fault in faults):
+        return False
+    # A text that is only being marked, with no pass mark, is not held to the gate.
+    needs_all = points is None or (is_gated(rubric) and points.pass_mark is not None)
+    enough = points is None or points.pass_mark is None or points.reaches_mark
+    return enough and all(each.met for each in ratings if each.must_pass or needs_all)

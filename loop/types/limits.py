@@ -1,0 +1,37 @@
+"""Stated limits, refused before any model is called. A text is never cut to fit."""
+
+import unicodedata
+
+from loop.types.values import BadInputError
+
+MAX_REQUEST_CHARACTERS = 20_000
+MAX_TEXT_CHARACTERS = 40_000
+"""Of a text to grade: what a judge with a modest context window still reads whole."""
+MAX_ROUNDS = 10
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 20 * MEGABYTE
+
+
+def check_request(request: str) -> None:
+    if _is_blank(request):
+        raise BadInputError("empty_request")
+    if len(request) > MAX_REQUEST_CHARACTERS:
+        raise BadInputError("request_too_long", found=len(request), limit=MAX_REQUEST_CHARACTERS)
+
+
+def check_text(text: str) -> None:
+    if _is_blank(text):
+        raise BadInputError("empty_text")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise BadInputError("text_too_long", found=len(text), limit=MAX_TEXT_CHARACTERS)
+
+
+def check_rounds(rounds: int) -> None:
+    if not 1 <= rounds <= MAX_ROUNDS:
+        raise BadInputError("rounds_out_of_range", found=rounds, limit=MAX_ROUNDS)
+
+
+def _is_blank(text: str) -> bool:
+    """Nothing but spaces and invisible characters."""
+    return all(each.isspace() or unicodedata.category(each) in {"Cc", "Cf"} for each in text)
