@@ -12,7 +12,7 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,8 @@ from benchmarks.ifeval import MAPPING
 from loop import EmbeddedModel, Loop, Message, OpenAIModel, Prompts
 from loop.checks import run_checks, scope_of, stated
 from loop.checks.kinds import Check, Language
-from loop.direct import turn_of
-from loop.plan.brief import read_brief
-from loop.plan.routing import Situation, follow
 from loop.records import Brief, Intent, Offer, Piece, Status, Verdict, Version, lines_of
-from loop.rubric.model import PLAIN, Origin, Rubric, form_of, limits_of
+from loop.rubric.model import Origin, Rubric, form_of, limits_of
 
 INTENTS = {"edit": {"revise", "restore"}, "workshop": {"review"}}
 Row = dict[str, Any]
@@ -48,26 +45,22 @@ class Read:
 
 async def read(loop: Loop, request: str, form: str = "") -> Read:
     """With `form`, a poem in it is in hand, in its second version and with options offered."""
-    situation = in_hand(loop, request, form) if form else Situation(request)
-    turn = turn_of(loop, request, PLAIN)
-    follow(turn, situation)
-    if loop.brief:
-        follow(turn, situation, await read_brief(turn, situation))
-    return Read(turn.brief, turn.rubric)
+    history, piece = await in_hand(loop, form) if form else ((), None)
+    understood = await loop.read(request, history=history, piece=piece)
+    return Read(understood.brief, understood.rubric)
 
 
-def in_hand(loop: Loop, request: str, form: str) -> Situation:
+async def in_hand(loop: Loop, form: str) -> tuple[tuple[Message, ...], Piece]:
     asked = f"Write a {form}" if form.isascii() else f"写一首{form}"
-    turn = turn_of(loop, asked, PLAIN)
-    follow(turn, Situation(asked))
+    rubric = (await replace(loop, brief=False).read(asked)).rubric
     text = Prompts().table("example")[form]
-    lines = lines_of(text, turn.rubric)
+    lines = lines_of(text, rubric)
     verdict = Verdict(status=Status.SATISFIED, form=form)
-    first = Version(text=text, rubric=turn.rubric, verdict=verdict, request=asked)
+    first = Version(text=text, rubric=rubric, verdict=verdict, request=asked)
     offer = Offer(lines=(len(lines),), options=tuple((each.text,) for each in lines[-3:]))
     piece = Piece(versions=(first,), number=1, offer=offer).plus(first)
     history = (Message(role="user", content=asked), Message(role="assistant", content=text))
-    return Situation(request, history, piece=piece)
+    return history, piece
 
 
 def is_the_form(expected: str | None, got: str) -> bool:

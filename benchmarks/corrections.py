@@ -15,8 +15,7 @@ from benchmarks.by_file import loop_for
 from bot.features.grading.corrections import read_correction
 from bot.features.grading.marks import Mark, Paper
 from loop import BadInputError, Loop, ModelError, Rubric, read_rubric
-from loop.calls import Calls, run_plainly
-from loop.plan.prosecutor import amend
+from loop.calls import Calls
 from loop.rubric import score
 from tests.fakes.scripted import ScriptedModel, verdict
 
@@ -80,7 +79,7 @@ def _rubric(text: str) -> Rubric:
 
 
 async def amended(loop: Loop, text: str, words: str) -> str:
-    rubric = await amend(loop, Calls(loop, run_plainly, None), _rubric(text), words)
+    rubric = (await loop.amend(_rubric(text), words)).rubric
     percents = {each.id: Decimal(50 if n else 100) for n, each in enumerate(rubric.criteria)}
     points = score(rubric, percents, {"has_title": False, "days_late": 2, "typo_count": 0})
     assert points is not None
@@ -93,7 +92,7 @@ async def corrected(loop: Loop, words: str) -> str:
     judge = ScriptedModel(verdict=verdict(c1=thin, typos=[typo]))
     grade = await Loop(judge).grade(ESSAY, _rubric(POINTS))
     mark = Mark(Paper(transcribed=True), ESSAY, grade.rubric, grade.verdict)
-    correction = await read_correction(loop, Calls(loop, run_plainly, None), mark, words)
+    correction = await read_correction(loop, Calls(loop), mark, words)
     decision = mark.paper.decision.changed(**correction.changes)
     final = replace(mark, paper=Paper(decision=decision)).final or 0
     others = [name for name in ("comment", "pupil", "removed", "anchor") if getattr(decision, name)]

@@ -21,9 +21,7 @@ from typing import Any
 import prosody
 from evaluation.statistics import percent_of
 from loop import Loop, Message, OpenAIModel, Outcome, Status, built_in
-from loop.direct import rate_text, turn_of
 from loop.model import Completion, Model, Request, read_json
-from loop.options import freeze
 from loop.rubric import PLAIN
 
 REQUESTS = (
@@ -199,8 +197,8 @@ async def pairs(loop: Loop, _blind: Model, data: Path) -> None:
     tally = Counter[str]()
 
     async def rating(row: dict[str, Any], place: int) -> float:
-        turn = turn_of(loop, row["input"], freeze(PLAIN, loop))
-        return percent_of((await rate_text(turn, row[f"output_{place}"])).verdict) or 0
+        grade = await loop.rate(row[f"output_{place}"], loop.freeze(PLAIN), request=row["input"])
+        return percent_of(grade.verdict) or 0
 
     async def rank(row: dict[str, Any]) -> None:
         better, worse = await asyncio.gather(

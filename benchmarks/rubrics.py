@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.by_file import loop_for
 from loop import BadInputError, Loop, ModelError, Rubric, Unsure
-from loop.plan.prosecutor import ALTERNATIVES, with_choice
+from loop.plan import ALTERNATIVES, with_choice
 from redraft.documents import read_rubric_file, read_text
 
 

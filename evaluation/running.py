@@ -98,6 +98,6 @@ def gated(loop: Loop, gate: Gate) -> Loop:
         loop,
         writer=behind_gate(loop.writer),
         judge=behind_gate(loop.judge_model),
-        brief=bool(loop.brief) and behind_gate(loop.brief_model),
+        brief=behind_gate(loop.brief_model) if loop.brief_model else False,
         panel=[behind_gate(each) for each in loop.panel],
     )

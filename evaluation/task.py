@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from evaluation.sheet import Record, Sheet, holds
-from loop.prompting import fence
+from loop.text import fence
 from loop.types import BadInputError
 
 _PLACEHOLDER = re.compile(r"\{\{\s*([\w -]+?)\s*\}\}|\{([\w -]+)\}")

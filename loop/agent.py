@@ -1,66 +1,73 @@
-"""The whole algorithm: read, draft, check, judge, keep the best, revise.
+"""The whole algorithm: plan, draft, check, repair, judge, compare, revise, conclude."""
 
-Every round is kept. `best_round` picks the one that `write` revises and that the turn ends with.
-"""
-
+from collections.abc import Collection
 from functools import partial
 
-from loop.judge.choosing import compared
-from loop.judge.review import review
+from loop.calls import Calls
+from loop.conclusion import conclude, outcome
+from loop.judge.asides import is_aside, judge_aside
+from loop.judge.choosing import compare
+from loop.judge.review import check, judge_draft, judge_the_least_faulty
 from loop.model.base import Failure
-from loop.plan.routing import Situation
-from loop.records import Intent, Limit, Round
-from loop.turn import Turn
-from loop.types import BadInputError, Effort
-from loop.write import from_the_piece as answers
+from loop.plan import Situation, guess_plan, is_safe_to_start, prosecute, read_plan
+from loop.records import Limit, Outcome, Round, Status
+from loop.turn import Draft, Turn
+from loop.verse.repair import repair
 from loop.write.drafting import write
-from loop.write.first_drafts import first_drafts
+from loop.write.first_drafts import FirstDrafts
+from loop.write.from_the_piece import answer_from_the_piece
 from loop.write.revising import needs_revision
 
 
-async def redraft(turn: Turn, to_read: Situation | None = None) -> Limit | Failure | None:
-    """Fill `turn.rounds`. Returns what stopped the writer; None if a verdict ended the turn."""
-    drafts = await first_drafts(turn, to_read)
+async def redraft(situation: Situation, calls: Calls) -> Outcome:
+    """Answer one request with the best draft that its rounds produce."""
+    turn = Turn(calls, await guess_plan(situation, calls.options))
+    async with calls.until_stopped(), FirstDrafts(calls) as first:
+        if is_safe_to_start(situation, turn):
+            first.start(turn.plan)  # A head start, kept if the brief bears the guess out.
+        plan = await read_plan(situation, turn.plan, calls)
+        first.start(plan)
+        turn = Turn(calls, await prosecute(plan, calls))
+        stopped_by = None
+        if turn.plan.needs_writer:
+            stopped_by = await _rounds(turn, await first.drafts())
+        else:
+            await answer_from_the_piece(turn)
+        await judge_the_least_faulty(turn)
+        await first.wind_up()
+        return conclude(turn, stopped_by)
+    return outcome(turn, Status.CANCELLED)
+
+
+async def _rounds(turn: Turn, drafts: list[Draft] | Failure) -> Limit | Failure | None:
+    """Fill `turn.rounds`. Returns what stopped the writer, or None if a verdict ended the turn."""
     if isinstance(drafts, Failure):
         return drafts
-    if not drafts:
-        await _without_a_writer(turn)
-        return None
-
-    last = turn.most_rounds == 1
-    jobs = {f"idea{n}": partial(review, n, each, last=last) for n, each in enumerate(drafts, 1)}
-    await _keep_the_best(turn, *await turn.side_by_side(jobs))
-
+    jobs = {f"idea{n}": partial(_round, number=n, draft=each) for n, each in enumerate(drafts, 1)}
+    await turn.keep(*filter(None, await turn.side_by_side(jobs)))
+    await compare(turn)
     while needs_revision(turn):
-        number = len(turn.rounds) + 1
-        if number > turn.most_rounds:
-            return Limit.ROUNDS
-        if turn.calls.seconds_left <= 0:
-            return Limit.TIME
-        draft = await write(turn, number)
-        if isinstance(draft, Failure):
+        number, seen = len(turn.rounds) + 1, turn.texts_so_far
+        if limit := turn.limit_reached:
+            return limit
+        if isinstance(draft := await write(turn, number), Failure):
             return draft
-        # A repeat makes this the last round: lines that were left for a redraft are repaired now.
-        seen = {text for each in turn.rounds for text in (each.draft, each.first_written) if text}
-        last = draft.text in seen or number == turn.most_rounds
-        await _keep_the_best(turn, await review(number, draft, turn, last=last, seen=seen))
+        if made := await _round(turn, number, draft, seen):
+            await turn.keep(made)
+            await compare(turn)
         if draft.text in seen:
             return Limit.REPEATED if needs_revision(turn) else None
     return None
 
 
-async def _keep_the_best(turn: Turn, *rounds: Round | None) -> None:
-    await turn.keep(*filter(None, rounds))
-    if any(rounds) and turn.options.effort in {Effort.CAREFUL, Effort.BEST}:
-        await turn.keep(*await compared(turn))
-
-
-async def _without_a_writer(turn: Turn) -> None:
-    if (piece := turn.piece) is None:
-        raise BadInputError("no_piece")
-    if turn.brief.intent is Intent.RESTORE:
-        await turn.keep(answers.restored(turn, piece))
-    elif turn.brief.intent is Intent.OPTIONS:
-        await turn.keep(await answers.offered(turn, piece))
-    else:
-        await _keep_the_best(turn, await review(1, answers.picked(turn, piece), turn))
+async def _round(turn: Turn, number: int, draft: Draft, seen: Collection[str] = ()) -> Round | None:
+    """None where the draft is among the texts `seen`, and repair cannot change that."""
+    findings = await check(turn, draft)
+    if is_aside(turn, draft, findings):
+        return await judge_aside(turn, number, draft)
+    is_last = number == turn.most_rounds or draft.text in seen
+    findings, repairs = await repair(turn, number, findings, last=is_last)
+    if draft.text in seen and findings.text in seen:
+        return None
+    verdict = await judge_draft(turn, number, findings)
+    return draft.as_round(number, verdict, findings.text, repairs)

@@ -1,27 +1,28 @@
-"""The loop as its callers see it."""
+"""The loop's one entry, for the bot, the shell, MCP and evaluation alike."""
 
 import asyncio
-from collections.abc import Coroutine, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from loop.agent import redraft
 from loop.calls import Calls, StepRunner, run_plainly
-from loop.checks.kinds import Count
-from loop.judge.findings import inspect
+from loop.judge.findings import Findings, inspect
 from loop.judge.judging import judge
-from loop.judge.review import judge_the_least_faulty
 from loop.model.base import Failure, Image, Message, ModelError
 from loop.model.history import read_history
 from loop.options import Options
 from loop.photos import with_photos
-from loop.plan.prosecutor import start_prosecutor
-from loop.plan.routing import Situation, follow, for_request
+from loop.plan import Situation, guess_plan, prosecute, read_plan
+from loop.plan.prosecutor import amend, ask_prosecutor
+from loop.plan.routing import history_without, without_rubric
+from loop.plan.rubrics import with_assignment
 from loop.preview import OnText
 from loop.records import (
     Anchor,
     Brief,
     Grade,
     Injection,
+    Intent,
     OnEvent,
     Outcome,
     Piece,
@@ -32,8 +33,10 @@ from loop.records import (
 from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
-from loop.turn import Prosecution, Turn, conclude, outcome
-from loop.types import BadInputError, check_request, check_text
+from loop.turn import Plan, Prosecution, Turn
+from loop.types import BadInputError, Fault, check_request, check_text
+
+History = Iterable[Message | Mapping[str, object]]
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Loop(Options):
         self,
         request: str,
         *,
-        history: Iterable[Message | Mapping[str, object]] = (),
+        history: History = (),
         rubric: Rubric | None = None,
         standing_rubric: Rubric | None = None,
         previous_rubric: Rubric | None = None,
@@ -71,19 +74,63 @@ class Loop(Options):
         options, earlier = with_photos(self, tuple(images), read_history(history))
         situation = Situation(
             request,
-            earlier,
-            rubric,
-            standing_rubric,
-            previous_rubric,
-            assignment,
-            piece,
-            tuple(injections),
+            history=earlier,
+            rubric=rubric,
+            standing=standing_rubric,
+            previous=previous_rubric,
+            assignment=assignment,
+            piece=piece,
+            injections=tuple(injections),
+            start_from=start_from,
+            understood=understood,
         )
-        turn = Turn(options, Calls(options, step, on_event, on_text), request, PLAIN)
-        turn.start_from = start_from
-        await asyncio.to_thread(follow, turn, situation, understood)
-        finishing = _finish(turn, situation if self.brief and not understood else None)
-        return await (finishing if stop is None else _unless_stopped(finishing, turn, stop))
+        return await redraft(situation, Calls(options, step, on_event, on_text, stop))
+
+    async def read(
+        self,
+        request: str,
+        *,
+        history: History = (),
+        rubric: Rubric | None = None,
+        piece: Piece | None = None,
+    ) -> Understood:
+        """The brief and the frozen rubric that `run` would work from. Nothing is written."""
+        check_request(request)
+        situation, calls = (
+            Situation(request, read_history(history), rubric, piece=piece),
+            Calls(self),
+        )
+        plan = await read_plan(situation, await guess_plan(situation, self), calls)
+        plan = await prosecute(plan, calls)
+        return Understood(rubric=plan.rubric, brief=plan.brief, calls=calls.made)
+
+    async def rate(
+        self,
+        reply: str,
+        rubric: Rubric,
+        *,
+        request: str = "",
+        history: History = (),
+        assignment: str = "",
+        injections: Iterable[Injection] = (),
+        understood: Brief | None = None,
+        faults: Iterable[Fault] = (),
+    ) -> Grade:
+        """Judge a reply to `request` once, under exactly this rubric. Nothing is read.
+
+        `faults` are known from elsewhere, such as that the reply was cut off.
+        """
+        plan = Plan(
+            task=await asyncio.to_thread(without_rubric, request, rubric),
+            rubric=rubric,
+            brief=understood or Brief(intent=Intent.WRITE),
+            assignment=assignment,
+            history=history_without(read_history(history), rubric),
+            injections=tuple(injections),
+        )
+        findings = await asyncio.to_thread(inspect, rubric, reply)
+        findings = findings.plus(tuple(each for each in faults if each not in findings.faults))
+        return await _judged_once(Turn(Calls(self), plan), findings)
 
     async def grade(
         self,
@@ -91,6 +138,7 @@ class Loop(Options):
         rubric: Rubric,
         *,
         task: str = "",
+        understood: Brief | None = None,
         metadata: Metadata | None = None,
         anchors: Iterable[Anchor] = (),
         proofread: bool = False,
@@ -99,21 +147,27 @@ class Loop(Options):
     ) -> Grade:
         """Judge someone's own text once, faults or not. `metadata` overrides what code measures.
 
-        `anchors` are marked texts that show the standard. `proofread` has the typos listed.
+        The limits and the form that `task` sets are checked. `understood` is the `brief` of an
+        earlier grade with the same task, which saves reading it again. `anchors` are marked texts
+        that show the standard. `proofread` has the typos listed.
         """
         check_text(text)
+        calls = Calls(self, step, on_event)
         if task:
             check_request(task)
-            rubric = await asyncio.to_thread(_with_assignment, rubric, task)
-        turn = Turn(self, Calls(self, step, on_event), "", rubric, assignment=task)
-        turn = replace(turn, anchors=tuple(anchors), proofread=proofread)
+            situation = Situation(task, rubric=PLAIN, understood=understood)
+            read = await read_plan(situation, await guess_plan(situation, self), calls)
+            understood = read.brief
+            rubric = await asyncio.to_thread(with_assignment, rubric, understood)
+        plan = Plan("", rubric, assignment=task, anchors=tuple(anchors), proofread=proofread)
         findings = await asyncio.to_thread(inspect, rubric, text)
         findings = replace(findings, metadata=findings.metadata | (metadata or {}))
-        verdict = await judge(turn, 1, findings)
-        if verdict.status is Status.FAILED:
+        grade = await _judged_once(Turn(calls, plan), findings)
+        verdict = grade.verdict
+        if verdict.status is Status.FAILED:  # A text that exists is marked, whatever its rubric.
             status = Status.NEEDS_REVISION if verdict.judged else Status.UNJUDGED
             verdict = verdict.model_copy(update={"status": status})
-        return Grade(rubric=rubric, verdict=verdict, calls=turn.calls.made)
+        return grade.model_copy(update={"verdict": verdict, "brief": understood})
 
     async def prosecute(
         self, text: str, *, on_event: OnEvent | None = None, step: StepRunner = run_plainly
@@ -122,44 +176,27 @@ class Loop(Options):
         check_size(text)
         if not text.strip():
             raise BadInputError("empty_request")
-        turn = Turn(self, Calls(self, step, on_event), text, PLAIN, Prosecution.READ)
-        result = await turn.calls.record(await start_prosecutor(turn))
+        calls = Calls(self, step, on_event)
+        result = await ask_prosecutor(Plan(text, PLAIN, prosecution=Prosecution.READ), calls)
         if isinstance(result, Failure):
             raise ModelError(result)
         if not isinstance(result, Rubric):
             raise BadInputError(result.code, **result.values)
-        return Understood(rubric=result, calls=turn.calls.made)
+        return Understood(rubric=result, calls=calls.made)
+
+    async def amend(
+        self,
+        rubric: Rubric,
+        words: str,
+        *,
+        on_event: OnEvent | None = None,
+        step: StepRunner = run_plainly,
+    ) -> Understood:
+        """Change a rubric as its owner says in words. Raises as `run` does."""
+        calls = Calls(self, step, on_event)
+        return Understood(rubric=await amend(calls, rubric, words), calls=calls.made)
 
 
-def _with_assignment(rubric: Rubric, task: str) -> Rubric:
-    checks = for_request(rubric, task).checks
-    if any(rule.field == "word_count" for rule in rubric.deductions):
-        # The rubric has set the price of a wrong length: it must not fail the text as well.
-        checks = tuple(
-            check
-            for check in checks
-            if not (isinstance(check, Count) and check.unit in {"words", "characters"})
-        )
-    return rubric.model_copy(update={"checks": checks})
-
-
-async def _finish(turn: Turn, to_read: Situation | None) -> Outcome:
-    stopped_by = await redraft(turn, to_read)
-    await judge_the_least_faulty(turn)
-    return conclude(turn, stopped_by)
-
-
-async def _unless_stopped(
-    finish: Coroutine[None, None, Outcome], turn: Turn, stop: asyncio.Event
-) -> Outcome:
-    if stop.is_set():
-        finish.close()
-        return outcome(turn, Status.CANCELLED)
-    finishing, stopping = asyncio.create_task(finish), asyncio.create_task(stop.wait())
-    try:
-        await asyncio.wait([finishing, stopping], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        finishing.cancel()
-        stopping.cancel()
-        await asyncio.wait([finishing, stopping])
-    return outcome(turn, Status.CANCELLED) if finishing.cancelled() else finishing.result()
+async def _judged_once(turn: Turn, findings: Findings) -> Grade:
+    verdict = await judge(turn, 1, findings)
+    return Grade(rubric=turn.plan.rubric, verdict=verdict, calls=turn.calls.made)

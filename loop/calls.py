@@ -6,14 +6,14 @@ The step runner is the one seam through which everything that is not determinist
 import asyncio
 import inspect
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from copy import copy
 from itertools import count
 from typing import Protocol, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from loop.lockstep import Lane, Lockstep
 from loop.model.base import Completion, Failure, FailureKind, Model, ModelError, Request, Usage
 from loop.model.fitting import fitted
 from loop.model.replies import read_json
@@ -25,6 +25,9 @@ from loop.records import Call, Called, Event, OnEvent, Purpose
 T = TypeVar("T")
 Reply = TypeVar("Reply", bound=BaseModel)
 Ask = Callable[[Request], Awaitable[Completion | Failure]]
+
+_Place = tuple[int, ...]
+"""Of a step or a branch: its number in its branch, after the place of that branch."""
 
 _JUDGES_RESERVE = 0.25
 """The part of the turn's time that a judge call gets even when the writer has used it all."""
@@ -43,89 +46,100 @@ async def run_plainly(name: str, work: Callable[[], Awaitable[T]], /) -> T:
 
 
 class Calls:
+    """The calls of one turn, or of one branch of it."""
+
     def __init__(
         self,
         options: Options,
-        step: StepRunner,
-        on_event: OnEvent | None,
+        step: StepRunner = run_plainly,
+        on_event: OnEvent | None = None,
         on_text: OnText | None = None,
+        stop: asyncio.Event | None = None,
     ) -> None:
-        self._preview = Preview(on_text) if on_text else None
-        self._options = options
-        self._on_event = on_event
+        self.options = options
         self._step = step
-        self._made: list[Call] = []
+        self._on_event = on_event
+        self._preview = Preview(on_text) if on_text else None
+        self._stop = stop or asyncio.Event()
+        self._made: dict[_Place, list[Call]] = {}
+        self._place: _Place = ()
         self._starts = count()
-        self._places: dict[str, int] = {}
         self._seconds_spent = 0.0
-        self._lockstep = Lockstep()
-        self._lane: Lane = ()
         self._prefix = ""
         self._judge = options.judge_model
-        self._stop = _Stop()
+        self._abandonment = _Abandonment()
 
     @property
     def made(self) -> tuple[Call, ...]:
-        """In the order of their steps' starts, which a replay keeps, and not of their ends."""
-        return tuple(sorted(self._made, key=lambda call: self._places[call.step]))
+        """Branch by branch, so that their order does not depend on which model answered first."""
+        return tuple(call for place in sorted(self._made) for call in self._made[place])
 
     @property
     def seconds_left(self) -> float:
         # From recorded durations, not a clock: replay decides the same, and downtime is free.
-        return self._options.seconds - self._seconds_spent
+        return self.options.seconds - self._seconds_spent
 
     def model_for(self, purpose: Purpose) -> Model:
         if purpose == "brief":
-            return self._options.brief_model
-        return self._options.writer if purpose in {"writer", "repair"} else self._judge
+            return self.options.brief_model or self._judge
+        return self.options.writer if purpose in {"writer", "repair"} else self._judge
+
+    @asynccontextmanager
+    async def until_stopped(self) -> AsyncIterator[None]:
+        """Breaks the block off, without an error, once the caller's `stop` is set."""
+
+        async def watch() -> None:
+            await self._stop.wait()
+            limit.reschedule(0)
+
+        limit = asyncio.timeout(0 if self._stop.is_set() else None)
+        try:
+            async with limit:
+                watching = asyncio.create_task(watch())
+                try:
+                    yield
+                finally:
+                    watching.cancel()
+        except TimeoutError:
+            if not limit.expired():
+                raise
 
     def branch(self, label: str = "", *, judge: Model | None = None) -> "Calls":
-        """Calls for `side_by_side`. The label keeps its steps' names apart from the others'."""
+        """Calls that run beside these. The label keeps the names of their steps apart."""
         branch = copy(self)
+        branch._place, branch._starts = self._next_place(), count()
         branch._prefix += label and f"{label}/"
         branch._judge = judge or self._judge
         return branch
 
-    def stoppable(self) -> "Calls":
-        """A branch whose calls `stop` ends."""
-        branch = self.branch()
-        branch._stop = _Stop()
+    def abandonable(self, label: str) -> "Calls":
+        """A branch whose calls `abandon` ends."""
+        branch = self.branch(label)
+        branch._abandonment = _Abandonment()
         return branch
 
-    @property
-    def is_stopped(self) -> bool:
-        return self._stop.is_set
-
-    def stop(self) -> None:
+    def abandon(self) -> None:
         """Fail the calls in flight and any later ones. Their steps end as usual, and replay."""
-        self._stop.set()
+        self._abandonment.set()
         if self._preview:
-            self._preview.stop(self._stop)
+            self._preview.stop(self._abandonment)
+
+    def join(self, *branches: "Calls") -> None:
+        """Count the slowest of these finished branches against the turn's time."""
+        self._seconds_spent = max(each._seconds_spent for each in (self, *branches))
 
     async def side_by_side(
         self, jobs: Sequence[tuple["Calls", Callable[[], Awaitable[T]]]]
     ) -> list[T]:
-        """Run each job, which calls through its own branch. The slowest counts against the time."""
-
-        async def run(branch: Calls, job: Callable[[], Awaitable[T]]) -> T:
-            try:
-                return await job()
-            finally:
-                self._lockstep.end(branch._lane)
-
-        if not jobs:
-            return []
-        for place, (branch, _) in enumerate(jobs):
-            branch._lane = (*self._lane, place)
-        self._lockstep.fork(self._lane, (branch._lane for branch, _ in jobs))
-        tasks = [asyncio.create_task(run(*each)) for each in jobs]
+        """Run the jobs at once. Each makes its calls through the branch that it is paired with."""
+        tasks = [asyncio.ensure_future(job()) for _, job in jobs]
         try:
             results = await asyncio.gather(*tasks)
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
-        self._seconds_spent = max(branch._seconds_spent for branch, _ in jobs)
+        self.join(*(branch for branch, _ in jobs))
         return results
 
     async def emit(self, event: Event) -> None:
@@ -133,12 +147,12 @@ class Calls:
             await result
 
     async def step(self, name: str, work: Callable[[], Awaitable[T]]) -> T:
-        await self._lockstep.wait(self._lane)
+        """Run work that is not deterministic and calls no model."""
         return await self._step(self._prefix + name, work)
 
     async def ask(self, name: str, purpose: Purpose, request: Request) -> Completion | Failure:
         """Make one call as one step."""
-        return await self.record(await self.start(name, purpose, lambda ask: ask(request)))
+        return await self.converse(name, purpose, lambda ask: ask(request))
 
     async def ask_for(
         self, kind: type[Reply], name: str, purpose: Purpose, request: Request
@@ -159,17 +173,15 @@ class Calls:
         """Ask the writer, and let the caller watch the `visible` part of what it writes."""
         if (preview := self._preview) is None:
             return await self.ask(name, "writer", request)
-        source = preview.begin(self._stop)
+        source = preview.begin(self._abandonment)
         watched = {"on_text": lambda text: preview.hear(source, visible(text))}
         answer = await self.ask(name, "writer", request.model_copy(update=watched))
         # Words before a tool call are no draft.
         preview.end(source, failed=isinstance(answer, Failure) or bool(answer.message.tool_calls))
         return answer
 
-    async def start(
-        self, name: str, purpose: Purpose, work: Callable[[Ask], Awaitable[T]]
-    ) -> tuple[T, list[Call]]:
-        """Run `work`, which may make several calls, as one step. Pass the result to `record`."""
+    async def converse(self, name: str, purpose: Purpose, work: Callable[[Ask], Awaitable[T]]) -> T:
+        """Run `work`, which may make several calls, as one step."""
         model, allowed = self.model_for(purpose), self._seconds_for(purpose)
 
         async def recorded() -> tuple[T, list[Call]]:
@@ -177,7 +189,7 @@ class Calls:
             deadline = time.monotonic() + allowed
 
             async def ask(request: Request) -> Completion | Failure:
-                if self._stop.is_set:
+                if self._abandonment.is_set:
                     return Failure(kind=FailureKind.DEADLINE, model=model.name)
                 started = time.monotonic()
                 answer = await self._complete(model, request, deadline - started)
@@ -195,22 +207,19 @@ class Calls:
 
             return await work(ask), calls
 
-        await self._lockstep.wait(self._lane)
-        place = next(self._starts)
-        finished = await self._step(self._prefix + name, recorded)
-        self._places |= {call.step: place for call in finished[1]}
-        return finished
-
-    async def record(self, finished: tuple[T, list[Call]]) -> T:
-        result, calls = finished
-        self._made += calls
+        place = self._next_place()
+        result, calls = await self.step(name, recorded)
+        self._made[place] = calls
         self._seconds_spent += sum(call.seconds for call in calls)
         for call in calls:
             await self.emit(Called(call=call))
         return result
 
+    def _next_place(self) -> _Place:
+        return (*self._place, next(self._starts))
+
     def _seconds_for(self, purpose: Purpose) -> float:
-        share = self._options.seconds * _JUDGES_RESERVE
+        share = self.options.seconds * _JUDGES_RESERVE
         if purpose == "brief":
             return min(share, _BRIEFS_SECONDS)
         return max(self.seconds_left, share if purpose == "judge" else 0)
@@ -222,20 +231,22 @@ class Calls:
             return Failure(kind=FailureKind.DEADLINE, model=model.name)
         try:
             async with asyncio.timeout(seconds) as limit:
-                self._stop.limits.add(limit)
+                self._abandonment.limits.add(limit)
                 try:
                     answer = await model.complete(request)
                 finally:
-                    self._stop.limits.discard(limit)
+                    self._abandonment.limits.discard(limit)
         except TimeoutError:
-            # A provider bills the prompt of a call that is stopped, and budgets must see that.
+            # A provider bills the prompt of a call that is abandoned, and budgets must see that.
             read = Usage(calls=1, prompt_tokens=tokens_in(request.messages))
-            usage = read if self._stop.is_set else Usage()
+            usage = read if self._abandonment.is_set else Usage()
             return Failure(kind=FailureKind.DEADLINE, model=model.name, usage=usage)
         return fitted(answer, request.shape) if isinstance(answer, Completion) else answer
 
 
-class _Stop:
+class _Abandonment:
+    """Ends the calls of a branch by bringing their time limits forward."""
+
     def __init__(self) -> None:
         self.is_set = False
         self.limits: set[asyncio.Timeout] = set()

@@ -5,9 +5,17 @@ from dataclasses import KW_ONLY, dataclass, field
 from decimal import Decimal
 from functools import cache
 
-from loop.model.base import Model
+from loop.model.base import Model, abilities_of
 from loop.prompting import Prompts
-from loop.rubric.model import ALL_B_PERCENT, ASKED, Criterion, Dimension, Rubric, is_gated
+from loop.rubric.model import (
+    ALL_B_PERCENT,
+    ASKED,
+    DEFAULT_PASS_PERCENT,
+    Criterion,
+    Dimension,
+    Rubric,
+    is_gated,
+)
 from loop.rubric.scoring import HUNDRED, two_places
 from loop.tools import Tool
 from loop.types import BadInputError, Effort, check_rounds
@@ -15,8 +23,6 @@ from loop.types import BadInputError, Effort, check_rounds
 _Answer = str | bool | None
 Evaluator = Callable[[str], _Answer | Awaitable[_Answer]]
 """Takes a draft. None or True lets it pass; False, or a text that says what is wrong, does not."""
-
-DEFAULT_PASS_PERCENT = 80
 
 
 @dataclass(frozen=True)
@@ -42,10 +48,9 @@ class Options:
     carry_context: bool = False
     """Show the writer every earlier draft and its review, not just the best."""
     prompts: Prompts = field(default_factory=cache(Prompts))
-    brief: Model | bool = False
-    """Have a model read each request: this one, or with True the judge's. Else its wording does."""
-    effort: Effort | str | None = None
-    """None is `quick`, but with no choosing: the first line that fits, and the higher score."""
+    brief: Model | bool = True
+    """The model that reads each request. True: the judge's. False: only the fallback reads."""
+    effort: Effort | str = Effort.CAREFUL
     panel: Sequence[Model] = ()
     """Further judges. They rate beside the first, and the median counts."""
     vision: Model | None = None
@@ -58,49 +63,48 @@ class Options:
         return self.judge or self.writer
 
     @property
-    def is_basic(self) -> bool:
-        """With neither a brief nor an effort, a turn makes only a writer's and a judge's calls."""
-        return not self.brief and self.effort is None
-
-    @property
-    def brief_model(self) -> Model:
-        return self.judge_model if isinstance(self.brief, bool) else self.brief
+    def brief_model(self) -> Model | None:
+        """None where the fallback reads. A small model reads worse than that, and slowly."""
+        if not isinstance(self.brief, bool):
+            return self.brief
+        return self.judge_model if self.brief and not abilities_of(self.judge_model).small else None
 
     def __post_init__(self) -> None:
-        if self.effort not in {None, *Effort}:
+        if self.effort not in {*Effort}:
             raise BadInputError("unknown_effort", found=str(self.effort)[:40])
         check_rounds(self.rounds)
         if self.pass_percent is not None and not 0 <= self.pass_percent <= 100:
             raise BadInputError("pass_percent_out_of_range", found=float(self.pass_percent))
 
-
-def freeze(rubric: Rubric, options: Options) -> Rubric:
-    """Add the loop's own criteria and the pass mark. Freezing twice changes nothing."""
-    phrase = options.prompts.phrase
-    asked = Criterion(
-        id=ASKED,
-        name=phrase("criterion", "asked"),
-        description=phrase("criterion", "asked_description"),
-        guide=phrase("criterion", "asked_guide"),
-    )
-    extra = [
-        Criterion(id=f"extra{number}", name=each) if isinstance(each, str) else each
-        for number, each in enumerate(options.criteria, 1)
-    ]
-    dimensions = list(rubric.dimensions)
-    for criterion in (*extra, asked):
-        present = {each.id: each.name for dimension in dimensions for each in dimension.criteria}
-        if criterion.name in present.values() or (criterion is asked and ASKED in present):
-            continue
-        free_id = criterion.id + "_" * sum(each.rstrip("_") == criterion.id for each in present)
-        added = criterion.model_copy(
-            update={"id": free_id, "must_pass": True, "points": Decimal(0)}
+    def freeze(self, rubric: Rubric) -> Rubric:
+        """Add the loop's own criteria and the pass mark. Freezing twice changes nothing."""
+        phrase = self.prompts.phrase
+        asked = Criterion(
+            id=ASKED,
+            name=phrase("criterion", "asked"),
+            description=phrase("criterion", "asked_description"),
+            guide=phrase("criterion", "asked_guide"),
         )
-        dimensions.append(Dimension(name=added.name, criteria=(added,)))
+        extra = [
+            Criterion(id=f"extra{number}", name=each) if isinstance(each, str) else each
+            for number, each in enumerate(self.criteria, 1)
+        ]
+        dimensions = list(rubric.dimensions)
+        for criterion in (*extra, asked):
+            present = {
+                each.id: each.name for dimension in dimensions for each in dimension.criteria
+            }
+            if criterion.name in present.values() or (criterion is asked and ASKED in present):
+                continue
+            free_id = criterion.id + "_" * sum(each.rstrip("_") == criterion.id for each in present)
+            added = criterion.model_copy(
+                update={"id": free_id, "must_pass": True, "points": Decimal(0)}
+            )
+            dimensions.append(Dimension(name=added.name, criteria=(added,)))
 
-    pass_mark = rubric.pass_mark
-    if rubric.total and (pass_mark is None or is_gated(rubric)):
-        usual = ALL_B_PERCENT if is_gated(rubric) else DEFAULT_PASS_PERCENT
-        percent = usual if options.pass_percent is None else options.pass_percent
-        pass_mark = two_places(rubric.total * Decimal(str(percent)) / HUNDRED)
-    return rubric.model_copy(update={"dimensions": tuple(dimensions), "pass_mark": pass_mark})
+        pass_mark = rubric.pass_mark
+        if rubric.total and (pass_mark is None or is_gated(rubric)):
+            usual = ALL_B_PERCENT if is_gated(rubric) else DEFAULT_PASS_PERCENT
+            percent = usual if self.pass_percent is None else self.pass_percent
+            pass_mark = two_places(rubric.total * Decimal(str(percent)) / HUNDRED)
+        return rubric.model_copy(update={"dimensions": tuple(dimensions), "pass_mark": pass_mark})

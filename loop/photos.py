@@ -42,7 +42,7 @@ def with_photos(
         writer=photos.shown_to(options.writer),
         judge=photos.shown_to(options.judge_model),
         panel=[photos.shown_to(each) for each in options.panel],
-        brief=options.brief and options.brief_model,  # It reads words, and must be quick.
+        brief=options.brief_model or False,  # It reads words, and must be quick.
     )
     return seeing, bare
 

@@ -16,7 +16,7 @@ class Source:
     """One writer's draft."""
 
     branch: object
-    """What it is stopped with."""
+    """The branch of the turn that writes it, as `Preview.stop` is given it."""
     outrun: bool = False
 
 

@@ -1,7 +1,6 @@
 """Fills in the files of `prompts/`, or an operator's own files of the same names."""
 
 import hashlib
-import re
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
@@ -15,18 +14,10 @@ from loop.checks import scope_of, stated
 from loop.checks.kinds import Check
 from loop.rubric.built_ins import BUILT_IN_NAMES, PROMPTS_FOLDER, find_built_in
 from loop.rubric.model import Rubric
+from loop.text import fence
 from loop.types import BadInputError, Fault
 
 _SUFFIXES = {".md", ".toml", ".json", ".yaml"}
-_TAG_LIKE = re.compile(r"<\s*/?\s*[A-Za-z]|＜")
-
-
-def fence(text: str, tag: str, **attributes: str) -> str:
-    """Enclose text as data. The tag depends on any text that has tags, so it cannot close it."""
-    if _TAG_LIKE.search(text):
-        tag += "-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
-    labels = "".join(f' {name}="{value}"' for name, value in attributes.items())
-    return f"<{tag}{labels}>\n{text.strip(chr(10))}\n</{tag}>"
 
 
 def _plain_number(value: object) -> object:

@@ -1,4 +1,4 @@
-"""A turn in progress, which the writer and the judge both work from, and how it concludes."""
+"""A turn in progress: its frozen plan, its calls, and its rounds so far."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from loop.calls import Calls
-from loop.model.base import Failure, FailureKind, Message, ModelError
+from loop.model.base import Message
 from loop.options import Options
 from loop.records import (
     Anchor,
@@ -16,12 +16,10 @@ from loop.records import (
     Injection,
     Intent,
     Limit,
-    Outcome,
     Piece,
+    Repair,
     Round,
-    Status,
-    best_round,
-    piece_after,
+    Verdict,
 )
 from loop.rubric.model import Rubric
 from loop.types import Effort
@@ -37,45 +35,38 @@ class Prosecution(StrEnum):
     READ = "read"
     """It states a rubric that code could not read."""
     WRITE = "write"
-    """It is a substantial task with none."""
+    """It asks for a piece of prose, and states no rubric."""
 
 
-@dataclass
-class Turn:
-    options: Options
-    calls: Calls
+@dataclass(frozen=True)
+class Plan:
+    """What reading a message decided: all that the writer and the judge work from."""
+
     task: str
     """The request, without a pasted rubric."""
     rubric: Rubric
-    """Provisional while the prosecutor works; frozen from the first verdict on."""
+    brief: Brief = field(default_factory=lambda: Brief(intent=Intent.WRITE))
     prosecution: Prosecution | None = None
+    """Set until the prosecutor has answered. Should it fail, `rubric` serves."""
     assignment: str = ""
     history: tuple[Message, ...] = ()
     injections: tuple[Injection, ...] = ()
+    piece: Piece | None = None
+    """As it stood before this turn. For a review, it is the user's own text."""
     start_from: Round | None = None
-    rounds: list[Round] = field(default_factory=list)
+    """A round of an earlier turn, to be revised."""
     anchors: tuple[Anchor, ...] = ()
     proofread: bool = False
     """Have the judge list typos, even where the rubric has no rule for them."""
-    brief: Brief = field(default_factory=lambda: Brief(intent=Intent.WRITE))
-    piece: Piece | None = None
-    """As it stood before this turn; for a review, the user's own text."""
 
     @property
-    def ideas(self) -> int:
-        """How many drafts are written at once, to begin with."""
-        several = self.options.effort == Effort.BEST and not self.brief.small_talk
-        return _IDEAS if several and self.brief.intent is not Intent.REVIEW else 1
-
-    @property
-    def most_rounds(self) -> int:
-        """Drafts that are written at once count as one, and leave room for a revision."""
-        rounds = self.options.rounds
-        return rounds if self.ideas == 1 else max(rounds, 2) + self.ideas - 1
+    def needs_writer(self) -> bool:
+        """False for an earlier version, for a line's options, and for the pick of one."""
+        return self.brief.intent not in {Intent.RESTORE, Intent.OPTIONS} and not self.brief.option
 
     @property
     def named_lines(self) -> tuple[int, ...]:
-        """The only lines that may change; none where all may."""
+        """The only lines that may change. Empty where all may."""
         return self.brief.lines if self.brief.intent is Intent.REVISE else ()
 
     @property
@@ -85,8 +76,45 @@ class Turn:
 
     @property
     def original_request(self) -> str:
-        """The request that began the piece; empty where the turn has nothing to do with one."""
+        """The request that began the piece. Empty where the turn has nothing to do with one."""
         return self.piece.current.request if self.piece and self.brief.context else ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    calls: Calls
+    plan: Plan
+    rounds: list[Round] = field(default_factory=list)
+    """Shared by all branches of the turn. Only `keep` changes it."""
+
+    @property
+    def options(self) -> Options:
+        return self.calls.options
+
+    @property
+    def ideas(self) -> int:
+        """How many first drafts are written at once."""
+        brief = self.plan.brief
+        several = self.options.effort == Effort.BEST and not brief.small_talk
+        return _IDEAS if several and brief.intent is not Intent.REVIEW else 1
+
+    @property
+    def most_rounds(self) -> int:
+        """Drafts that are written at once count as one, and leave room for a revision."""
+        rounds = self.options.rounds
+        return rounds if self.ideas == 1 else max(rounds, 2) + self.ideas - 1
+
+    @property
+    def limit_reached(self) -> Limit | None:
+        """What forbids a further round, if anything does."""
+        if len(self.rounds) >= self.most_rounds:
+            return Limit.ROUNDS
+        return Limit.TIME if self.calls.seconds_left <= 0 else None
+
+    @property
+    def texts_so_far(self) -> set[str]:
+        """Every draft of the turn, before and after its repair."""
+        return {text for each in self.rounds for text in (each.draft, each.first_written) if text}
 
     async def keep(self, *rounds: Round) -> None:
         """Add each round, or replace the one of its number."""
@@ -98,8 +126,12 @@ class Turn:
         """The same turn, for one branch of its calls."""
         return replace(self, calls=calls)
 
+    def under(self, rubric: Rubric) -> "Turn":
+        """The same turn, for a verdict under another rubric."""
+        return replace(self, plan=replace(self.plan, rubric=rubric))
+
     async def side_by_side(self, jobs: Mapping[str, Callable[["Turn"], Awaitable[T]]]) -> list[T]:
-        """Each job under its label, which keeps the names of its steps apart."""
+        """Run each job under its label, which keeps the names of its steps apart."""
         if len(jobs) == 1:
             return [await job(self) for job in jobs.values()]
         branches = [(self.calls.branch(label), job) for label, job in jobs.items()]
@@ -110,6 +142,8 @@ class Turn:
 
 @dataclass(frozen=True)
 class Draft:
+    """A text as the writer gave it."""
+
     text: str
     cut_off: bool = False
     tools_used: tuple[str, ...] = ()
@@ -118,38 +152,16 @@ class Draft:
     aside: bool = False
     """The writer marked it as a question or a refusal."""
 
-
-def conclude(turn: Turn, stopped_by: Limit | Failure | None) -> Outcome:
-    best = best_round(turn.rounds)
-    if best is None:
-        assert isinstance(stopped_by, Failure)
-        raise ModelError(stopped_by)
-    if any(each.verdict.status is Status.FAILED for each in turn.rounds):
-        return outcome(turn, Status.FAILED)
-    if best.verdict.status is not Status.NEEDS_REVISION:
-        return outcome(turn, best.verdict.status, failure=best.verdict.failure)
-    if isinstance(stopped_by, Limit):
-        return outcome(turn, Status.MAX_ROUNDS, stopped_by)
-    failure = stopped_by or turn.rounds[-1].verdict.failure
-    if failure is None:  # No further round could have helped.
-        return outcome(turn, Status.MAX_ROUNDS, Limit.ROUNDS)
-    limit = Limit.WRITER_FAILED if stopped_by else Limit.JUDGE_FAILED
-    out_of_time = failure.kind is FailureKind.DEADLINE
-    return outcome(turn, Status.MAX_ROUNDS, Limit.TIME if out_of_time else limit, failure)
-
-
-def outcome(
-    turn: Turn, status: Status, limit: Limit | None = None, failure: Failure | None = None
-) -> Outcome:
-    best = best_round(turn.rounds)
-    ended = Outcome(
-        status=status,
-        rubric=turn.rubric,
-        rounds=tuple(turn.rounds),
-        best_round=best.number if best else None,
-        limit=limit,
-        failure=failure,
-        calls=turn.calls.made,
-        brief=turn.brief,
-    )
-    return ended.model_copy(update={"piece": piece_after(turn.piece, turn.task, ended)})
+    def as_round(
+        self, number: int, verdict: Verdict, repaired: str, repairs: tuple[Repair, ...] = ()
+    ) -> Round:
+        return Round(
+            number=number,
+            draft=repaired,
+            first_written=None if repaired == self.text else self.text,
+            verdict=verdict,
+            repairs=repairs,
+            tools_used=self.tools_used,
+            injections=self.injections,
+            idea=self.idea,
+        )

@@ -18,7 +18,6 @@ from bot.logs import redact
 from bot.settings import ENV_FILE, Settings, env_encoding, variable
 from loop import Loop
 from loop.model import Failure, FailureKind, Message, Model, ModelError, Request, abilities_of
-from loop.options import freeze
 from loop.records import Status
 from loop.rubric import PLAIN
 
@@ -152,7 +151,7 @@ class _Doctor:
 
     async def passes(self, loop: Loop, sample: str) -> bool:
         request, draft = self.words("doctor.sample.request"), self.words(f"doctor.sample.{sample}")
-        verdict = (await loop.grade(draft, freeze(PLAIN, loop), task=request)).verdict
+        verdict = (await loop.rate(draft, loop.freeze(PLAIN), request=request)).verdict
         if verdict.failure:
             raise ModelError(verdict.failure)
         return verdict.status is Status.SATISFIED

@@ -1,8 +1,7 @@
 """Settles a command's rubric: by a model where code could not, or where the user corrects it."""
 
 from loop import Loop
-from loop.calls import Calls, run_plainly
-from loop.plan.prosecutor import ALTERNATIVES, amend, with_choice
+from loop.plan import ALTERNATIVES, with_choice
 from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError
@@ -19,7 +18,7 @@ async def settled_rubric(loop: Loop, read: Rubric | Unsure, correction: str) -> 
             assert isinstance(read, Unsure)
             return await _prosecuted(loop, read, with_choice(loop.prompts, read.text, correction))
     if correction:
-        return await amend(loop, Calls(loop, run_plainly, None), read, correction)
+        return (await loop.amend(read, correction)).rubric
     return read
 
 

@@ -15,12 +15,10 @@ from evaluation.generation.summary import (
 )
 from evaluation.results import OF_THE_SERVICE, Mark, Trouble
 from loop import Loop
+from loop.calls import Calls
 from loop.checks import Form
-from loop.direct import ask_bare, rate_text, turn_of
-from loop.model import Failure, ModelError
-from loop.options import freeze
-from loop.plan.routing import Situation, route, without_rubric
-from loop.records import Brief, Grade, Outcome, Round, Status
+from loop.model import Failure, Message, ModelError, Request
+from loop.records import Brief, Grade, Outcome, Round, Status, Verdict
 from loop.rubric import ASKED, Criterion, Rubric, with_checks
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError, Fault, check_request
@@ -116,16 +114,16 @@ class GenerationTrial:
 
     async def _answer(self, row: RequestRow) -> Outcome:
         check_request(row.request)
-        loop, rubric = self._terms(row)
+        loop, rubric = await self._terms(row)
         if self.bare:
-            return await ask_bare(loop, row.request, row.history, rubric)
+            return await _ask_bare(loop, row, rubric)
         return await loop.run(row.request, history=row.history, rubric=rubric)
 
-    def _terms(self, row: RequestRow) -> tuple[Loop, Rubric | None]:
+    async def _terms(self, row: RequestRow) -> tuple[Loop, Rubric | None]:
         """The loop with the row's checks, and the row's rubric."""
         rubric = self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric
         if forms := [check for check in row.checks if isinstance(check, Form)]:
-            rubric = with_checks(rubric or route(Situation(row.request), self.loop).rubric, forms)
+            rubric = with_checks(rubric or (await self.loop.read(row.request)).rubric, forms)
         # As criteria, the row's checks hold under whichever rubric the request is given.
         checks = [
             Criterion(id=f"check{number}", name=self.loop.prompts.check(check), check=check)
@@ -138,8 +136,8 @@ class GenerationTrial:
         """Rate another trial's reply, under the rubric that this one's request has by its words."""
         row, best = self.data.rows[row_id], outcome.best
         assert best
-        loop, given = self._terms(row)
-        rubric = freeze(route(Situation(row.request, rubric=given), loop).rubric, loop)
+        loop, given = await self._terms(row)
+        rubric = (await loop.read(row.request, history=row.history, rubric=given)).rubric
         final = await self._rate(row, rubric, best, best.draft)
         return self._fields(outcome, final) | {"rating_usage": final.usage}
 
@@ -183,12 +181,15 @@ class GenerationTrial:
     async def _rate(
         self, row: RequestRow, rubric: Rubric, made: Round, text: str, brief: Brief | None = None
     ) -> Grade:
-        task = without_rubric(row.request, rubric)
         rater = replace(self.independent or self.loop, criteria=self._held_back(row.expected))
-        turn = turn_of(rater, task, freeze(rubric, rater), row.history)
-        turn = replace(turn, brief=brief or turn.brief)
-        cut_off = any(fault.kind == "cut_off" for fault in made.verdict.faults)
-        return await rate_text(turn, text, cut_off=cut_off)
+        return await rater.rate(
+            text,
+            rater.freeze(rubric),
+            request=row.request,
+            history=row.history,
+            understood=brief,
+            faults=[fault for fault in made.verdict.faults if fault.kind == "cut_off"],
+        )
 
     def _held_back(self, expected: Expected) -> list[Criterion]:
         """Not for the loop's own judge, whose gaps would pass the answer on to the writer."""
@@ -206,6 +207,24 @@ class GenerationTrial:
             name, _, description = asked.partition("\n")
             criteria.append(Criterion(id=REFERENCE, name=name, description=description))
         return criteria
+
+
+async def _ask_bare(loop: Loop, row: RequestRow, rubric: Rubric | None) -> Outcome:
+    """The model alone: it is sent the conversation, and none of our prompts."""
+    read = await loop.read(row.request, history=row.history, rubric=rubric)
+    calls, messages = Calls(loop), (*row.history, Message(role="user", content=row.request))
+    answer = await calls.ask("write", "writer", Request(messages=messages))
+    if isinstance(answer, Failure):
+        raise ModelError(answer)
+    cut_off = (Fault(kind="cut_off", code="cut_off"),) if answer.cut_off else ()
+    verdict = Verdict(status=Status.UNJUDGED, faults=cut_off)
+    return Outcome(
+        status=verdict.status,
+        rubric=read.rubric,
+        rounds=(Round(number=1, draft=answer.message.content, verdict=verdict),),
+        best_round=1,
+        calls=calls.made,
+    )
 
 
 def _failure(outcome: Outcome) -> Failure | None:

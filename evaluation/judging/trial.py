@@ -9,11 +9,7 @@ from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow
 from evaluation.results import Mark, Trouble
 from evaluation.statistics import percent_of
 from loop import Loop
-from loop.direct import rate_text, turn_of
-from loop.model import Usage
-from loop.options import freeze
-from loop.plan.routing import for_request
-from loop.records import Status, Verdict
+from loop.records import Status, Understood, Verdict
 from loop.rubric import PLAIN, Rubric
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError, check_request, check_text
@@ -73,11 +69,11 @@ class JudgingTrial:
             _check(row)
         except BadInputError as error:
             return blank.model_copy(update={"problem": error.notice})
-        rubric = self._rubric(row)
-        grades = [await rate_text(turn_of(self.loop, row.request, rubric), t) for t in row.texts]
+        read = await self._read(row)
+        grades = [await self.loop.rate(t, read.rubric, request=row.request) for t in row.texts]
         verdicts = [grade.verdict for grade in grades]
         heard = {
-            "usage": sum((grade.usage for grade in grades), Usage()),
+            "usage": sum((grade.usage for grade in grades), read.usage),
             "quotes": sum(each.quotes for each in verdicts),
             "invented_quotes": sum(each.invented_quotes for each in verdicts),
             "failure": next(filter(None, (each.failure for each in verdicts)), None),
@@ -101,11 +97,14 @@ class JudgingTrial:
     def _given(self, row: JudgingRow) -> Rubric:
         return self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric or PLAIN
 
-    def _rubric(self, row: JudgingRow) -> Rubric:
-        rubric = for_request(self._given(row), row.request if self.with_checks else "")
+    async def _read(self, row: JudgingRow) -> Understood:
+        given = self._given(row)
+        if self.with_checks and row.request:
+            return await self.loop.read(row.request, rubric=given)
         # With no request, there is nothing for "does what was asked" to go by.
-        frozen = freeze(rubric, self.loop)
-        return frozen if row.request else rubric.model_copy(update={"pass_mark": frozen.pass_mark})
+        frozen = self.loop.freeze(given)
+        unasked = given.model_copy(update={"pass_mark": frozen.pass_mark})
+        return Understood(rubric=frozen if row.request else unasked)
 
     def _decide(
         self, truth: str, verdicts: Sequence[Verdict], out_of: float | None

@@ -9,10 +9,8 @@ from evaluation.labelled.summary import LabelledResult, LabelledSummary, summari
 from evaluation.results import Mark, Trouble
 from loop import Loop
 from loop.checks import language_of
-from loop.direct import Turn, rate_text, redraft, turn_of
-from loop.model import Failure, FailureKind, Message, Request
-from loop.options import freeze
-from loop.records import Spending, best_round
+from loop.model import Failure, FailureKind, Message, ModelError, Request, Usage
+from loop.records import Brief, Intent, Reader
 from loop.rubric import PLAIN, Criterion, Dimension, Rubric
 from loop.types import BadInputError, check_request
 
@@ -75,10 +73,9 @@ class LabelledTrial:
         except BadInputError as error:
             return blank.model_copy(update={"problem": error.notice})
 
-        turn = self._turn(row)
-        first, reply, failure = await (_ask_once(turn) if self.bare else _ask_the_loop(turn))
+        first, reply, usage, failure = await self._ask(row)
         answer, draft = (read_answer(each, self.data.labels) for each in (reply, first))
-        known = {"reply": reply, "usage": Spending(calls=turn.calls.made).usage, "failure": failure}
+        known = {"reply": reply, "usage": usage, "failure": failure}
         if answer is None:
             unreadable = Failure(kind=FailureKind.UNREADABLE, model=self.loop.writer.name)
             return blank.model_copy(update=known | {"failure": failure or unreadable})
@@ -100,8 +97,8 @@ class LabelledTrial:
         )
         return result.model_copy(update={"review_cut_short": result.worth_retrying})
 
-    def _turn(self, row: LabelledRow) -> Turn:
-        """Not `Loop.run`, which would take a limit or a rubric in the row's text for a demand."""
+    async def _ask(self, row: LabelledRow) -> tuple[str, str, Usage, Failure | None]:
+        """The first draft, the best one, what they cost, and what failed on the way."""
         prompts, labels = self.loop.prompts, list(self.data.labels.values())
 
         def in_shape(draft: str) -> str | None:
@@ -116,22 +113,20 @@ class LabelledTrial:
             labels=labels,
             may_want_details="details" in self.data.task.text.casefold(),
         )
-        return turn_of(loop, request, freeze(self.rubric or PLAIN, loop))
-
-
-async def _ask_once(turn: Turn) -> tuple[str, str, Failure | None]:
-    request = Request(messages=(Message(role="user", content=turn.task),))
-    answer = await turn.calls.ask("write", "writer", request)
-    return ("", "", answer) if isinstance(answer, Failure) else ("", answer.message.content, None)
-
-
-async def _ask_the_loop(turn: Turn) -> tuple[str, str, Failure | None]:
-    """The first draft, the best one, and what failed on the way."""
-    stopped_by = await redraft(turn)
-    failure = stopped_by if isinstance(stopped_by, Failure) else None
-    if best := best_round(turn.rounds):
-        return turn.rounds[0].draft, best.draft, failure or turn.rounds[-1].verdict.failure
-    return "", "", failure
+        if self.bare:
+            answer = await loop.writer.complete(
+                Request(messages=(Message(role="user", content=request),))
+            )
+            if isinstance(answer, Failure):
+                return "", "", answer.usage, answer
+            return "", answer.message.content, answer.usage, None
+        try:
+            # Not read, since a limit or a rubric in the row's text is no demand on the answer.
+            unread = Brief(intent=Intent.WRITE, reader=Reader.BUTTON)
+            outcome = await loop.run(request, rubric=self.rubric or PLAIN, understood=unread)
+        except ModelError as error:
+            return "", "", error.failure.usage, error.failure
+        return outcome.rounds[0].draft, outcome.reply, outcome.usage, outcome.failure
 
 
 async def _evaluate(evaluator: Loop, row: LabelledRow, result: LabelledResult) -> LabelledResult:
@@ -146,7 +141,7 @@ async def _evaluate(evaluator: Loop, row: LabelledRow, result: LabelledResult) -
     rubric = Rubric(dimensions=(Dimension(name=criterion.name, criteria=(criterion,)),))
     # The text is part of what is rated, so that the evaluator may quote from it too.
     case = render("evaluation/case.md", row=row, answer=result)
-    grade = await rate_text(turn_of(evaluator, "", rubric), case)
+    grade = await evaluator.rate(case, rubric)
     spent = result.rating_usage + grade.usage
     result = result.model_copy(update={"rating_usage": spent, "failure": grade.verdict.failure})
     if not grade.verdict.judged:

@@ -1,6 +1,7 @@
 """The judge's choices among texts that code accepts: lines for a poem, and one of two drafts."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from functools import partial
 
 from loop.model.base import Failure, Request, Schema
@@ -9,6 +10,7 @@ from loop.model.schemas import Shape, object_of, one_of, text_of
 from loop.records import Round, mean_rating, ranked
 from loop.rubric.model import ASKED
 from loop.turn import Turn
+from loop.types import Effort
 from prosody import Line
 
 _LABELS = ("A", "B")
@@ -33,23 +35,34 @@ async def pick(
     }
 
 
-async def compared(turn: Turn) -> list[Round]:
-    """The rounds that are out of the running once the best two have been compared."""
+async def compare(turn: Turn) -> None:
+    """Settle which of the best drafts is ahead, where their verdicts leave that open."""
     first, *others = ranked(turn.rounds)
-    rivals = [each for each in others if _are_level(first, each)]
-    if not rivals or turn.calls.seconds_left <= 0:
-        return []
-    pair, step = (first, rivals[0]), f"compare.{len(turn.rounds)}"
-    one, other = await turn.side_by_side(
-        {"ab": partial(_prefer, step, pair), "ba": partial(_prefer, step, pair[::-1])}
-    )
-    # Where the order of the two changed the judge's mind, the score decides.
-    winner, why = (one[0], one[1]) if one[0] and one[0] is other[0] else (first, "")
-    return [
-        each.model_copy(update={"lost_to": winner.number, "why_lost": why if each in pair else ""})
-        for each in (first, *rivals)
-        if each is not winner
-    ]
+    level = [first, *(each for each in others if _are_level(first, each))]
+    if len(level) == 1 or turn.options.effort == Effort.QUICK:
+        return
+    pair = [each for each in level if not any(_outrates(other, each) for other in level)][:2]
+    winner, why = pair[0], ""
+    if len(pair) == 2 and turn.calls.seconds_left > 0:
+        step = f"compare.{len(turn.rounds)}"
+        (one, reason), (other, _) = await turn.side_by_side(
+            {"ab": partial(_prefer, step, pair), "ba": partial(_prefer, step, pair[::-1])}
+        )
+        # Where the order of the two changed the judge's mind, the score decides.
+        if one and one is other:
+            winner, why = one, reason
+    for each in level:
+        if each is not winner:
+            lost = {"lost_to": winner.number, "why_lost": why if each in pair else ""}
+            await turn.keep(each.model_copy(update=lost))
+
+
+def _outrates(one: Round, other: Round) -> bool:
+    """Whether it is rated nowhere worse, and somewhere better."""
+    theirs = {each.id: each.percent for each in other.verdict.ratings}
+    leads = [each.percent - theirs.get(each.id, each.percent) for each in one.verdict.ratings]
+    leads.append((one.verdict.final_score or Decimal(0)) - (other.verdict.final_score or 0))
+    return min(leads) >= 0 < max(leads)
 
 
 def _are_level(one: Round, other: Round) -> bool:
@@ -76,8 +89,8 @@ async def _prefer(step: str, pair: Sequence[Round], turn: Turn) -> tuple[Round |
         "choose_draft.md",
         _choice_shape(_LABELS),
         drafts=dict(zip(_LABELS, pair, strict=True)),
-        criteria=[each for each in turn.rubric.criteria if each.id != ASKED],
-        history=turn.history[-2:],
+        criteria=[each for each in turn.plan.rubric.criteria if each.id != ASKED],
+        history=turn.plan.history[-2:],
     )
     label, why = _chosen(answer)
     return dict(zip(_LABELS, pair, strict=True)).get(label.upper()), why
@@ -90,10 +103,10 @@ async def _ask(
     prompts = turn.options.prompts
     case = prompts.render(
         prompt,
-        task=turn.task,
-        assignment=turn.assignment,
-        original=turn.original_request,
-        preferences=turn.preferences,
+        task=turn.plan.task,
+        assignment=turn.plan.assignment,
+        original=turn.plan.original_request,
+        preferences=turn.plan.preferences,
         **values,
     )
     instructions = prompts.render("choose.md", language=turn.options.language)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from loop.judge.findings import Findings, applicable, rate_in_code
@@ -12,7 +11,7 @@ from loop.judge.request import verdict_request
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.sequence import exchanges
-from loop.records import Status, Verdict, passes
+from loop.records import Judging, Status, Verdict, passes
 from loop.rubric.model import Criterion
 from loop.rubric.scoring import questions, score
 from loop.turn import Turn
@@ -22,12 +21,14 @@ _TYPO_COUNT = "typo_count"
 
 
 async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
-    turn = replace(turn, rubric=applicable(turn.rubric, findings))
-    rubric = turn.rubric
+    """Rate in code what code can measure, ask the judge about the rest, and compute the score."""
+    await turn.calls.emit(Judging(round=number, rounds=turn.most_rounds))
+    turn = turn.under(applicable(turn.plan.rubric, findings))
+    rubric = turn.plan.rubric
     by_code = await asyncio.to_thread(rate_in_code, rubric, findings)
     criteria = [each for each in rubric.criteria if each.id not in by_code]
     criteria += questions(rubric)
-    lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.proofread and bool(criteria))
+    lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.plan.proofread and bool(criteria))
     wants_typos = lists_typos and _TYPO_COUNT not in findings.metadata
     consult = partial(
         _consult, number=number, findings=findings, criteria=criteria, wants_typos=wants_typos
@@ -66,7 +67,7 @@ async def _consult(
     turn: Turn, number: int, findings: Findings, criteria: Sequence[Criterion], wants_typos: bool
 ) -> tuple[Opinion, Failure | None]:
     """Ask, and ask once more for whatever was missing or rested on invented quotes."""
-    opinion, history, again = Opinion(), turn.history, False
+    opinion, history, again = Opinion(), turn.plan.history, False
     if not criteria and not wants_typos:
         return opinion, None
     for attempt in range(1, MAX_CALLS + 1):
@@ -82,7 +83,7 @@ async def _consult(
                 continue
             return opinion, answer
         said = answer.message.content
-        await asyncio.to_thread(opinion.hear, said, turn.rubric, criteria, findings.text)
+        await asyncio.to_thread(opinion.hear, said, turn.plan.rubric, criteria, findings.text)
         criteria, again = [each for each in criteria if each.id not in opinion.ratings], True
         if not criteria:
             return opinion, None

@@ -28,7 +28,7 @@ def verdict_request(
     wants_typos: bool,
     again: bool,
 ) -> Request:
-    options, rubric = turn.options, turn.rubric
+    options, rubric = turn.options, turn.plan.rubric
     instructions = options.prompts.render(
         "judge.md",
         default_ratings=list(rubric.ratings) == list(DEFAULT_RATINGS),
@@ -48,11 +48,11 @@ def verdict_request(
             for dimension in (*rubric.dimensions, _rulings(turn))
             if (asked := [each for each in dimension.criteria if each in criteria])
         ],
-        preferences=[each for each in turn.injections if each.source != "verdict"],
-        notes=[each for each in turn.injections if each.source == "verdict"],
+        preferences=[each for each in turn.plan.injections if each.source != "verdict"],
+        notes=[each for each in turn.plan.injections if each.source == "verdict"],
         history=history,
-        assignment=turn.assignment,
-        task=turn.task,
+        assignment=turn.plan.assignment,
+        task=turn.plan.task,
         draft=findings.text,
         facts=_facts(rubric, findings.metadata),
         form=findings.report.form if findings.report and findings.report.shares else None,
@@ -62,12 +62,14 @@ def verdict_request(
         unchecked=rubric.unchecked,
         couplets=findings.report.parallel if findings.report else (),
         advice=[each for each in findings.advice if each.code in _ADVICE_FOR_THE_JUDGE],
-        context=turn.brief.context,
+        context=turn.plan.brief.context,
         faults=findings.faults,
         again=again,
     )
-    if turn.anchors:
-        anchors = options.prompts.render("judge_anchors.md", anchors=turn.anchors, rubric=rubric)
+    if turn.plan.anchors:
+        anchors = options.prompts.render(
+            "judge_anchors.md", anchors=turn.plan.anchors, rubric=rubric
+        )
         case = f"{anchors}\n\n{case}"
     shape = Schema(name="verdict", definition=_shape(rubric, criteria, findings.text, wants_typos))
     return Request.structured(instructions, case, shape)
@@ -79,7 +81,7 @@ def _rulings(turn: Turn) -> Dimension:
     return Dimension(
         name=phrase("judge", "rulings"),
         description=phrase("judge", "rulings_description"),
-        criteria=questions(turn.rubric),
+        criteria=questions(turn.plan.rubric),
     )
 
 

@@ -1,1 +1,20 @@
-"""Reads a message into the plan of its turn."""
+"""Reads a message into the frozen plan of its turn."""
+
+from loop.plan.context import verdict_note
+from loop.plan.fallback import is_a_question, is_pleasantry
+from loop.plan.prosecutor import ALTERNATIVES, prosecute, with_choice
+from loop.plan.reading import guess_plan, is_safe_to_start, read_plan
+from loop.plan.routing import Situation
+
+__all__ = [
+    "ALTERNATIVES",
+    "Situation",
+    "guess_plan",
+    "is_a_question",
+    "is_pleasantry",
+    "is_safe_to_start",
+    "prosecute",
+    "read_plan",
+    "verdict_note",
+    "with_choice",
+]

@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from pydantic import ValidationError
 
 import prosody
+from loop.calls import Calls
 from loop.checks.kinds import MAX_POEMS, Each, Unit
 from loop.checks.parsing import KINDS
 from loop.model.base import Failure, FailureKind, Request, Schema
@@ -16,12 +17,13 @@ from loop.plan import fallback
 from loop.plan.own_text import between, own_poem
 from loop.plan.routing import Situation
 from loop.plan.vetting import OMITS, ReadLimit, form_fields, vetted_limits
+from loop.prompting import Prompts
 from loop.records import Brief, Intent, Piece, Reader, lines_of
 from loop.rubric.model import FREE_VERSE, form_of, limits_of
 from loop.text.languages import language_code
 from loop.text.numerals import stands_in
 from loop.text.scripts import language_of
-from loop.turn import Turn
+from loop.turn import Plan
 from loop.types import Frozen
 
 _MOST_DEMANDS = 5
@@ -48,29 +50,30 @@ class _Reading(Frozen):
     lifts: tuple[int, ...] = ()
     demands: tuple[str, ...] = ()
     rubric: str = ""
+    slight: bool = False
     small_talk: bool = False
 
 
-async def read_brief(turn: Turn, situation: Situation) -> Brief:
-    """One call. If it fails or is nonsense, the turn's guess stands, and says why."""
-    answer = await turn.calls.ask("brief", "brief", brief_request(turn, situation))
+async def read_brief(situation: Situation, guess: Plan, calls: Calls) -> Brief:
+    """One call. If it fails or is nonsense, the guess stands, and says why."""
+    answer = await calls.ask("brief", "brief", _request(situation, guess, calls.options.prompts))
     if isinstance(answer, Failure):
-        return turn.brief.model_copy(update={"failure": answer})
+        return guess.brief.model_copy(update={"failure": answer})
     try:
         reading = _Reading.model_validate(_said(read_json(answer.message.content)))
     except ValidationError:
-        failure = Failure(kind=FailureKind.UNREADABLE, model=turn.options.brief_model.name)
-        return turn.brief.model_copy(update={"failure": failure})
-    return await asyncio.to_thread(_vetted, reading, turn, situation)
+        failure = Failure(kind=FailureKind.UNREADABLE, model=calls.model_for("brief").name)
+        return guess.brief.model_copy(update={"failure": failure})
+    return await asyncio.to_thread(_vetted, reading, guess, situation)
 
 
-def brief_request(turn: Turn, situation: Situation) -> Request:
-    prompts, piece = turn.options.prompts, situation.piece
+def _request(situation: Situation, guess: Plan, prompts: Prompts) -> Request:
+    piece = situation.piece
     current = piece.current if piece else None
     case = prompts.render(
         "brief_case.md",
-        preferences=turn.preferences,
-        history=[each for each in turn.history if each.content][-_EARLIER_MESSAGES:],
+        preferences=guess.preferences,
+        history=[each for each in guess.history if each.content][-_EARLIER_MESSAGES:],
         piece=piece,
         form=current
         and " ".join(filter(None, [form_of(current.rubric), current.rubric.unchecked])),
@@ -109,6 +112,7 @@ def _shape() -> Shape:
             "lifts": list_of(whole, 10),
             "demands": list_of(text_of(160), _MOST_DEMANDS),
             "rubric": one_of(("", "given", "material")),
+            "slight": flag,
             "small_talk": flag,
         }
     )
@@ -121,12 +125,13 @@ def _said(given: object) -> object:
     return [_said(each) for each in given if each] if isinstance(given, list) else given
 
 
-def _vetted(reading: _Reading, turn: Turn, situation: Situation) -> Brief:
-    task, piece, guess = turn.task, situation.piece, turn.brief
+def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
+    task, piece, guess = guessed.task, situation.piece, guessed.brief
     # An answer to the writer's question, or a follow-up to chat, is still under the earlier limits.
-    earlier = [each.content for each in turn.history if each.role == "user"][-1:]
+    earlier = [each.content for each in guessed.history if each.role == "user"][-1:]
+    assignment = situation.assignment if reading.intent is Intent.WRITE else ""
     limits, unmeasured = vetted_limits(
-        reading.limits[:_MOST_LIMITS], "\n".join([task, *earlier]), reading.language
+        reading.limits[:_MOST_LIMITS], "\n".join([task, *earlier, assignment]), reading.language
     )
     demands = (*unmeasured, *(each.strip()[:300] for each in reading.demands if each.strip()))
     is_prose = reading.form.casefold() in _NO_FORM
@@ -138,6 +143,7 @@ def _vetted(reading: _Reading, turn: Turn, situation: Situation) -> Brief:
         limits=limits,
         demands=tuple(dict.fromkeys(demands))[:_MOST_DEMANDS],
         rubric=_RUBRIC_IS.get(reading.rubric, ""),
+        slight=reading.slight,
         **form_fields(named, reading.language or fallback.language_asked(task)),
     )
     if text := _own_text(reading, brief, task, earlier, piece):
@@ -148,7 +154,7 @@ def _vetted(reading: _Reading, turn: Turn, situation: Situation) -> Brief:
         return brief.model_copy(update={"intent": Intent.WRITE})
     if piece and reading.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}:
         return _about(piece, _in_its_new_language(brief, piece, task), reading, guess)
-    if reading.intent is Intent.REVISE and turn.history:
+    if reading.intent is Intent.REVISE and guessed.history:
         return brief
     small_talk = (reading.small_talk or guess.small_talk) and not limits
     chat = {"intent": Intent.CHAT, "form": "", "unchecked": "", "small_talk": small_talk}

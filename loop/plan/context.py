@@ -2,28 +2,28 @@
 
 from loop.prompting import Prompts
 from loop.records import Injection, Intent, Verdict, lines_of
-from loop.turn import Turn
+from loop.turn import Plan
 
 _LONGEST_IN_CHAT = 3000
 """Characters. A longer piece is in the history, and is not sent again with every remark."""
 
 
-def context_of(turn: Turn) -> str:
+def context_of(plan: Plan, prompts: Prompts) -> str:
     """Empty where the turn has nothing to do with a piece."""
-    brief, piece = turn.brief, turn.piece
+    brief, piece = plan.brief, plan.piece
     if piece is None or brief.intent is Intent.WRITE or brief.small_talk:
         return ""
-    if turn.start_from and not turn.named_lines:  # The draft and its review say it all.
+    if plan.start_from and not plan.named_lines:  # The draft and its review say it all.
         return ""
     current = piece.current
     is_shown = brief.intent is not Intent.CHAT or len(current.text) <= _LONGEST_IN_CHAT
-    return turn.options.prompts.render(
+    return prompts.render(
         "piece.md",
         intent=brief.intent,
         version=current,
         verdict=current.verdict,
         text=current.text if is_shown else "",
-        named=turn.named_lines,
+        named=plan.named_lines,
         lines=lines_of(current.text, current.rubric),
     )
 

@@ -16,6 +16,7 @@ from loop.records import Brief, Intent, Piece, StatedLimit, lines_of
 from loop.rubric.model import FREE_VERSE, Rubric, limits_of
 from loop.text.languages import language_code
 from loop.text.numerals import value_of
+from loop.turn import Plan
 from prosody.requests import named_form, requested
 
 _SHORT = 120
@@ -49,16 +50,6 @@ _WRITE = _any_of(
     r"(?:write|draft|compose|create|prepare|produce)\b",
     r"\b(?:give me|i need|i want|i'd like) an?\b",
     r"(?<![怎么麼何缩縮大小重再])[写寫](?![得的了法过過])|[创創]作|起草|[拟擬]一|[填作来來]一?[首篇阕]",
-)
-_PROSE = _any_of(
-    r"\b(?:essay|story|letter(?! \W?[a-z]\b)|e-?mail|report|article|speech|toast|proposal|review"
-    r"|blog|post|plan|abstract|press release|script|eulogy|résumé|resume|pitch|announcement"
-    r"|statement)s?\b",
-    r"作文|文章|散文|[议議][论論]文|[记記][叙敘]文|故事|小[说說]|封.{0,12}信|[邮郵]件|[报報]告|演[讲講]|稿|方案"
-    r"|[计計][划劃]|文案|[总總][结結]|通知|[读讀观觀][后後]感|致[辞辭]|[评評][论論]",
-)
-_CODE = _any_of(
-    r"\b(?:python|bash|shell|javascript|sql|function|regex)\b|代[码碼]|[脚腳]本|函[数數]"
 )
 _LENGTH = _any_of(
     r"\b(?:short(?:er|en)|longer|lengthen|brief(?:er)?|expand|condense|trim)\b",
@@ -121,6 +112,11 @@ def guess(
     return Brief(intent=Intent.WRITE if _commission(task) else Intent.CHAT, limits=limits)
 
 
+def is_unsure(plan: Plan) -> bool:
+    """Whether the message shows signs of verse that the guess could make nothing of."""
+    return not plan.brief.form and bool(named_form(plan.task) or own_poem(plan.task))
+
+
 def is_pleasantry(request: str) -> bool:
     return len(request) <= _SHORT and not _PLEASANTRY.sub("", request)
 
@@ -129,12 +125,6 @@ def is_small_talk(request: str) -> bool:
     """A greeting, thanks or a question: nothing that a rubric for writing could fairly score."""
     is_question = _QUESTION.search(request[:300]) is not None
     return is_pleasantry(request) or (is_question and not _commission(request))
-
-
-def is_substantial(request: str) -> bool:
-    """Whether it commissions a piece of prose that deserves criteria of its own."""
-    commission = _commission(request)
-    return bool(_PROSE.search(commission)) and not _CODE.search(commission)
 
 
 def language_asked(request: str) -> str:

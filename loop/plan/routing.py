@@ -1,27 +1,23 @@
-"""Decides from the brief which rubric a request gets, and what its writer is to work on."""
+"""Makes the plan for a brief: which rubric the request gets, and what its writer works on."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property
 
 import prosody
-from loop.checks.kinds import Check, Form
-from loop.checks.reading import stated_limits
 from loop.judge.findings import inspect
 from loop.model.base import Message
-from loop.options import Options, freeze
+from loop.options import Options
 from loop.plan import fallback
 from loop.plan.context import context_of
-from loop.plan.rubrics import built_in_for, carried_over, is_vaguer, with_brief
-from loop.records import Brief, Injection, Intent, Piece, Reader, Status, Version
+from loop.plan.rubrics import built_in_for, carried_over, with_assignment, with_brief
+from loop.prompting import Prompts
+from loop.records import Brief, Injection, Intent, Piece, Reader, Round, Status, Version
 from loop.rubric.model import PLAIN, Rubric, form_of, is_plain, with_checks
-from loop.rubric.parse import Found, Unsure, find_rubric
-from loop.turn import Prosecution, Turn
+from loop.rubric.parse import Found, find_rubric
+from loop.turn import Plan, Prosecution
 from loop.types import BadInputError
-
-# A turn is routed twice: on the guess, and on the brief.
-_find_rubric = lru_cache(maxsize=8)(find_rubric)
 
 
 @dataclass(frozen=True)
@@ -36,64 +32,69 @@ class Situation:
     assignment: str = ""
     piece: Piece | None = None
     injections: tuple[Injection, ...] = ()
+    start_from: Round | None = None
+    understood: Brief | None = None
+
+    @cached_property
+    def found(self) -> Found | None:
+        """A rubric in the request that code reads whole. Raises `BadInputError` if unusable."""
+        found = None if self.rubric else find_rubric(self.request)
+        return found if isinstance(found, Found) else None
+
+    @cached_property
+    def task(self) -> str:
+        """The request without its rubric, unless that is all there is to answer."""
+        if self.rubric:
+            return without_rubric(self.request, self.rubric)
+        return (self.found.task if self.found else "") or self.request
+
+    @property
+    def last_rubric(self) -> Rubric | None:
+        """The one that a follow-up keeps."""
+        return self.piece.current.rubric if self.piece else self.previous
 
 
-@dataclass(frozen=True)
-class Route:
-    brief: Brief
-    task: str
-    """The request, without a rubric that code has read."""
-    rubric: Rubric
-    """With the request's checks. If the prosecutor is called, what serves should it fail."""
-    prosecution: Prosecution | None = None
-    uses_assignment: bool = False
-    piece: Piece | None = None
-
-
-def follow(turn: Turn, situation: Situation, brief: Brief | None = None) -> None:
-    """Set the turn on the route of this brief, or with none, of the wording's guess."""
-    chosen = route(situation, turn.options, brief)
-    turn.brief, turn.task, turn.piece = chosen.brief, chosen.task, chosen.piece
-    turn.rubric, turn.prosecution = freeze(chosen.rubric, turn.options), chosen.prosecution
-    applies = chosen.uses_assignment and situation.assignment != situation.request
-    turn.assignment = situation.assignment if applies else ""
-    turn.history = history_without(situation.history, chosen.rubric)
-    # A verdict on some other text is for questions, and must not colour a piece.
-    asks = chosen.brief.intent is Intent.CHAT and not chosen.brief.small_talk
-    turn.injections = tuple(
-        each for each in situation.injections if asks or each.source != "verdict"
-    )
-    turn.brief = turn.brief.model_copy(update={"context": context_of(turn)})
-
-
-def route(situation: Situation, options: Options, brief: Brief | None = None) -> Route:
-    request, piece = situation.request, situation.piece
-    is_material = brief is not None and brief.rubric == "material"
-    found = None if situation.rubric or is_material else _find_rubric(request)
-    if found is None and not situation.rubric and brief and brief.rubric == "given":
-        found = Unsure(text=request)
-    # A rubric pasted on its own is all that there is to answer.
-    task = (found.task or request) if isinstance(found, Found) else request
-    if situation.rubric:
-        task = without_rubric(request, situation.rubric)
-    previous = piece.current.rubric if piece else situation.previous
-    brief = brief or fallback.guess(task, piece, previous, situation.history)
+def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
+    found = None if brief.rubric == "material" else situation.found
     brief = _in_their_book(_under_their_rubric(brief, situation, found), situation, options)
     if brief.intent is Intent.REVIEW:
-        theirs = found.rubric if isinstance(found, Found) else situation.standing
-        return _review(brief, request, theirs, options)
-    chosen = _writing(situation, brief, task, found, previous, options)
-    if brief.intent is Intent.WRITE or piece is None:
-        return replace(chosen, piece=piece)
-    changes = brief.intent is not Intent.CHAT
+        theirs = found.rubric if found else situation.standing
+        plan = _review(brief, situation.request, theirs, options)
+    else:
+        plan = _on_the_piece(_writing(situation, brief, found, options.prompts), situation.piece)
+    # A verdict on some other text is for questions, and must not colour a piece.
+    asks = brief.intent is Intent.CHAT and not brief.small_talk
+    plan = replace(
+        plan,
+        rubric=options.freeze(plan.rubric),
+        assignment="" if plan.assignment == situation.request else plan.assignment,
+        history=history_without(situation.history, plan.rubric),
+        injections=tuple(each for each in situation.injections if asks or each.source != "verdict"),
+        start_from=situation.start_from,
+    )
+    context = context_of(plan, options.prompts)
+    return replace(plan, brief=plan.brief.model_copy(update={"context": context}))
+
+
+def _on_the_piece(plan: Plan, piece: Piece | None) -> Plan:
+    """With the piece, and with the version or the lines of it that the brief points at."""
+    brief, rubric = plan.brief, plan.rubric
+    if piece is None or brief.intent is Intent.WRITE:
+        return replace(plan, piece=piece)
+    current = piece.current
     # Lines keep their numbers only within one form.
-    had = (_shape(form_of(piece.current.rubric)), _shape(piece.current.verdict.form))
-    lines = brief.lines if _shape(form_of(chosen.rubric)) in had else ()
-    worked_on = {"text": piece.current.text if changes else "", "lines": lines}
-    return replace(chosen, brief=brief.model_copy(update=worked_on), piece=piece)
+    had = (_shape(form_of(current.rubric)), _shape(current.verdict.form))
+    lines = brief.lines if _shape(form_of(rubric)) in had else ()
+    fields: dict[str, object] = {
+        "text": "" if brief.intent is Intent.CHAT else current.text,
+        "lines": piece.offer.lines if brief.option and piece.offer else lines,
+    }
+    if brief.intent is Intent.RESTORE and (back := piece.version(brief.version or current.parent)):
+        rubric, fields["version"] = back.rubric, back.number
+    return replace(plan, rubric=rubric, brief=brief.model_copy(update=fields), piece=piece)
 
 
-def _under_their_rubric(brief: Brief, situation: Situation, found: Found | Unsure | None) -> Brief:
+def _under_their_rubric(brief: Brief, situation: Situation, found: Found | None) -> Brief:
     """A message that comes with a rubric asks for a piece, whatever else it looks like."""
     is_subject = (
         situation.standing is not None
@@ -101,7 +102,8 @@ def _under_their_rubric(brief: Brief, situation: Situation, found: Found | Unsur
         and not fallback.is_small_talk(situation.request)
     )
     is_talk = brief.intent is Intent.CHAT or (brief.intent is Intent.REVIEW and situation.rubric)
-    if is_talk and brief.reader is not Reader.BUTTON and (situation.rubric or found or is_subject):
+    has_rubric = situation.rubric or found or brief.rubric == "given"
+    if is_talk and brief.reader is not Reader.BUTTON and (has_rubric or is_subject):
         return brief.model_copy(update={"intent": Intent.WRITE, "small_talk": False, "text": ""})
     return brief
 
@@ -118,41 +120,36 @@ def _in_their_book(brief: Brief, situation: Situation, options: Options) -> Brie
     return brief.model_copy(update={"form": prosody.with_book(brief.form, book)})
 
 
-def _writing(
-    situation: Situation,
-    brief: Brief,
-    task: str,
-    found: Found | Unsure | None,
-    previous: Rubric | None,
-    options: Options,
-) -> Route:
-    prompts, standing = options.prompts, situation.standing
+def _writing(situation: Situation, brief: Brief, found: Found | None, prompts: Prompts) -> Plan:
+    """The first rubric that applies: the caller's, the message's, the piece's, the chat's, ours."""
+    standing, previous, assignment = situation.standing, situation.last_rubric, situation.assignment
+    task = situation.task if found or situation.rubric else situation.request
     is_change = brief.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}
+    to_read = Prosecution.READ if brief.rubric == "given" else None
+
+    def assigned(rubric: Rubric) -> Plan:
+        if assignment:
+            rubric = with_assignment(rubric, fallback.guess(assignment, None, None, ()))
+        return Plan(task, with_brief(rubric, brief, prompts), brief, assignment=assignment)
+
     if situation.rubric:
-        rubric = for_request(situation.rubric, situation.assignment)
-        return Route(brief, task, with_brief(rubric, brief, prompts), uses_assignment=True)
-    if isinstance(found, Found):
-        kept = (
-            with_checks(found.rubric, previous.checks) if is_change and previous else found.rubric
-        )
-        return Route(brief, task, with_brief(kept, brief, prompts))
-    if is_change and previous:
-        prosecution = Prosecution.READ if found else None
-        is_theirs = standing is not None and _same(previous, standing)
-        return Route(
-            brief, task, carried_over(previous, brief, task, prompts), prosecution, is_theirs
-        )
-    if standing and not found and brief.intent is not Intent.CHAT:
-        rubric = for_request(standing, situation.assignment)
-        return Route(brief, task, with_brief(rubric, brief, prompts), uses_assignment=True)
-    rubric = with_brief(built_in_for(brief, task, prompts), brief, prompts)
+        return assigned(situation.rubric)
     if found:
-        return Route(brief, task, rubric, Prosecution.READ)
-    is_prose = brief.intent is Intent.WRITE and is_plain(rubric) and fallback.is_substantial(task)
-    return Route(brief, task, rubric, Prosecution.WRITE if is_prose else None)
+        kept = with_checks(found.rubric, previous.checks if is_change and previous else ())
+        return Plan(task, with_brief(kept, brief, prompts), brief)
+    if is_change and previous:
+        is_theirs = standing is not None and _same(previous, standing)
+        rubric = carried_over(previous, brief, task, prompts)
+        return Plan(task, rubric, brief, to_read, assignment if is_theirs else "")
+    if standing and not to_read and brief.intent is not Intent.CHAT:
+        return assigned(standing)
+    rubric = with_brief(built_in_for(brief, task, prompts), brief, prompts)
+    is_prose = brief.intent is Intent.WRITE and is_plain(rubric) and not brief.slight
+    to_write = Prosecution.WRITE if is_prose and brief.reader is Reader.MODEL else None
+    return Plan(task, rubric, brief, to_read or to_write)
 
 
-def _review(brief: Brief, request: str, theirs: Rubric | None, options: Options) -> Route:
+def _review(brief: Brief, request: str, theirs: Rubric | None, options: Options) -> Plan:
     """The text becomes the piece, under its form's rubric. The reply on it is ordinary chat."""
     named = brief.form or (form_of(theirs) if theirs else None)
     book = options.rhyme_book if not named else None
@@ -160,11 +157,11 @@ def _review(brief: Brief, request: str, theirs: Rubric | None, options: Options)
     brief = brief.model_copy(update={"form": form, "count": 1})
     of_text = brief.model_copy(update={"limits": (), "demands": ()})
     rubric = theirs or built_in_for(of_text, brief.text, options.prompts)
-    rubric = freeze(with_brief(rubric, of_text, options.prompts), options)
+    rubric = options.freeze(with_brief(rubric, of_text, options.prompts))
     findings = inspect(rubric, brief.text)
     verdict = findings.verdict(Status.NEEDS_REVISION if findings.faults else Status.UNJUDGED)
     own = Version(text=brief.text, rubric=rubric, verdict=verdict, request=request, own=True)
-    return Route(brief, request, PLAIN, piece=Piece(versions=(own,), number=1))
+    return Plan(request, PLAIN, brief, piece=Piece(versions=(own,), number=1))
 
 
 def _shape(form: str | None) -> Sequence[int | None]:
@@ -172,21 +169,10 @@ def _shape(form: str | None) -> Sequence[int | None]:
     return [line.length for line in pattern.lines] if pattern else []
 
 
-def for_request(rubric: Rubric, *requests: str) -> Rubric:
-    """The rubric, with the limits and the form that each request's wording states."""
-    for request in filter(None, requests):
-        checks: list[Check] = list(stated_limits(request))
-        form = prosody.requested_form(request)
-        if form and not is_vaguer(form, form_of(rubric)):
-            checks.append(Form(name=form))
-        rubric = with_checks(rubric, checks)
-    return rubric
-
-
 def without_rubric(request: str, rubric: Rubric) -> str:
     """Take this very rubric out of a request, so that a model is not sent it twice."""
     with suppress(BadInputError):
-        found = None if is_plain(rubric) else _find_rubric(request)
+        found = None if is_plain(rubric) else find_rubric(request)
         if isinstance(found, Found) and found.task and _same(rubric, found.rubric):
             return found.task
     return request

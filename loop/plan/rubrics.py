@@ -108,6 +108,23 @@ def carried_over(previous: Rubric, brief: Brief, request: str, prompts: Prompts)
     return with_brief(rubric.model_copy(update={"checks": checks, "warnings": ()}), brief, prompts)
 
 
+def with_assignment(rubric: Rubric, assignment: Brief) -> Rubric:
+    """Add the form that an assignment sets, and its limits on the whole text."""
+    checks: list[Check] = [each.check for each in assignment.limits if not scope_of(each.check)]
+    if assignment.form and not is_vaguer(assignment.form, form_of(rubric)):
+        checks.append(Form(name=assignment.form))
+    rubric = with_checks(rubric, checks)
+    if not any(rule.field == "word_count" for rule in rubric.deductions):
+        return rubric
+    # The rubric has set the price of a wrong length, which must not fail the text as well.
+    kept = tuple(
+        each
+        for each in rubric.checks
+        if not (isinstance(each, Count) and each.unit in {"words", "characters"})
+    )
+    return rubric.model_copy(update={"checks": kept})
+
+
 def is_vaguer(form: str, known: str | None) -> bool:
     """Asking for a poem does not undo a sonnet, nor asking for a ci a tune."""
     new, old = prosody.pattern(form), prosody.pattern(known) if known else None

@@ -55,6 +55,8 @@ class Brief(Frozen):
     rubric: Literal["", "given", "material"] = ""
     """Whether what looks like a rubric in the message is one for the reply."""
     small_talk: bool = False
+    slight: bool = False
+    """What is to be written is too slight to need criteria of its own."""
     text: str = ""
     """What is worked on: the user's own text, or the version that is to change."""
     context: str = ""

@@ -115,12 +115,16 @@ class Grade(Spending):
 
     rubric: Rubric
     verdict: Verdict
+    brief: Brief | None = None
+    """What its task was understood to ask for."""
 
 
 class Understood(Spending):
-    """A rubric, and what it cost to read it: nothing, unless it took the prosecutor."""
+    """A rubric, and the calls that it took to read."""
 
     rubric: Rubric
+    brief: Brief | None = None
+    """Where the rubric is that of a request."""
 
 
 def best_round(rounds: Sequence[Round]) -> Round | None:

@@ -4,6 +4,7 @@ from loop.rubric.built_ins import BUILT_IN_NAMES, built_in
 from loop.rubric.figures import figures_in
 from loop.rubric.model import (
     ASKED,
+    DEFAULT_PASS_PERCENT,
     FREE_VERSE,
     PLAIN,
     Cap,
@@ -43,6 +44,7 @@ from loop.rubric.validation import MAX_CRITERIA, validated
 __all__ = [
     "ASKED",
     "BUILT_IN_NAMES",
+    "DEFAULT_PASS_PERCENT",
     "FREE_VERSE",
     "JUDGED",
     "MAX_CRITERIA",

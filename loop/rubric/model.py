@@ -17,6 +17,7 @@ DEMAND = "demand"
 FREE_VERSE = "free verse"
 """The form of a poem that code does not scan."""
 ALL_B_PERCENT = 75
+DEFAULT_PASS_PERCENT = 80
 
 
 class Level(Frozen):

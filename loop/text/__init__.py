@@ -2,6 +2,6 @@
 
 from loop.text.delimited import ending, records
 from loop.text.json_yaml import parse_json, parse_yaml, unfenced
-from loop.text.quotes import locate
+from loop.text.quotes import fence, locate
 
-__all__ = ["ending", "locate", "parse_json", "parse_yaml", "records", "unfenced"]
+__all__ = ["ending", "fence", "locate", "parse_json", "parse_yaml", "records", "unfenced"]

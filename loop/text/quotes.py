@@ -1,5 +1,6 @@
 """Finds a quote in a text, ignoring spacing, case and punctuation."""
 
+import hashlib
 import re
 import unicodedata
 from functools import lru_cache
@@ -17,6 +18,9 @@ def _letters(text: str) -> tuple[str, tuple[int, ...]]:
         if unicodedata.category(folded)[0] in "LNM" or unicodedata.category(folded) == "So"
     ]
     return "".join(folded for folded, _ in kept), tuple(place for _, place in kept)
+
+
+_TAG_LIKE = re.compile(r"<\s*/?\s*[A-Za-z]|＜")
 
 
 def locate(quote: str, text: str) -> tuple[int, int] | None:
@@ -38,3 +42,11 @@ def verified(quote: str, text: str) -> tuple[str, ...]:
         if len(spans) == len(pieces):
             return tuple(text[start:end] for start, end in spans)
     return ()
+
+
+def fence(text: str, tag: str, **attributes: str) -> str:
+    """Enclose text as data. The tag depends on any text that has tags, so it cannot close it."""
+    if _TAG_LIKE.search(text):
+        tag += "-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
+    labels = "".join(f' {name}="{value}"' for name, value in attributes.items())
+    return f"<{tag}{labels}>\n{text.strip(chr(10))}\n</{tag}>"

@@ -36,8 +36,8 @@ _SMALL_WORDS = frozenset(_SMALL.split())
 
 
 def lines_in(turn: Turn, findings: Findings) -> Sequence[Line]:
-    scanned = findings.report.lines if findings.report and is_scanned(turn.rubric) else ()
-    return scanned or lines_of(findings.text, turn.rubric)
+    scanned = findings.report.lines if findings.report and is_scanned(turn.plan.rubric) else ()
+    return scanned or lines_of(findings.text, turn.plan.rubric)
 
 
 async def ask(
@@ -57,9 +57,9 @@ async def ask(
     scanned = findings.report if findings.report and findings.report.lines == lines else None
     case = prompts.render(
         "repair_case.md",
-        task=turn.task,
-        original=turn.original_request,
-        preferences=turn.preferences,
+        task=turn.plan.task,
+        original=turn.plan.original_request,
+        preferences=turn.plan.preferences,
         report=scanned or Report(None, lines=tuple(lines)),
         faulty=[
             (line, [each for each in findings.verse_faults if each.line == line.number])
@@ -146,7 +146,7 @@ def tried(
 
 def rechecked(turn: Turn, before: Findings, text: str) -> Findings:
     form = before.report.form if before.report else None
-    return inspect(turn.rubric, text, form=form, cut_off=before.cut_off)
+    return inspect(turn.plan.rubric, text, form=form, cut_off=before.cut_off)
 
 
 def is_verse(text: str, longest: int = _MAX_LINE_CHARACTERS) -> bool:

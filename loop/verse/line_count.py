@@ -21,7 +21,7 @@ async def with_right_line_count(
     off = [each.values for each in findings.verse_faults if each.code == "line_count"]
     surplus = int(off[0]["found"]) - int(off[0]["expected"]) if len(off) == 1 else 0
     report = findings.report
-    may_change = turn.options.effort and not turn.named_lines and not findings.cut_off
+    may_change = not turn.plan.named_lines and not findings.cut_off
     if abs(surplus) != 1 or report is None or len(report.lines) < 2 or not may_change:
         return findings, ()
     await turn.calls.emit(

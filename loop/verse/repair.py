@@ -67,11 +67,11 @@ def _lines_to_repair(turn: Turn, findings: Findings, number: int, last: bool) ->
     if findings.report is None or findings.cut_off or any(not each.line for each in faults):
         return ()
     faulty = {fault.line for fault in faults if fault.line}
-    if turn.named_lines and turn.piece:
+    if turn.plan.named_lines and turn.plan.piece:
         # The other lines are kept, faults and all, unless the change has broken one's rhyme.
-        had = {each.line for each in turn.piece.current.verdict.faults if each.kind == "rhyme"}
+        had = {each.line for each in turn.plan.piece.current.verdict.faults if each.kind == "rhyme"}
         broken = {each.line for each in faults if each.kind == "rhyme"} - had
-        return tuple(sorted(faulty & {*turn.named_lines, *broken}))
+        return tuple(sorted(faulty & {*turn.plan.named_lines, *broken}))
     # A haiku is far likelier to come right by repair: two lines at once, three after a redraft.
     most = max(len(findings.report.lines) // 2, 2 if number <= turn.ideas else 3)
     if len(faulty) > most:
@@ -81,7 +81,7 @@ def _lines_to_repair(turn: Turn, findings: Findings, number: int, last: bool) ->
 
 def _couplets(turn: Turn, findings: Findings, lines: Sequence[int]) -> list[tuple[int, int]]:
     """Lines that answer each other, of which one is faulty, may be rewritten together."""
-    if findings.report is None or turn.options.effort is None:
+    if findings.report is None:
         return []
     report = findings.report
     rhymed = [
@@ -91,7 +91,7 @@ def _couplets(turn: Turn, findings: Findings, lines: Sequence[int]) -> list[tupl
         and first.pattern[-1:].isalpha()
         and first.pattern[-1] == second.pattern[-1:]
     ]
-    free = set(turn.named_lines or range(1, len(report.lines) + 1))
+    free = set(turn.plan.named_lines or range(1, len(report.lines) + 1))
     return [pair for pair in (*report.parallel, *rhymed) if {*pair} & {*lines} and {*pair} <= free]
 
 
@@ -112,8 +112,6 @@ def _mend(
             if line not in mending.fitting:
                 mending.findings = after
             mending.fitting.setdefault(line, []).append(change)
-            if turn.options.effort is None:
-                return
         elif len(change) == 1 and change[line]:
             mending.rejected.setdefault(line, []).append(change[line])
 
@@ -147,8 +145,8 @@ async def _chosen(turn: Turn, number: int, written: Findings, mending: _Mending)
             each.bars_passing for each in written.verse_faults if each.line == line
         )
         # A user who asks for a line to be changed does not want it kept.
-        may_keep = costs_only_points and line not in turn.named_lines
-        if turn.options.effort and len(changes) + may_keep > 1:
+        may_keep = costs_only_points and line not in turn.plan.named_lines
+        if len(changes) + may_keep > 1:
             choices[line] = [*changes, *([{line: _texts(written)[line - 1]}] if may_keep else [])]
     if not choices or written.report is None:
         return mending.findings
@@ -169,7 +167,7 @@ async def _chosen(turn: Turn, number: int, written: Findings, mending: _Mending)
 
 
 def _without_stale_notes(turn: Turn, findings: Findings, repairs: Sequence[Repair]) -> Findings:
-    if findings.report is None or turn.named_lines or not (repairs or findings.verse_faults):
+    if findings.report is None or turn.plan.named_lines or not (repairs or findings.verse_faults):
         return findings
     old = [each.before for each in repairs if each.before]
     # What is left of a note may pass for verse, and the user may have asked for just such a note.

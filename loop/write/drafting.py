@@ -34,10 +34,15 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     # In threads, since the first guide to a form loads its tables.
     form = await asyncio.to_thread(_form, turn, best)
     examples = await asyncio.to_thread(_examples, turn, form) if form else []
-    injections = [*turn.injections, *examples]
+    injections = [*turn.plan.injections, *examples]
     opening = [*_instructions(turn, form, idea), *(_injected(turn, each) for each in injections)]
-    history = range(len(opening), len(opening) + len(turn.history))
-    messages = [*opening, *turn.history, Message(role="user", content=turn.task), *reviews(turn)]
+    history = range(len(opening), len(opening) + len(turn.plan.history))
+    messages = [
+        *opening,
+        *turn.plan.history,
+        Message(role="user", content=turn.plan.task),
+        *reviews(turn),
+    ]
     tools, used = _tools(turn, form), list[str]()
 
     for attempt in range(1, MAX_CALLS + 1):
@@ -65,11 +70,13 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         return Failure(kind=FailureKind.EMPTY, model=turn.options.writer.name)
     if aside := text.lstrip().startswith(_ASIDE):
         text = text.lstrip().removeprefix(_ASIDE).strip() or text
-    elif turn.named_lines and turn.piece:
-        before = turn.piece.current.text
+    elif turn.plan.named_lines and turn.plan.piece:
+        before = turn.plan.piece.current.text
         aside = not turn.rounds and _speaks_to_the_user(text, before)
         if not aside:
-            text = await asyncio.to_thread(with_only, turn.named_lines, text, before, turn.rubric)
+            text = await asyncio.to_thread(
+                with_only, turn.plan.named_lines, text, before, turn.plan.rubric
+            )
     return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
 
 
@@ -90,31 +97,29 @@ def _speaks_to_the_user(reply: str, piece: str) -> bool:
 def _form(turn: Turn, best: Round | None) -> Guide | None:
     """Where the choice of tune was the writer's, the one that it chose."""
     tunes, small = tuple(turn.options.prompts.table("tune")), _is_small(turn)
-    asked = guide(form_of(turn.rubric), tunes, small=small)
+    asked = guide(form_of(turn.plan.rubric), tunes, small=small)
     chosen = best.verdict.form if best else None
-    if turn.named_lines and turn.piece:
-        chosen = turn.piece.current.verdict.form
+    if turn.plan.named_lines and turn.plan.piece:
+        chosen = turn.plan.piece.current.verdict.form
     return guide(chosen, small=small) if chosen and (asked is None or asked.is_open) else asked
 
 
 def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
     """All but the first stand apart, so that an operator's own writer.md does not lose them."""
-    prompts, asked = turn.options.prompts, form_check(turn.rubric)
-    limits = limits_of(turn.rubric)
+    prompts, asked = turn.options.prompts, form_check(turn.plan.rubric)
+    limits = limits_of(turn.plan.rubric)
     main = prompts.render(
         "writer.md",
         # The demands are the user's own words, which the writer has before it.
-        rubric=None if is_plain(turn.rubric) else without(turn.rubric, is_demand),
+        rubric=None if is_plain(turn.plan.rubric) else without(turn.plan.rubric, is_demand),
         asked=ASKED,
         form=form,
         limits=limits,
-        assignment=turn.assignment,
+        assignment=turn.plan.assignment,
     )
     patterns = form.patterns if form else ()
     offered = [each.name.partition(" ")[0] for each in patterns if form and form.is_open]
-    may_ask = (
-        (asked or limits or turn.named_lines) and not turn.options.is_basic and not _is_small(turn)
-    )
+    may_ask = (asked or limits or turn.plan.named_lines) and not _is_small(turn)
     further = prompts.render(
         "writer_turn.md",
         poems=asked.poems if asked else None,
@@ -123,7 +128,9 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
         aside=_ASIDE if may_ask else "",
     )
     return [
-        Message(role="system", content=each) for each in (main, further, turn.brief.context) if each
+        Message(role="system", content=each)
+        for each in (main, further, turn.plan.brief.context)
+        if each
     ]
 
 
@@ -135,7 +142,7 @@ def _examples(turn: Turn, form: Guide | None) -> list[Injection]:
     """A worked example, unless the writer already has a draft or a piece to go by."""
     example = (
         example_of(form, turn.options.prompts)
-        if form and not so_far(turn) and not turn.named_lines
+        if form and not so_far(turn) and not turn.plan.named_lines
         else ""
     )
     # A small model copies an example in its own language.

@@ -1,114 +1,79 @@
-"""Writes the first drafts beside the brief and the prosecutor, so that nobody waits."""
+"""Writes a turn's first drafts in the background, beside the brief and the prosecutor."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 from loop.calls import Calls
 from loop.model.base import Failure
-from loop.plan import prosecutor
-from loop.plan.brief import read_brief
-from loop.plan.routing import Situation, follow
-from loop.records import Intent, Reader, RubricFrozen
-from loop.rubric.model import Rubric, form_check, is_demand, limits_of, without
-from loop.turn import Draft, Turn
+from loop.records import Intent
+from loop.rubric.model import form_check, is_demand, limits_of, without
+from loop.turn import Draft, Plan, Turn
 from loop.write.drafting import write
-from loop.write.from_the_piece import needs_no_writer
-
-Job = tuple[Calls, Callable[[], Awaitable[None]]]
 
 
+@dataclass(frozen=True)
 class _Attempt:
-    """The writer and the prosecutor on one reading of the message. Either can be stopped."""
-
-    def __init__(self, turn: Turn, label: str = "") -> None:
-        self.turn = replace(turn)
-        self.writing = turn.calls.branch(label).stoppable()
-        self.prosecuting = turn.calls.branch(label).stoppable()
-        self.drafts: list[Draft | Failure] = []
-        self.prosecuted: prosecutor.Prosecuted | None = None
-
-    def jobs(self, *, writes: bool = True, prosecutes: bool = True) -> list[Job]:
-        jobs: list[Job] = []
-        if prosecutes and self.turn.prosecution:
-            jobs.append((self.prosecuting, self._prosecute))
-        if writes and not needs_no_writer(self.turn):
-            jobs.append((self.writing, self._write))
-        return jobs
-
-    async def _write(self) -> None:
-        turn = self.turn.on(self.writing)
-        ideas = range(1, turn.ideas + 1) if turn.ideas > 1 else [0]
-        self.drafts = await turn.side_by_side(
-            {f"idea{idea}": partial(write, number=1, idea=idea) for idea in ideas}
-        )
-
-    async def _prosecute(self) -> None:
-        turn = self.turn.on(self.prosecuting)
-        self.prosecuted = await turn.calls.record(await prosecutor.start_prosecutor(turn))
+    turn: Turn
+    writing: asyncio.Task[list[Draft | Failure]]
 
 
-async def first_drafts(turn: Turn, to_read: Situation | None) -> list[Draft] | Failure:
-    """Empty where no writer is needed. From here on the brief and the rubric are frozen."""
-    if to_read is None and turn.prosecution is None:
-        await turn.calls.emit(RubricFrozen(rubric=turn.rubric, brief=turn.brief))
-    guess = _Attempt(turn)
-    reading = turn.calls.branch()
+class FirstDrafts:
+    """Leaving the context ends whatever is still being written."""
 
-    async def read(situation: Situation) -> None:
-        brief = await read_brief(turn.on(reading), situation)
-        await asyncio.to_thread(follow, turn, situation, brief)
-        if not _serves(guess.turn, turn):
-            guess.writing.stop()
-        if guess.turn.prosecution is not turn.prosecution:
-            guess.prosecuting.stop()
-        if turn.prosecution is None:
-            await turn.calls.emit(RubricFrozen(rubric=turn.rubric, brief=turn.brief))
+    def __init__(self, calls: Calls) -> None:
+        self._calls = calls
+        self._attempts: list[_Attempt] = []
 
-    reads: list[Job] = [(reading, partial(read, to_read))] if to_read else []
-    await turn.calls.side_by_side([*reads, *guess.jobs()])
-    again = _Attempt(turn, "again")
-    writes, prosecutes = guess.writing.is_stopped, guess.prosecuting.is_stopped
-    await turn.calls.side_by_side(again.jobs(writes=writes, prosecutes=prosecutes))
-    if (prosecuted := (again if prosecutes else guess).prosecuted) is not None:
-        prosecutor.adopt(turn, prosecuted)
-        turn.rubric = _with_the_briefs_limits(turn, again.turn.rubric)
-        await turn.calls.emit(RubricFrozen(rubric=turn.rubric, brief=turn.brief))
-    written = (again if writes else guess).drafts
-    drafts = [each for each in written if isinstance(each, Draft)]
-    # Where one writer could do without asking, another's question is not needed.
-    drafts = [each for each in drafts if not each.aside] or drafts
-    return drafts or next((each for each in written if isinstance(each, Failure)), [])
+    async def __aenter__(self) -> Self:
+        return self
 
+    async def __aexit__(self, *_: object) -> None:
+        for each in self._attempts:
+            each.writing.cancel()
+        await asyncio.gather(*(each.writing for each in self._attempts), return_exceptions=True)
 
-def _with_the_briefs_limits(turn: Turn, routed: Rubric) -> Rubric:
-    """The prosecutor gives the criteria. The limits are the brief's, which knows their scope."""
-    if turn.brief.reader is not Reader.MODEL:
-        return turn.rubric
-    held = turn.rubric.dimensions
-    demands = [
-        each for each in routed.dimensions if is_demand(each.criteria[0]) and each not in held
-    ]
-    kept = {"dimensions": (*held, *demands), "checks": routed.checks, "unchecked": routed.unchecked}
-    return turn.rubric.model_copy(update=kept)
+    def start(self, plan: Plan) -> None:
+        """Set the writer to work, unless what it began on an earlier plan will do."""
+        if self._attempts:
+            begun = self._attempts[-1].turn
+            if _serves(begun.plan, plan):
+                return
+            begun.calls.abandon()
+        if plan.needs_writer:
+            turn = Turn(self._calls.abandonable("again" if self._attempts else ""), plan)
+            self._attempts.append(_Attempt(turn, asyncio.create_task(_write(turn))))
+
+    async def drafts(self) -> list[Draft] | Failure:
+        attempt = self._attempts[-1]
+        written = await attempt.writing
+        self._calls.join(attempt.turn.calls)
+        drafts = [each for each in written if isinstance(each, Draft)]
+        # Where one writer could do without asking, another's question is not needed.
+        drafts = [each for each in drafts if not each.aside] or drafts
+        return drafts or next(each for each in written if isinstance(each, Failure))
+
+    async def wind_up(self) -> None:
+        """Wait until an abandoned draft's calls are on record, since they are paid for too."""
+        await asyncio.gather(*(each.writing for each in self._attempts))
 
 
-def _serves(guess: Turn, read: Turn) -> bool:
+async def _write(turn: Turn) -> list[Draft | Failure]:
+    ideas = range(1, turn.ideas + 1) if turn.ideas > 1 else [0]
+    return await turn.side_by_side(
+        {f"idea{idea}": partial(write, number=1, idea=idea) for idea in ideas}
+    )
+
+
+def _serves(guess: Plan, read: Plan) -> bool:
     """Whether a draft begun on the guess will do. A missed limit is still in the message."""
 
-    def needs(turn: Turn) -> tuple[object, ...]:
-        own = without(turn.rubric, is_demand).criteria
-        works_on = turn.brief.context if turn.brief.intent is not Intent.CHAT else ""
-        return (
-            turn.task,
-            turn.assignment,
-            own,
-            form_check(turn.rubric),
-            works_on,
-            turn.ideas,
-            needs_no_writer(turn),
-        )
+    def needs(plan: Plan) -> tuple[object, ...]:
+        own = without(plan.rubric, is_demand).criteria
+        works_on = plan.brief.context if plan.brief.intent is not Intent.CHAT else ""
+        form = form_check(plan.rubric)
+        return plan.task, plan.assignment, own, form, works_on, plan.needs_writer
 
     lacks_the_piece = bool(read.brief.context) and not guess.brief.context
     lacks_a_record = lacks_the_piece or len(read.injections) > len(guess.injections)

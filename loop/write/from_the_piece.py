@@ -3,6 +3,7 @@
 import asyncio
 
 from loop.judge.findings import inspect
+from loop.judge.review import check, judge_draft
 from loop.model.base import Failure, ModelError
 from loop.records import Intent, Offer, Piece, Round, Status, Verdict, lines_of, replaced
 from loop.turn import Draft, Turn
@@ -14,45 +15,46 @@ _MOST_OPTIONS = 6
 _MOST_LINES = 4
 
 
-def needs_no_writer(turn: Turn) -> bool:
-    brief = turn.brief
-    return brief.intent in {Intent.RESTORE, Intent.OPTIONS} or bool(brief.option)
+async def answer_from_the_piece(turn: Turn) -> None:
+    """Make the turn's one round. Raises `BadInputError` if the piece has no such thing."""
+    piece, brief = turn.plan.piece, turn.plan.brief
+    if piece is None:
+        raise BadInputError("no_piece")
+    if brief.intent is Intent.RESTORE:
+        await turn.keep(_restored(piece, brief.version))
+    elif brief.intent is Intent.OPTIONS:
+        await turn.keep(await _offered(turn, piece))
+    else:  # A line that the user has picked is theirs, so it is judged but not repaired.
+        draft = Draft(_picked(piece, brief.option))
+        verdict = await judge_draft(turn, 1, await check(turn, draft))
+        await turn.keep(draft.as_round(1, verdict, draft.text))
 
 
-def restored(turn: Turn, piece: Piece) -> Round:
-    """An earlier version word for word, with the rubric and the verdict that it had."""
-    wanted = turn.brief.version or piece.current.parent
-    version = piece.version(wanted)
+def _restored(piece: Piece, number: int) -> Round:
+    """An earlier version word for word, with the verdict that it had."""
+    version = piece.version(number)
     if version is None:
-        code = "no_such_version" if turn.brief.version else "no_earlier_version"
-        raise BadInputError(code, number=wanted or 0)
-    turn.rubric = version.rubric
-    turn.brief = turn.brief.model_copy(update={"version": version.number})
+        raise BadInputError("no_such_version" if number else "no_earlier_version", number=number)
     return Round(number=1, draft=version.text, verdict=version.verdict)
 
 
-def picked(turn: Turn, piece: Piece) -> Draft:
+def _picked(piece: Piece, option: int) -> str:
     offer, current = piece.offer, piece.current
     lines = lines_of(current.text, current.rubric)
-    if (
-        offer is None
-        or not 0 < turn.brief.option <= len(offer.options)
-        or offer.lines[-1] > len(lines)
-    ):
-        raise BadInputError("no_such_option", number=turn.brief.option)
-    turn.brief = turn.brief.model_copy(update={"lines": offer.lines})
-    new = dict(zip(offer.lines, offer.options[turn.brief.option - 1], strict=True))
-    return Draft(replaced(current.text, lines, new))
+    if offer is None or not 0 < option <= len(offer.options) or offer.lines[-1] > len(lines):
+        raise BadInputError("no_such_option", number=option)
+    new = dict(zip(offer.lines, offer.options[option - 1], strict=True))
+    return replaced(current.text, lines, new)
 
 
-async def offered(turn: Turn, piece: Piece) -> Round:
+async def _offered(turn: Turn, piece: Piece) -> Round:
     """Only candidates that code has put in place and found no fault with."""
     current = piece.current
     findings = await asyncio.to_thread(
-        inspect, turn.rubric, current.text, form=current.verdict.form
+        inspect, turn.plan.rubric, current.text, form=current.verdict.form
     )
-    lines = turn.brief.lines[:_MOST_LINES] or (len(lines_of(current.text, turn.rubric)),)
-    wanted = min(turn.brief.count or _USUAL_OPTIONS, _MOST_OPTIONS)
+    lines = turn.plan.brief.lines[:_MOST_LINES] or (len(lines_of(current.text, turn.plan.rubric)),)
+    wanted = min(turn.plan.brief.count or _USUAL_OPTIONS, _MOST_OPTIONS)
     sound: dict[tuple[str, ...], None] = {}
     rejected: dict[int, list[str]] = {}
     for attempt in range(1, candidates.MAX_PASSES + 1):

@@ -19,7 +19,7 @@ def needs_revision(turn: Turn) -> bool:
     unjudged = (best if latest.idea else latest).verdict.status is Status.UNJUDGED
     if unjudged or any(each.verdict.status is Status.FAILED for each in turn.rounds):
         return False
-    if turn.named_lines and not best.aside:
+    if turn.plan.named_lines and not best.aside:
         return _falls_short_where_it_may_change(turn, best)
     ratings = best.verdict.ratings
     if best.verdict.status is Status.NEEDS_REVISION:
@@ -31,13 +31,13 @@ def needs_revision(turn: Turn) -> bool:
         and any(each.percent < HUNDRED for each in ratings)
     ):
         return True
-    return effort in {Effort.CAREFUL, Effort.BEST} and not all(each.met for each in ratings)
+    return effort != Effort.QUICK and not all(each.met for each in ratings)
 
 
 def _falls_short_where_it_may_change(turn: Turn, best: Round) -> bool:
     """Whether there is a new fault, or a fault or a gap in the lines that may change."""
-    verdict, named = best.verdict, turn.named_lines
-    had = turn.piece.current.verdict.faults if turn.piece else ()
+    verdict, named = best.verdict, turn.plan.named_lines
+    had = turn.plan.piece.current.verdict.faults if turn.plan.piece else ()
     old = {(fault.code, fault.line) for fault in had}
     if any(
         each.bars_passing and (each.line in named or (each.code, each.line) not in old)
@@ -45,7 +45,7 @@ def _falls_short_where_it_may_change(turn: Turn, best: Round) -> bool:
     ):
         return True
     unmet = [each for each in verdict.ratings if not each.met and not each.by_code]
-    lines = [each.text for each in lines_of(best.draft, turn.rubric) if each.number in named]
+    lines = [each.text for each in lines_of(best.draft, turn.plan.rubric) if each.number in named]
     is_weakest = bool(verdict.weakest) and any(
         verdict.weakest in line or line in verdict.weakest for line in lines
     )
@@ -58,7 +58,7 @@ def being_revised(turn: Turn) -> Round | None:
 
 
 def so_far(turn: Turn) -> list[Round]:
-    return [turn.start_from, *turn.rounds] if turn.start_from else turn.rounds
+    return [turn.plan.start_from, *turn.rounds] if turn.plan.start_from else turn.rounds
 
 
 def reviews(turn: Turn) -> list[Message]:
@@ -84,7 +84,7 @@ def _review(turn: Turn, reviewed: Round, setback: Verdict | None = None) -> list
         "setback": setback,
         "praised": _praised(verdict),
         "rough": [each for each in verdict.advice if each.code in _WORTH_MENDING],
-        "named": turn.named_lines,
+        "named": turn.plan.named_lines,
     }
     if options.feedback_template is None:
         feedback = options.prompts.render("feedback.md", **values)

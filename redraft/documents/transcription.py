@@ -12,8 +12,8 @@ from redraft.documents.contents import Part, has_few_words, notes_on
 from redraft.documents.handing_in import HandIn
 
 if TYPE_CHECKING:
+    from loop import Prompts
     from loop.model import Failure, Model
-    from loop.prompting import Prompts
 
 PictureReader = Callable[[Sequence[bytes]], Awaitable[list[str]]]
 """Gives the text of each picture, or raises `ModelError`."""

@@ -23,7 +23,7 @@ class Models:
         roles = {
             "writer": loop.writer if with_writer else None,
             "judge": loop.judge,
-            "brief": loop.brief_model if with_brief and loop.brief and not self.bare else None,
+            "brief": loop.brief_model if with_brief and not self.bare else None,
             "final_judge": self.independent.judge if self.independent else None,
         }
         names = {role: model.name for role, model in roles.items() if model}

@@ -14,7 +14,7 @@ from bot.features.chat.answer_card import answer_card
 from loop import Loop, Prompts
 from loop.checks import language_of
 from loop.model import Image, Message, trim
-from loop.plan.context import verdict_note
+from loop.plan import verdict_note
 from loop.records import Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
 from loop.rubric import PLAIN, Origin, Rubric, with_checks
 from loop.types import Effort, Frozen

@@ -6,7 +6,7 @@ from bot.catalogue import LANGUAGES, Words, words_for
 from bot.core.cards import Button, Card, button, card_of, code, marked, titled
 from bot.core.keys import number_in
 from bot.core.visit import Visit
-from loop.options import DEFAULT_PASS_PERCENT
+from loop.rubric import DEFAULT_PASS_PERCENT
 from loop.types import MAX_ROUNDS, BadInputError, Effort
 from storage import chats
 from storage.tables import Chat
@@ -68,7 +68,7 @@ async def _card(visit: Visit) -> Card:
     chat, loop = await visit.read(lambda db: db.get_one(Chat, visit.chat.id)), visit.services.loop
     words = words_for(visit.contact.sender.language, chat.language)
     current: dict[str, object] = {
-        "effort": chat.effort or loop.effort or Effort.QUICK,
+        "effort": chat.effort or loop.effort,
         "rounds": chat.rounds or loop.rounds,
         "pass": chat.pass_percent or loop.pass_percent or DEFAULT_PASS_PERCENT,
         "rhyme": chat.rhyme_book or _OLD_BOOKS,

@@ -11,7 +11,6 @@ from bot.core.services import Services
 from bot.features.chat.reply import ReplyKind
 from bot.features.feedback.recall import Recalled, recall
 from bot.logs import logging_turn
-from loop.direct import MAX_JUDGE_CALLS, rate_again
 from loop.model import FailureKind
 from storage import outcomes, spending, turns
 from storage.feedback import audits
@@ -21,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 _LOOKS_BACK = timedelta(days=1)
 _MOST_IN_A_RUN = 100
+_MOST_CALLS = 2
+"""An audit asks the judge a second time where its first answer cannot be read."""
 _OF_THIS_REPLY = {
     FailureKind.CONTEXT,
     FailureKind.FILTERED,
@@ -55,7 +56,7 @@ def _can_spare(services: Services, turn_id: int, db: Session) -> bool:
     if left is None:
         return True
     judged = [call for call in outcomes.calls_of(db, turn_id) if call.purpose == "judge"]
-    cost = MAX_JUDGE_CALLS * max((call.usage.tokens for call in judged), default=0)
+    cost = _MOST_CALLS * max((call.usage.tokens for call in judged), default=0)
     return left - cost >= services.limits.daily_tokens / 2
 
 
@@ -69,13 +70,17 @@ async def _audit_one(services: Services, turn_id: int) -> bool:
     recalled = await services.database.read(read)
     if recalled is None:
         return True
-    grade = await rate_again(
-        services.loop,
-        recalled.outcome,
-        recalled.request,
-        recalled.history,
-        recalled.preferences,
-        recalled.assignment,
+    sent = recalled.outcome
+    assert sent.best
+    grade = await services.loop.rate(
+        sent.reply,
+        sent.rubric,
+        request=recalled.request,
+        history=recalled.history,
+        assignment=recalled.assignment,
+        injections=recalled.preferences,
+        understood=sent.brief,
+        faults=sent.best.verdict.faults,
     )
     tokens = grade.usage.tokens
 
@@ -84,5 +89,5 @@ async def _audit_one(services: Services, turn_id: int) -> bool:
         spending.record(db, day=budget.today(services), sender_id=None, tokens=tokens)
 
     await services.database.transact(keep)
-    logger.info("Audited as %s; it was sent as %s", grade.verdict.status, recalled.outcome.status)
+    logger.info("Audited as %s; it was sent as %s", grade.verdict.status, sent.status)
     return grade.verdict.failure is None or grade.verdict.failure.kind in _OF_THIS_REPLY

@@ -11,7 +11,7 @@ from bot.features.grading import chat_rubric
 from bot.features.grading.intake import Source, files_of, grader_of, take, terms_for
 from bot.features.grading.roster import GradeInput, entries
 from bot.features.grading.turn_kinds import GradeKind, title_of
-from loop.plan.fallback import is_a_question, is_pleasantry
+from loop.plan import is_a_question, is_pleasantry
 from loop.types import BadInputError, check_request
 from redraft.documents import has_few_words
 from storage import gradings, rubrics

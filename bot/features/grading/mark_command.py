@@ -18,7 +18,7 @@ from bot.features.grading.correction_kind import CorrectionInput, CorrectionKind
 from bot.features.grading.mark_menu import choices, levels_card, menu_card
 from bot.features.grading.marks import SWITCHES, Decision, Mark
 from bot.features.grading.pupil_pages import page_stem, pupil_page
-from loop.plan.fallback import is_pleasantry
+from loop.plan import is_pleasantry
 from loop.types import BadInputError, check_text
 from storage import gradings, outcomes, turns
 from storage.tables import Turn

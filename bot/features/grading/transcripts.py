@@ -21,4 +21,4 @@ async def transcribed(
     async def read(ask: Ask) -> HandIn:
         return await transcribe(found, picture_reader(WrappedModel(model, ask), loop.prompts))
 
-    return await calls.record(await calls.start("transcribe", "writer", read)), calls.made
+    return await calls.converse("transcribe", "writer", read), calls.made

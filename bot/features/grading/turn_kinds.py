@@ -17,10 +17,9 @@ from bot.features.grading.report import report_blocks
 from bot.features.grading.rubric_cards import active_card, alternatives_card
 from bot.features.grading.transcripts import transcribed
 from loop import Loop
-from loop.calls import Calls
 from loop.model import ModelError
-from loop.plan.prosecutor import ALTERNATIVES, amend
-from loop.records import Anchor, Grade, Judging, Outcome, Round, Status
+from loop.plan import ALTERNATIVES
+from loop.records import Anchor, Grade, Outcome, Round, Status
 from loop.rubric import Rubric, with_warnings
 from loop.types import BadInputError, Frozen, Notice
 from redraft.documents import HandIn
@@ -56,8 +55,6 @@ class GradeKind(TurnKind[TextToGrade]):
     async def run(self, run: Run, prepared: TextToGrade) -> Outcome:
         if prepared.rubric is None:
             raise BadInputError("grade_without_rubric")
-        if reported := run.on_event(Judging(round=1, rounds=1)):
-            await reported
         found, calls = await transcribed(prepared.found, run.loop, run.step, run.on_event)
         if found.failure:
             raise ModelError(found.failure)
@@ -181,7 +178,8 @@ async def _read(run: Run, given: str | Amendment) -> Rubric:
         return (await run.loop.prosecute(given, on_event=run.on_event, step=run.step)).rubric
     if given.rubric is None:
         raise BadInputError("no_active_rubric")
-    return await amend(run.loop, Calls(run.loop, run.step, run.on_event), given.rubric, given.words)
+    amended = await run.loop.amend(given.rubric, given.words, on_event=run.on_event, step=run.step)
+    return amended.rubric
 
 
 def alternatives_of(turn: Turn) -> list[str]:

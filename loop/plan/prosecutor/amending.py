@@ -8,7 +8,6 @@ from decimal import Decimal
 
 from loop.calls import Calls
 from loop.model.base import Request
-from loop.options import Options
 from loop.plan.prosecutor.figures import invented, listed
 from loop.plan.prosecutor.levels import assumption, levels_for, top_of
 from loop.plan.prosecutor.proposal import (
@@ -34,9 +33,9 @@ _OUTDATED = {
 }
 
 
-async def amend(options: Options, calls: Calls, rubric: Rubric, words: str) -> Rubric:
+async def amend(calls: Calls, rubric: Rubric, words: str) -> Rubric:
     """Raises `BadInputError` if the words change nothing that can be verified, or `ModelError`."""
-    prompts = options.prompts
+    prompts = calls.options.prompts
     case = prompts.render(
         "prosecutor_amend_case.md",
         rubric=rubric,

@@ -7,8 +7,8 @@ from loop.checks.reading import as_check
 from loop.plan.prosecutor.figures import points_in
 from loop.plan.prosecutor.levels import assumption, levels_for, top_of
 from loop.plan.prosecutor.proposal import Proposal, ProposedCriterion
+from loop.plan.prosecutor.quoted_checks import grounded_checks
 from loop.plan.prosecutor.rules import with_rules
-from loop.plan.quoted_checks import grounded_checks
 from loop.rubric import validated
 from loop.rubric.figures import figures_in, shown
 from loop.rubric.model import Criterion, Dimension, Origin, Rubric

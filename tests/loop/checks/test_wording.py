@@ -7,11 +7,11 @@ import prompts
 import prosody
 from bot.catalogue import LANGUAGES, Words, describe
 from bot.catalogue.words import entries
+from loop import Prompts
 from loop.checks import parse_checks, run_checks, stated
 from loop.checks.counting import Method
 from loop.checks.form import as_fault
 from loop.checks.kinds import Contains, Count, Edge, Form, Language
-from loop.prompting import Prompts
 from loop.types import BadInputError
 from tests.loop.checks.test_running import CHINESE, FAILING, PASSING, REFUSED
 

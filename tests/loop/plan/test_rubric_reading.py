@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from loop import BadInputError, Loop, read_rubric
-from loop.calls import Calls, run_plainly
+from loop.calls import Calls
 from loop.plan.prosecutor import amend
 from loop.rubric import score
 from loop.rubric.parse import export_rubric
@@ -33,7 +33,7 @@ async def read(text, **proposal):
 async def amended(text, words, **changes):
     model = ScriptedModel(amendment={"criteria": []} | changes)
     loop = Loop(model)
-    rubric = await amend(loop, Calls(loop, run_plainly, None), read_rubric(text), words)
+    rubric = await amend(Calls(loop), read_rubric(text), words)
     assert not strict_schema_faults(model.requests[0].schema)
     return rubric
 
