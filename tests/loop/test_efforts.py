@@ -96,7 +96,7 @@ async def test_code_does_not_rate_a_form_of_which_it_measured_only_a_part():
     assert "not measured, so check it where it is asked for: tone, rhyme" in model.requests[-1].last
 
 
-@pytest.mark.parametrize(("effort", "rounds"), [(None, 1), ("quick", 1), ("careful", 2)])
+@pytest.mark.parametrize(("effort", "rounds"), [("quick", 1), ("careful", 2)])
 async def test_careful_revises_a_c_above_the_users_mark(effort, rounds):
     outcome, _ = await run(
         NOTE_REQUEST, effort, writer=["One.", "Two."], verdict=[verdict(c4="C"), verdict()]
@@ -115,7 +115,8 @@ async def test_careful_revises_a_c_above_the_users_mark(effort, rounds):
 async def test_two_drafts_are_compared_in_both_orders_and_the_score_decides_a_split(
     choice, reply, why
 ):
-    script = {"writer": ["One.", "Two."], "verdict": [verdict(c4="C"), verdict()], "choice": choice}
+    said = [verdict(c4="C"), verdict(c2="B")]
+    script = {"writer": ["One.", "Two."], "verdict": said, "choice": choice}
     outcome, model = await run(NOTE_REQUEST, options={"rounds": 2}, **script)
     assert [
         asked.last.index("One.") < asked.last.index("Two.") for asked in model.asked("choice")
@@ -124,6 +125,19 @@ async def test_two_drafts_are_compared_in_both_orders_and_the_score_decides_a_sp
     assert [(each.lost_to, each.why_lost) for each in outcome.rounds if each.lost_to] == [
         (outcome.best_round, why)
     ]
+
+
+@pytest.mark.parametrize("unscored", [False, True])
+async def test_a_draft_that_is_rated_nowhere_worse_and_somewhere_better_needs_no_comparison(
+    unscored,
+):
+    said = (
+        [verdict(c4="C"), verdict(c4="C", asked="B")] if unscored else [verdict(c4="C"), verdict()]
+    )
+    outcome, model = await run(
+        NOTE_REQUEST, options={"rounds": 2}, writer=["One.", "Two."], verdict=said
+    )
+    assert (outcome.reply, model.asked("choice")) == ("One." if unscored else "Two.", [])
 
 
 async def test_a_pass_is_never_lost_to_a_comparison():
@@ -136,7 +150,7 @@ async def test_a_pass_is_never_lost_to_a_comparison():
 
 async def test_unscored_drafts_rank_by_their_ratings():
     outcome, _ = await run(
-        "Why?", None, writer=["One.", "Two.", "Three."], verdict=[verdict(r) for r in "DCD"]
+        "Why?", "quick", writer=["One.", "Two.", "Three."], verdict=[verdict(r) for r in "DCD"]
     )
     assert outcome.reply == "Two."
 
@@ -190,7 +204,7 @@ async def test_best_stops_at_a_winner_that_is_all_a_and_outlasts_one_writers_fai
     assert ([each.idea for each in outcome.rounds], outcome.reply) == ([1, 3], HAIKU)
 
 
-async def test_best_with_a_panel_starts_its_steps_in_one_order_and_replays():
+async def test_best_with_a_panel_names_its_steps_apart_and_replays():
     async def steps_of(delays, journal):
         started = []
 
@@ -206,7 +220,7 @@ async def test_best_with_a_panel_starts_its_steps_in_one_order_and_replays():
         outcome, model = await run(
             ASK_HAIKU, "best", options={"panel": [second]}, step=step, **script
         )
-        return started, outcome.reply, len(model.requests)
+        return sorted(started), outcome.reply, len(model.requests)
 
     journal = Journal()
     started, reply, _ = await steps_of((0, 0.01, 0.02), journal)
@@ -306,19 +320,19 @@ async def test_repair_refuses_words_run_together_and_a_word_that_it_would_repeat
 
 async def test_the_writer_sees_every_pattern_that_passes_an_example_of_the_form_and_its_couplets():
     _, model = await run("写一首七律", writer=LUSHI)
-    told = model.requests[0].text
+    told = model.asked("writer")[0].text
     assert all(each.lines[0].tones in told for each in prosody.patterns("七律"))
     assert ("十载归来" in told, "对仗 in lines 3-4, 5-6" in told) == (
         True,
         True,
     )
     _, model = await run("填一首虞美人", writer=CI)
-    assert "<example>" not in model.requests[0].text
+    assert "<example>" not in model.asked("writer")[0].text
 
 
 async def test_an_open_ci_is_offered_long_tunes_too():
     _, model = await run("写一首宋词", writer=CI)
-    assert prosody.pattern("念奴娇").lines[1].tones in model.requests[0].text
+    assert prosody.pattern("念奴娇").lines[1].tones in model.asked("writer")[0].text
 
 
 @pytest.mark.parametrize(("form", "poem"), Prompts().table("example").items())

@@ -4,7 +4,7 @@ import pytest
 
 from loop import Loop, Message, Status
 from loop.rubric.model import Criterion, Deduction, Dimension, Level, Rubric
-from tests.fakes.scripted import Fail, ScriptedModel, verdict
+from tests.fakes.scripted import Fail, ScriptedModel, brief, verdict
 from tests.loop.samples import NOTE_REQUEST, flat_rubric
 
 DRAFT = "Gulls wheel, and the Harbour wakes."
@@ -126,12 +126,18 @@ async def test_a_judge_whose_context_overflows_is_asked_again_with_the_last_exch
 
 
 async def test_a_pasted_rubric_is_sent_once_in_each_call_even_in_a_follow_up():
-    model = ScriptedModel(writer=["one", "two"], verdict=verdict())
+    model = ScriptedModel(
+        brief=[brief("write"), brief("revise")], writer=["one", "two"], verdict=verdict()
+    )
     first = await Loop(model).run(NOTE_REQUEST)
     history = [Message(role="user", content=NOTE_REQUEST), Message(role="assistant", content="one")]
     second = await Loop(model).run("sadder, please", history=history, previous_rubric=first.rubric)
     assert second.rubric == first.rubric
-    assert [asked.text.count("concrete pictures") for asked in model.requests] == [1, 1, 1, 1]
+    assert [
+        asked.text.count("concrete pictures")
+        for asked in model.requests
+        if asked.purpose != "brief"
+    ] == [1, 1, 1, 1]
 
 
 @pytest.mark.parametrize(("points", "score"), [(18, 18), (12, None), ("many", None), ("NaN", None)])
@@ -151,7 +157,7 @@ async def test_a_plain_request_that_was_met_is_not_impossible():
 async def test_notes_that_belong_to_no_criterion_reach_writer_and_judge():
     model = ScriptedModel(writer="draft", verdict=verdict())
     await Loop(model).run("Go", rubric=flat_rubric(10, description="For readers aged nine."))
-    assert ["aged nine" in asked.text for asked in model.requests] == [True, True]
+    assert all("aged nine" in model.asked(each)[0].text for each in ("writer", "verdict"))
 
 
 async def test_constrained_decoding_can_quote_the_draft_and_nothing_else():

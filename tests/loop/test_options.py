@@ -2,8 +2,18 @@ import pickle
 
 import pytest
 
-from loop import BadInputError, Evaluated, Injection, Loop, Message, Outcome, Prompts, Status
-from tests.fakes.scripted import ScriptedModel, verdict
+from loop import (
+    BadInputError,
+    Called,
+    Evaluated,
+    Injection,
+    Loop,
+    Message,
+    Outcome,
+    Prompts,
+    Status,
+)
+from tests.fakes.scripted import ScriptedModel, brief, verdict
 from tests.loop.samples import NOTE_REQUEST, flat_rubric
 
 DRAFTS = ["first draft", "second draft", "third draft"]
@@ -15,9 +25,10 @@ async def test_the_judge_can_be_another_model_with_instructions_and_criteria_of_
     outcome = await loop.run(NOTE_REQUEST)
     assert [(call.purpose, call.model) for call in outcome.calls] == [
         ("writer", "w"),
+        ("brief", "j"),
         ("judge", "j"),
     ]
-    assert "Be stern." in judge.requests[0].messages[0].content
+    assert "Be stern." in judge.asked("verdict")[0].messages[0].content
     assert "No puns" in writer.requests[0].text
     assert (outcome.status, outcome.score) == (Status.MAX_ROUNDS, 100)
 
@@ -30,7 +41,7 @@ async def test_a_rubrics_own_pass_mark_wins_over_the_setting():
 
 async def test_the_feedback_template_can_be_replaced():
     model = ScriptedModel(writer=DRAFTS, verdict=[verdict("D", gap="{{ 1 + 1 }}"), verdict()])
-    await Loop(model, feedback_template="Mend: {{ gaps[0].gap }}").run("Hello")
+    await Loop(model, feedback_template="Mend: {{ gaps[0].gap }}").run("Why?")
     assert model.asked("writer")[1].last == "Mend: {{ 1 + 1 }}"
 
 
@@ -46,9 +57,10 @@ async def test_each_evaluation_is_an_event():
     model = ScriptedModel(writer=DRAFTS, verdict=[verdict("C"), verdict()])
     outcome = await Loop(model).run(NOTE_REQUEST, on_event=events.append)
     assert tuple(each.round for each in events if isinstance(each, Evaluated)) == outcome.rounds
-    assert [type(each).__name__ for each in events[:6]] == [
-        *("RubricFrozen", "Drafting", "Called", "Judging", "Called", "Evaluated")
-    ]
+    told = [type(each).__name__ for each in events if not isinstance(each, Called)]
+    assert sorted(told[:2]) == ["Drafting", "RubricFrozen"]
+    assert told[2:] == ["Judging", "Evaluated", "Drafting", "Judging", "Evaluated"]
+    assert {each.call for each in events if isinstance(each, Called)} == set(outcome.calls)
 
 
 async def test_evaluators_are_plain_functions_whose_findings_reach_the_writer():
@@ -57,7 +69,7 @@ async def test_evaluators_are_plain_functions_whose_findings_reach_the_writer():
 
     model = ScriptedModel(writer=DRAFTS, verdict=verdict())
     evaluators = [lambda draft: "Too early." if "first" in draft else None, not_second]
-    outcome = await Loop(model, evaluators=evaluators).run("Hello")
+    outcome = await Loop(model, evaluators=evaluators).run("Why?")
     assert (outcome.reply, model.purposes.count("verdict")) == ("third draft", 1)
     assert "Too early." in model.asked("writer")[1].last
     assert "not_second" in model.asked("writer")[2].last
@@ -65,7 +77,7 @@ async def test_evaluators_are_plain_functions_whose_findings_reach_the_writer():
 
 async def test_an_evaluator_that_raises_is_neither_a_pass_nor_a_fail():
     loop = Loop(ScriptedModel(writer="draft", verdict=verdict()), evaluators=[lambda draft: 1 / 0])
-    outcome = await loop.run("Hello")
+    outcome = await loop.run("Why?")
     assert (outcome.status, outcome.reply) == (Status.UNJUDGED, "draft")
 
 
@@ -73,16 +85,16 @@ async def test_earlier_messages_of_any_role_reach_the_writer():
     roles = ["assistant", "system", "tool", "user", "user"]
     history = [Message(role=role, content=f"said-{n}") for n, role in enumerate(roles)]
     model = ScriptedModel(writer="draft", verdict=verdict())
-    await Loop(model).run("Hello", history=history)
-    assert all(each.content in model.requests[0].text for each in history)
+    await Loop(model).run("Why?", history=history)
+    assert all(each.content in model.asked("writer")[0].text for each in history)
 
 
 async def test_a_standing_preference_reaches_writer_and_judge_but_not_as_the_users_message():
     model = ScriptedModel(writer="draft", verdict=verdict())
     memory = Injection(source="memory", content="British spelling")
-    outcome = await Loop(model).run("Hello", injections=[memory])
+    outcome = await Loop(model).run("Why?", injections=[memory])
     assert all("British spelling" in asked.text for asked in model.requests)
-    assert model.requests[0].last == "Hello"
+    assert model.asked("writer")[0].last == "Why?"
     assert outcome.rounds[0].injections == (memory,)
 
 
@@ -106,13 +118,15 @@ async def test_a_replayed_turn_gives_the_same_outcome_with_no_model_call():
         return pickle.loads(recorded[name])
 
     proposal = {"criteria": [{"name": "Polite", "points": 2}]}
-    model = ScriptedModel(writer=DRAFTS, verdict=[verdict("C"), verdict()], rubric=proposal)
+    model = ScriptedModel(
+        writer=DRAFTS, verdict=[verdict("C"), verdict()], rubric=proposal, brief=brief("write")
+    )
     loop = Loop(model, evaluators=[lambda draft: None])
     first = await loop.run("Write an email to my landlord.", step=step)
     made, steps = len(model.requests), list(order)
     assert await loop.run("Write an email to my landlord.", step=step) == first
-    assert (len(model.requests), order) == (made, steps * 2)
-    assert steps[:2] == ["prosecute", "write.1.1"]
+    assert (len(model.requests), sorted(order)) == (made, sorted(steps * 2))
+    assert "prosecutor" in [call.purpose for call in first.calls]
     assert Outcome.model_validate_json(first.model_dump_json()) == first
 
 
@@ -120,8 +134,8 @@ async def test_a_prompt_file_can_be_overridden_and_the_digest_shows_it(tmp_path)
     (tmp_path / "writer.md").write_text("\ufeffBe a pirate.\r\n")
     prompts = Prompts(tmp_path)
     model = ScriptedModel(writer="Arr", verdict=verdict())
-    await Loop(model, prompts=prompts).run("Hello")
-    assert model.requests[0].messages[0].content == "Be a pirate."
+    await Loop(model, prompts=prompts).run("Why?")
+    assert model.asked("writer")[0].messages[0].content == "Be a pirate."
     assert prompts.digest != Prompts().digest
 
 

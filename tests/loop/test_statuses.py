@@ -5,18 +5,18 @@ import pytest
 from loop import BadInputError, Loop, ModelError, Status
 from loop.records import Limit
 from loop.types import MAX_REQUEST_CHARACTERS
-from tests.fakes.scripted import Fail, Gate, Reply, ScriptedModel, Slow, verdict
+from tests.fakes.scripted import Fail, Gate, Reply, ScriptedModel, Slow, brief, verdict
 from tests.loop.samples import NOTE_REQUEST
 
 DRAFTS = ["first draft", "second draft", "third draft"]
 
 
-async def test_plain_chat_costs_two_calls_when_the_first_draft_passes():
-    model = ScriptedModel(writer="Paris.", verdict=verdict())
+async def test_plain_chat_costs_a_brief_a_draft_and_a_verdict_when_the_first_draft_passes():
+    model = ScriptedModel(brief=brief("chat"), writer="Paris.", verdict=verdict())
     outcome = await Loop(model).run("What is the capital of France?")
     assert (outcome.status, outcome.reply, outcome.score) == (Status.SATISFIED, "Paris.", None)
-    assert model.purposes == ["writer", "verdict"]
-    assert outcome.usage.calls == 2
+    assert model.beside_the_brief == ["writer", "verdict"]
+    assert outcome.usage.calls == 3
 
 
 async def test_a_draft_that_falls_short_goes_back_with_its_gap():
@@ -102,7 +102,7 @@ async def test_a_writer_that_repeats_itself_ends_the_turn():
     model = ScriptedModel(writer="the same", verdict=verdict("C"))
     outcome = await Loop(model).run(NOTE_REQUEST)
     assert (outcome.status, outcome.limit) == (Status.MAX_ROUNDS, Limit.REPEATED)
-    assert model.purposes == ["writer", "verdict", "writer"]
+    assert model.beside_the_brief == ["writer", "verdict", "writer"]
 
 
 async def test_a_turn_out_of_time_sends_its_best_draft():
@@ -125,7 +125,7 @@ async def test_a_failed_check_or_a_cut_off_draft_costs_no_judge_call():
     drafts = ["one two three four five six", Reply("one", cut_off=True), "one two"]
     model = ScriptedModel(writer=drafts, verdict=verdict())
     outcome = await Loop(model).run("Describe rain in at most 3 words.")
-    assert model.purposes == ["writer", "writer", "writer", "verdict"]
+    assert model.beside_the_brief == ["writer", "writer", "writer", "verdict"]
     assert [[f.kind for f in r.verdict.faults] for r in outcome.rounds] == [
         ["count"],
         ["cut_off"],
@@ -139,7 +139,7 @@ async def test_where_every_draft_is_faulty_the_least_faulty_is_judged_but_cannot
     drafts = ["a b c d e", Reply("f g h i j", cut_off=True)]
     model = ScriptedModel(writer=drafts, verdict=verdict())
     outcome = await Loop(model, rounds=2).run("Use at most 3 words. " + NOTE_REQUEST)
-    assert model.purposes == ["writer", "writer", "verdict"]
+    assert model.beside_the_brief == ["writer", "writer", "verdict"]
     assert (outcome.status, outcome.reply, outcome.score) == (Status.MAX_ROUNDS, "a b c d e", 100)
 
 
@@ -152,9 +152,8 @@ async def test_where_every_draft_is_faulty_the_least_faulty_is_judged_but_cannot
     ids=["words", "lines"],
 )
 async def test_of_two_drafts_that_miss_a_count_the_nearer_is_sent(request_text, drafts):
-    outcome = await Loop(ScriptedModel(writer=drafts, verdict=verdict()), rounds=2).run(
-        request_text
-    )
+    model = ScriptedModel(writer=drafts, verdict=verdict(), repair={})
+    outcome = await Loop(model, rounds=2).run(request_text)
     assert (len(outcome.rounds), outcome.reply) == (2, drafts[0])
 
 

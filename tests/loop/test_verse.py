@@ -4,7 +4,7 @@ import pytest
 
 import prosody
 from loop import Loop, Message, Prompts, Status, ToolResult
-from tests.fakes.scripted import Fail, ScriptedModel, calls, verdict
+from tests.fakes.scripted import Fail, ScriptedModel, brief, calls, verdict
 from tests.loop.samples import CI, CI_REQUEST, HAIKU
 
 OFF_RHYME = CI.replace("半篷残月照人寒", "半篷残月照人愁")
@@ -19,15 +19,15 @@ async def run(request, rounds=1, **script):
 
 async def test_the_writer_gets_the_pattern_or_a_few_tunes_to_choose_from():
     _, model = await run("填一首浣溪沙", writer=CI)
-    assert prosody.pattern("浣溪沙").lines[0].tones in model.requests[0].text
+    assert prosody.pattern("浣溪沙").lines[0].tones in model.asked("writer")[0].text
     _, model = await run(CI_REQUEST, writer=CI)
-    assert all(tune in model.requests[0].text for tune in ("浣溪沙", "鹧鸪天", "菩萨蛮"))
+    assert all(tune in model.asked("writer")[0].text for tune in ("浣溪沙", "鹧鸪天", "菩萨蛮"))
 
 
 async def test_criteria_about_form_are_scored_by_code_and_not_put_to_the_judge():
     outcome, model = await run(CI_REQUEST, writer=CI, verdict=verdict("C", asked="A"))
     assert [each.by_code for each in outcome.best.verdict.ratings] == [True] * 3 + [False] * 3
-    assert list(model.requests[1].schema["properties"]["criteria"]["properties"]) == [
+    assert list(model.asked("verdict")[0].schema["properties"]["criteria"]["properties"]) == [
         "c4",
         "c5",
         "asked",
@@ -47,7 +47,7 @@ async def test_tone_faults_cost_points_scaled_from_chance_but_do_not_bar_a_pass(
 
 async def test_a_rhyme_fault_that_is_not_mended_is_judged_but_cannot_pass():
     outcome, model = await run(CI_REQUEST, writer=OFF_RHYME)
-    assert model.purposes == ["writer", "repair", "repair", "verdict"]
+    assert model.beside_the_brief == ["writer", "repair", "repair", "verdict"]
     assert outcome.score > 80
     assert outcome.status is Status.MAX_ROUNDS
     assert [(each.kind, each.text) for each in outcome.best.verdict.faults] == [("rhyme", "愁")]
@@ -66,16 +66,20 @@ async def test_code_keeps_the_first_sound_candidate_and_the_judge_rates_the_mend
     }
     outcome, model = await run(CI_REQUEST, writer=OFF_RHYME, repair=offered)
     assert (outcome.reply, outcome.status) == (CI, Status.SATISFIED)
-    assert model.purposes == ["writer", "repair", "verdict"]
-    assert list(model.requests[1].schema["properties"]) == ["3"]
-    assert CI in model.requests[2].last
+    assert model.beside_the_brief == ["writer", "repair", "verdict"]
+    assert list(model.asked("repair")[0].schema["properties"]) == ["3"]
+    assert CI in model.asked("verdict")[0].last
     assert [(each.line, each.after) for each in outcome.best.repairs] == [(3, "半篷残月照人寒")]
 
 
 async def test_a_repair_never_breaks_another_check():
     offered = {"1": ["Cold rain on the roof", "Rain on the tin roof"]}
+    tin = {"quote": 'include the word "tin"', "kind": "contains", "text": "tin"}
     outcome, _ = await run(
-        f'{ASK_HAIKU}. It must include the word "tin".', writer=LONG_HAIKU, repair=offered
+        f'{ASK_HAIKU}. It must include the word "tin".',
+        brief=brief("write", "haiku", limits=[tin]),
+        writer=LONG_HAIKU,
+        repair=offered,
     )
     assert outcome.reply.startswith("Rain on the tin roof\n")
 
@@ -89,13 +93,13 @@ async def test_the_second_pass_is_told_what_did_not_fit():
 
 async def test_a_failed_repair_call_loses_nothing():
     outcome, model = await run(ASK_HAIKU, writer=LONG_HAIKU, repair=Fail())
-    assert (outcome.reply, model.purposes) == (LONG_HAIKU, ["writer", "repair", "verdict"])
+    assert (outcome.reply, model.beside_the_brief) == (LONG_HAIKU, ["writer", "repair", "verdict"])
 
 
 async def test_a_poem_with_most_lines_wrong_is_redrafted_without_repair_or_judge():
-    broken = CI.replace("，", "也，").replace("山。", "山也。").replace("滩。", "滩也。")
+    broken = CI.replace("，", "啊，").replace("。", "啊。")
     outcome, model = await run(CI_REQUEST, rounds=3, writer=[broken, CI])
-    assert model.purposes == ["writer", "writer", "verdict"]
+    assert model.beside_the_brief == ["writer", "writer", "verdict"]
     assert outcome.reply == CI
 
 
@@ -132,9 +136,9 @@ async def test_the_writer_can_check_its_lines_and_find_rhymes():
         HAIKU,
     ]
     outcome, model = await run(ASK_HAIKU, writer=script)
-    assert "7" in model.requests[1].last
-    assert "light" in model.requests[2].last
-    assert (outcome.best.tools_used, model.requests[2].tools) == (
+    assert "7" in model.asked("writer")[1].last
+    assert "light" in model.asked("writer")[2].last
+    assert (outcome.best.tools_used, model.asked("writer")[2].tools) == (
         ("check_lines", "find_rhymes"),
         (),
     )
@@ -144,7 +148,7 @@ async def test_looking_up_a_rare_tune_injects_a_caution():
     outcome, model = await run(CI_REQUEST, writer=[calls("look_up_form", name="钗头凤"), CI])
     caution = outcome.best.injections[-1]
     assert caution.source == "look_up_form"
-    assert caution.content in model.requests[1].messages[0].content
+    assert caution.content in model.asked("writer")[1].messages[0].content
 
 
 @pytest.mark.parametrize("role", ["system", "user", "assistant", "tool"])
@@ -157,16 +161,18 @@ async def test_a_callers_tool_can_inject_any_role_but_never_as_the_user(role):
 
     model = ScriptedModel(writer=[calls("temperature", city="Oslo"), "Unsure."], verdict=verdict())
     outcome = await Loop(model, tools=[temperature]).run("How warm is Oslo?")
-    [carrier] = [each for each in model.requests[1].messages if "Implausible." in each.content]
+    [carrier] = [
+        each for each in model.asked("writer")[1].messages if "Implausible." in each.content
+    ]
     assert carrier.role == "assistant" or "not written by the user" in carrier.content
-    assert "Oslo: 90 C" in model.requests[1].text
+    assert "Oslo: 90 C" in model.asked("writer")[1].text
     assert [(each.source, each.role) for each in outcome.best.injections] == [("temperature", role)]
 
 
 @pytest.mark.parametrize("call", [calls("no_such_tool"), calls("find_rhymes", wrong=1)])
 async def test_a_bad_tool_call_is_answered_and_the_turn_goes_on(call):
     outcome, model = await run(ASK_HAIKU, writer=[call, HAIKU])
-    assert (outcome.reply, model.requests[1].messages[-1].role) == (HAIKU, "tool")
+    assert (outcome.reply, model.asked("writer")[1].messages[-1].role) == (HAIKU, "tool")
 
 
 async def test_under_a_built_in_rubric_a_sound_poem_beats_a_better_rated_faulty_one():
@@ -220,7 +226,7 @@ async def test_a_haiku_that_is_all_wrong_is_redrafted_once_and_then_repaired():
     drafts = ["Cold rain\nthe old dog\nleaves drift", "Warm rain\nthe old dog\nleaves drift"]
     offered = {str(number): [line] for number, line in enumerate(HAIKU.split("\n"), 1)}
     outcome, model = await run(ASK_HAIKU, rounds=3, writer=drafts, repair=offered)
-    assert model.purposes == ["writer", "verdict", "writer", "repair", "verdict"]
+    assert model.beside_the_brief == ["writer", "verdict", "writer", "repair", "verdict"]
     assert outcome.reply == HAIKU
 
 
@@ -239,13 +245,13 @@ async def test_lines_left_for_a_redraft_are_repaired_if_the_writer_repeats_itsel
         repair=offered,
         verdict=verdict(rating),
     )
-    assert model.purposes == ["writer", "verdict", "writer", "repair", "verdict"]
+    assert model.beside_the_brief == ["writer", "verdict", "writer", "repair", "verdict"]
     assert (outcome.reply, outcome.status, outcome.limit) == (HAIKU, status, limit)
 
 
 async def test_a_repeated_draft_that_repair_cannot_change_is_not_judged_again():
     outcome, model = await run(ASK_HAIKU, rounds=3, writer="Cold rain\nthe old dog\nleaves drift")
-    assert model.purposes == ["writer", "verdict", "writer", "repair", "repair"]
+    assert model.beside_the_brief == ["writer", "verdict", "writer", "repair", "repair"]
     assert (len(outcome.rounds), outcome.limit) == (1, "repeated")
 
 

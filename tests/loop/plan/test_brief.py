@@ -6,6 +6,7 @@ import pytest
 import prosody
 from loop import Injection, Loop, Status
 from loop.checks.kinds import Contains, Count, Form
+from loop.model import Abilities
 from loop.rubric.model import form_of, is_plain, limits_of
 from tests.bot.harness import Journal
 from tests.fakes.scripted import Fail, Gate, ScriptedModel, Slow, brief, calls, verdict
@@ -16,17 +17,34 @@ async def run(request, reading, *, rounds=1, arguments=None, **script):
     model = ScriptedModel(
         **{"writer": "A reply.", "verdict": verdict(), "repair": {}} | script, brief=reading
     )
-    return await Loop(model, rounds=rounds, brief=True).run(request, **arguments or {}), model
+    return await Loop(model, rounds=rounds).run(request, **arguments or {}), model
 
 
 def limit(quote, kind="count", **fields):
     return {"quote": quote, "kind": kind} | ({"unit": "words"} if kind == "count" else {}) | fields
 
 
-async def test_a_loop_without_the_new_arguments_reads_no_brief_and_judges_a_greeting():
-    model = ScriptedModel(writer="Hello.", verdict=verdict())
-    outcome = await Loop(model).run("hi")
+@pytest.mark.parametrize(("options", "small"), [({"brief": False}, False), ({}, True)])
+async def test_no_brief_is_read_where_it_is_off_or_the_model_is_small(options, small):
+    model = ScriptedModel(writer="Yes.", verdict=verdict())
+    model.abilities = Abilities(small=small)
+    outcome = await Loop(model, **options).run("Is it?")
     assert (model.purposes, outcome.brief.reader) == (["writer", "verdict"], "wording")
+
+
+async def test_after_a_turn_on_a_piece_the_writer_waits_for_the_brief():
+    first, _ = await run("Write a haiku", brief("write", "haiku"), writer=HAIKU)
+    history = [
+        {"role": "user", "content": "Write a haiku"},
+        {"role": "assistant", "content": HAIKU},
+    ]
+    outcome, model = await run(
+        "hm, colder",
+        Slow(0.05, brief("revise")),
+        writer=OTHER_HAIKU,
+        arguments={"piece": first.piece, "history": history},
+    )
+    assert (outcome.piece.number, model.purposes) == (2, ["brief", "writer", "verdict"])
 
 
 async def test_the_writer_starts_beside_the_brief_and_goes_on_where_the_guess_was_right():
@@ -70,7 +88,7 @@ async def test_a_brief_that_fails_or_is_nonsense_costs_nothing_but_itself(readin
 
 async def test_a_brief_that_hangs_leaves_the_turn_its_time():
     model = ScriptedModel(brief=Gate({}), writer=HAIKU, verdict=verdict())
-    outcome = await Loop(model, brief=True, seconds=2).run("Write a haiku about rain")
+    outcome = await Loop(model, seconds=2).run("Write a haiku about rain")
     assert (outcome.status, outcome.brief.failure.kind) == (Status.SATISFIED, "deadline")
 
 
@@ -82,28 +100,33 @@ async def test_calls_that_run_side_by_side_count_once_against_the_time():
     model = ScriptedModel(
         brief=brief("chat"), writer=["No.", "Yes."], verdict=[verdict("D"), verdict()]
     )
-    outcome = await Loop(model, brief=True, seconds=70).run("Is it?", step=slow)
+    outcome = await Loop(model, seconds=70).run("Is it?", step=slow)
     assert outcome.reply == "Yes."
 
 
+async def test_the_writers_tools_do_not_wait_for_the_brief():
+    reading, draft = Gate(brief("write", "haiku")), Gate(HAIKU)
+    script = [calls("find_rhymes", word="rain"), draft]
+    turn = asyncio.create_task(run("Write a haiku about rain", reading, writer=script))
+    await draft.reached()
+    reading.release()
+    draft.release()
+    assert (await turn)[0].best.tools_used == ("find_rhymes",)
+
+
 @pytest.mark.parametrize("delays", [(0, 0.02), (0.02, 0)])
-async def test_steps_start_in_one_order_whichever_model_is_faster_and_replay_without_a_call(delays):
-    journal, started = Journal(), []
-
-    async def step(name, work):
-        started.append(name)
-        return await journal(name, work)
-
+async def test_a_turn_replays_without_a_call_whichever_model_was_faster(delays):
+    step = Journal()
     model = ScriptedModel(
         brief=Slow(delays[0], brief("write", "haiku")),
         writer=[Slow(delays[1], calls("find_rhymes", word="rain")), HAIKU],
         verdict=verdict(),
     )
-    loop = Loop(model, brief=True)
+    loop = Loop(model)
     first = await loop.run("Write a haiku about rain", step=step)
     again = await loop.run("Write a haiku about rain", step=step)
-    assert started == 2 * ["brief", "write.1.1", "write.1.1.tools", "write.1.2", "judge.1.1"]
-    assert (again.rounds, len(model.requests)) == (first.rounds, 4)
+    assert [call.step for call in first.calls] == ["write.1.1", "write.1.2", "brief", "judge.1.1"]
+    assert (again, len(model.requests)) == (first, 4)
 
 
 async def test_the_brief_may_have_its_own_model_and_its_fixed_part_comes_first():
@@ -182,7 +205,7 @@ async def test_a_demand_that_is_not_met_fails_the_draft_and_does_not_restart_the
 
 
 async def test_a_limit_on_each_item_is_codes_where_there_is_a_list_and_else_the_judges():
-    reading = brief("write", limits=[limit("不超过5个字", max=5, each="item")])
+    reading = brief("write", slight=True, limits=[limit("不超过5个字", max=5, each="item")])
     request = "写两条标语，不超过5个字。"
     outcome, _ = await run(
         request, reading, writer="两条标语如下：\n1. 感恩母亲\n2. 妈妈的爱一直都在"

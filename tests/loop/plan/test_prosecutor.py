@@ -5,7 +5,7 @@ import pytest
 from loop import BadInputError, Loop, ModelError, Status
 from loop.checks.kinds import Contains, Count, Language
 from tests.fakes.model_server import strict_schema_faults
-from tests.fakes.scripted import Fail, Gate, ScriptedModel, verdict
+from tests.fakes.scripted import Fail, Gate, ScriptedModel, brief, verdict
 
 TASK = "Write an email to my landlord about the heater. Make it good, and do say Tuesday somewhere."
 PROSE = (
@@ -36,19 +36,35 @@ READ = {
 
 
 async def rubric_for(request, proposal):
-    model = ScriptedModel(writer="See you Tuesday", verdict=verdict(), rubric=proposal)
+    model = ScriptedModel(
+        writer="See you Tuesday", verdict=verdict(), rubric=proposal, brief=brief("write")
+    )
     return (await Loop(model, rounds=1).run(request)).rubric
 
 
 async def test_the_prosecutor_works_beside_the_first_draft():
     writer, prosecutor = Gate("Dear landlord"), Gate(WRITTEN)
-    model = ScriptedModel(writer=writer, rubric=prosecutor, verdict=verdict(c2="D"))
+    model = ScriptedModel(
+        brief=brief("write"), writer=writer, rubric=prosecutor, verdict=verdict(c2="D")
+    )
     running = asyncio.create_task(Loop(model, rounds=1).run(TASK))
     await writer.reached()
     await prosecutor.reached()
     writer.release()
     prosecutor.release()
     assert (await running).score == 75
+
+
+async def test_a_slight_piece_gets_no_criteria_of_its_own():
+    model = ScriptedModel(brief=brief("write", slight=True), writer="Tuesday", verdict=verdict())
+    assert (await Loop(model).run(TASK)).score is None
+    assert model.asked("rubric") == []
+
+
+@pytest.mark.parametrize(("holds_one", "total"), [("given", 50), ("material", None), ("", None)])
+async def test_the_brief_says_whether_a_message_holds_a_rubric_in_prose(holds_one, total):
+    model = ScriptedModel(brief=brief("chat", rubric=holds_one), rubric=READ)
+    assert (await Loop(model).read(f"Say why tea matters. {PROSE}")).rubric.total == total
 
 
 async def test_a_vague_wish_is_made_concrete_in_view_of_the_users_own_words():
@@ -88,13 +104,16 @@ async def test_a_vague_wish_is_made_concrete_in_view_of_the_users_own_words():
     ],
 )
 async def test_a_check_stands_only_on_words_that_ask_for_it(words, check, kept):
-    rubric = await rubric_for(f"{TASK} {words}", WRITTEN | {"checks": [check]})
+    model = ScriptedModel(rubric=WRITTEN | {"checks": [check]})
+    rubric = (await Loop(model).prosecute(f"{TASK} {words}")).rubric
     assert rubric.checks == ((kept,) if kept else ())
 
 
 @pytest.mark.parametrize("reply", [Fail(), "no idea", {"criteria": []}])
 async def test_if_it_fails_the_built_in_rubric_serves_and_the_outcome_says_so(reply):
-    model = ScriptedModel(writer="Dear landlord", verdict=verdict(), rubric=reply)
+    model = ScriptedModel(
+        brief=brief("write"), writer="Dear landlord", verdict=verdict(), rubric=reply
+    )
     outcome = await Loop(model).run(TASK)
     assert (outcome.status, outcome.score) == (Status.SATISFIED, None)
     assert [each.code for each in outcome.rubric.warnings] == ["prosecutor_failed"]
@@ -140,11 +159,12 @@ async def test_every_schema_is_one_that_strict_providers_accept():
         verdict=verdict(),
         rubric=[READ, WRITTEN],
         repair={},
+        brief=[brief("write"), brief("write", "haiku")],
     )
     loop = Loop(model, rounds=1)
     await loop.grade("text", (await loop.prosecute(PROSE)).rubric)
     await loop.run(TASK)
     await loop.run("Write a haiku about rain")
     schemas = [asked for asked in model.requests if asked.schema]
-    assert {asked.purpose for asked in schemas} == {"rubric", "verdict", "repair"}
+    assert {asked.purpose for asked in schemas} == {"brief", "rubric", "verdict", "repair"}
     assert [fault for asked in schemas for fault in strict_schema_faults(asked.schema)] == []
