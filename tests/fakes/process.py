@@ -21,7 +21,7 @@ QUICK_PACE = {
     "bot.doors.telegram.rate_limits._PRIVATE_SECONDS": 0.1,
     "bot.doors.telegram.rate_limits._GROUP_SECONDS": 0.1,
 }
-_INHERITED = ("PATH", "LANG", "LD_LIBRARY_PATH", "TMPDIR", "SYSTEMROOT")
+_INHERITED = ("PATH", "PYTHONPATH", "LANG", "LD_LIBRARY_PATH", "TMPDIR", "SYSTEMROOT")
 
 
 class Redraft:
