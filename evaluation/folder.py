@@ -16,7 +16,7 @@ from evaluation.results import R, Result, Totals, Trouble
 from loop import Loop
 from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
-from loop.types import BadInputError, Frozen, Notice
+from loop.types import BadInputError, Frozen
 
 REPORT = "evaluation_report"
 HELD_OUT = "held-out"
@@ -65,12 +65,9 @@ class Folder:
         except (OSError, ValidationError):
             raise BadInputError("eval_folder_taken", path=str(path)) from None
         if changed := self.manifest.differences(manifest):
-            if not self._has_results():
-                self._begin(manifest)
-            elif self.manifest.is_upgraded_by(manifest):
-                self._note_the_upgrade()
-            else:
+            if self._has_results():
                 raise BadInputError("eval_other_run", path=str(path), changed=", ".join(changed))
+            self._begin(manifest)
 
     def results(self, result_type: type[R]) -> dict[str, R]:
         """The latest result of each row. A line that a crash cut short is as if never written."""
@@ -118,13 +115,6 @@ class Folder:
             (self.path / _ROWS).unlink(missing_ok=True)
         self.write(_MANIFEST, manifest.model_dump_json(indent=2).encode())
         self.manifest = manifest
-
-    def _note_the_upgrade(self) -> None:
-        done = sum(not each.worth_retrying for each in self.results(Result).values())
-        if done < self.manifest.rows and not self.manifest.notes:
-            note = Notice(code="eval_upgraded", values={"rows": done})
-            self.manifest = self.manifest.model_copy(update={"notes": (note,)})
-            self.write(_MANIFEST, self.manifest.model_dump_json(indent=2).encode())
 
     def _has_results(self) -> bool:
         files = [self.path / _ROWS, *self.path.glob(f"{HELD_OUT}/*/{_ROWS}")]

@@ -14,7 +14,6 @@ from loop.types import Frozen, Notice
 Kind = Literal["labelled", "generation", "verdicts", "pairs", "scores"]
 Setting = bool | int | float | str | None
 
-_FIRST_RELEASES_PROMPTS = "f5015cc44a6d8d18"
 _LATER_RUBRIC_FIELDS = {
     *("guide", "weight", "of_score", "rulings", "mean", "rounding", "letters"),
     *("unchecked", "each", "part"),
@@ -79,15 +78,6 @@ class Manifest(Frozen):
             if here.get(name) != there.get(name)
         }
 
-    def is_upgraded_by(self, other: "Manifest") -> bool:
-        """Whether the first release began this run, and only an upgrade has changed since."""
-        packaged = not any(each.own for name, each in other.prompts.items() if name != "task")
-        return (
-            packaged
-            and self.differences(other).keys() <= {"prompts", "effort", "brief"}
-            and self.sources["prompts"].hash == _FIRST_RELEASES_PROMPTS
-        )
-
     def _has_task_of(self, other: "Manifest") -> bool:
         """The first release hashed a task with the line ends that follow it."""
         ours, theirs = self.sources.get("task"), other.prompts.get("task")
@@ -106,8 +96,10 @@ def digest(content: bytes | str) -> str:
 
 
 def rubric_json(rubric: Rubric | Unsure) -> str:
-    """What is hashed of a rubric. Fields that it does not use leave the first release's hash."""
+    """The text that a rubric's hash is taken of.
 
+    Newer fields are left out while empty, so that a stored report's rubric does not seem changed.
+    """
     later = _LATER_RUBRIC_FIELDS | ({"warnings"} if isinstance(rubric, Unsure) else set())
 
     def kept(fields: dict[str, Any]) -> dict[str, Any]:

@@ -2,11 +2,15 @@
 
 import json
 import os
+import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from bot.catalogue import Words, words_for
 
@@ -14,6 +18,10 @@ if TYPE_CHECKING:
     from bot.core.cards import Card
     from bot.settings import Settings
     from loop.types import Notice
+
+
+RUBRIC_HELP = "A rubric file, or the name of a built-in one."
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 
 def local_words() -> Words:
@@ -30,6 +38,14 @@ def start(*, service: bool = False) -> "Settings":
     asked = "log_level" in settings.model_fields_set
     configure_logging(settings.log_level if service or asked else "ERROR", settings.secrets)
     return settings
+
+
+def require_extra(extra: str, module: str) -> None:
+    from loop.types import BadInputError
+
+    if find_spec(module) is None:
+        # Only this interpreter's pip is sure to take `redraft` for the copy that is installed.
+        raise BadInputError("extra_missing", extra=extra, python=shlex.quote(sys.executable))
 
 
 def complain(text: str) -> None:
@@ -60,10 +76,12 @@ class Exit(IntEnum):
     NOT_PASSED = 1
     BAD_INPUT = 2
     SERVICE_FAILED = 3
+    INTERRUPTED = 130
 
 
 @contextmanager
 def explaining() -> Iterator[None]:
+    """Turn an expected error into its message and exit code."""
     try:
         yield
     except Exception as error:
@@ -75,7 +93,7 @@ def explaining() -> Iterator[None]:
 
 
 def explain(error: Exception) -> tuple[str, Exit] | None:
-    """None for an error that is our own fault."""
+    """The message and exit code for an expected error; None for a bug."""
     from loop.model import ModelError
     from loop.types import BadInputError, Notice
 

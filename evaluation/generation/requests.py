@@ -7,7 +7,7 @@ from pathlib import Path
 
 import prosody
 from evaluation.generation.assertions import Expected
-from evaluation.manifest import rows_digest
+from evaluation.manifest import Kind, rows_digest
 from evaluation.rubrics import rubric_in
 from evaluation.sheet import Sheet, holds, parsed
 from evaluation.task import Task
@@ -29,13 +29,18 @@ class RequestRow:
     history: tuple[Message, ...]
     expected: Expected
 
+    @property
+    def split_key(self) -> tuple[str, str]:
+        return "", "\n".join([*(each.content for each in self.history), self.request])
+
 
 @dataclass(frozen=True)
 class RequestSet:
     rows: Mapping[str, RequestRow]
     digest: str
     key_digest: str | None
-    """Of the references and assertions. Like a rubric file, they rate a row and do not make it."""
+    """The hash of the references and assertions. Runs that differ in it can still be compared."""
+    kind: Kind = "generation"
 
     @property
     def notes(self) -> list[Notice]:

@@ -29,12 +29,20 @@ class JudgingRow:
     """`pass` or `fail`; `1`, `2` or `tie`; or a number."""
     rubric: Rubric | Unsure | None
 
+    @property
+    def split_key(self) -> tuple[str, str]:
+        return self.truth.zfill(8), "\n".join([self.request, *self.texts])
+
 
 @dataclass(frozen=True)
 class JudgingSet:
     kind: Kind
     rows: Mapping[str, JudgingRow]
     digest: str
+
+    def are_scores_up_to(self, top: float) -> bool:
+        truths = (row.truth for row in self.rows.values())
+        return self.kind == "scores" and all(0 <= float(each) <= top for each in truths)
 
 
 def read_judging(

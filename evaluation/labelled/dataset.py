@@ -7,7 +7,7 @@ from math import inf
 
 from evaluation.answer_key import MAX_LABELS
 from evaluation.labels import OPPOSITES, folded, is_misspelt, is_named_in, is_number
-from evaluation.manifest import rows_digest
+from evaluation.manifest import Kind, rows_digest
 from evaluation.sheet import Sheet, holds
 from evaluation.task import Task
 from loop.types import BadInputError
@@ -23,6 +23,10 @@ class LabelledRow:
     """The task with the text in it: all that the writer is shown of the row."""
     label: str
 
+    @property
+    def split_key(self) -> tuple[str, str]:
+        return self.label, self.question
+
 
 @dataclass(frozen=True)
 class LabelledSet:
@@ -31,6 +35,7 @@ class LabelledSet:
     """Each label's spelling by its folded form; sorted, so that their order gives nothing away."""
     positive: str | None
     task: Task
+    kind: Kind = "labelled"
 
     @property
     def digest(self) -> str:

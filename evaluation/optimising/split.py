@@ -1,18 +1,12 @@
 """Deals a set's rows into three parts, the same way each time."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from evaluation.manifest import digest
 from loop.types import BadInputError, Frozen
 
 LEAST_ROWS = 20
 """Of these, eight are held out, and it takes six changed rows to tell a gain from noise."""
-
-
-class Key(NamedTuple):
-    truth: str
-    content: str
 
 
 class Split(Frozen):
@@ -24,19 +18,17 @@ class Split(Frozen):
     """Only the first prompt and the chosen one are run on these."""
 
 
-def split_rows(rows: Mapping[str, Key]) -> Split:
-    """Two fifths, one fifth and two fifths of each label.
+def split_rows(rows: Mapping[str, tuple[str, str]]) -> Split:
+    """Deal out each label's rows 2:1:2. `rows` gives each row's true answer and its content.
 
     A row that repeats another's content is left out: it could be learnt, then counted as unseen.
     """
     distinct: dict[str, str] = {}
-    for row, key in rows.items():
-        distinct.setdefault(digest(" ".join(key.content.casefold().split())), row)
+    for row, (_, content) in rows.items():
+        distinct.setdefault(digest(" ".join(content.casefold().split())), row)
     if len(distinct) < LEAST_ROWS:
         raise BadInputError("eval_too_few_to_split", found=len(distinct), least=LEAST_ROWS)
-    dealt = [
-        distinct[each] for each in sorted(distinct, key=lambda e: (rows[distinct[e]].truth, e))
-    ]
+    dealt = [distinct[each] for each in sorted(distinct, key=lambda e: (rows[distinct[e]][0], e))]
     return Split(
         learn=(*dealt[1::5], *dealt[4::5]),
         choose=tuple(dealt[2::5]),

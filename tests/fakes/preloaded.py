@@ -14,7 +14,7 @@ from tests.fakes.scripted import ScriptedModel, verdict
 __all__ = ["main"]
 
 for name in (
-    *("bot.server", "bot.cli.evaluate.optimisation", "storage.migrations"),
+    *("bot.server", "bot.cli.evaluate.optimise", "storage.migrations"),
     *("anyio._backends._asyncio", "httpcore", "httpcore2", "pytest"),
 ):
     import_module(name)

@@ -1,11 +1,20 @@
-"""The arguments and help of `redraft eval run`, `judge` and `compare`."""
+"""The arguments and help of the `redraft eval` commands.
+
+`run`, `judge` and `optimise` hand their parameters on by name, as the fields of `Options`.
+"""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.arguments import RUBRIC_HELP, AsJson
+from bot.cli.console import RUBRIC_HELP, AsJson, require_extra
+
+app = typer.Typer(
+    help="Run a data set, compare runs, test the judge, or improve a prompt.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
 
 Data = Annotated[str, typer.Argument(metavar="DATA", help="A CSV, TSV, JSON, JSONL or XLSX file.")]
 Out = Annotated[
@@ -68,7 +77,9 @@ ReferenceColumn = Annotated[
 ]
 
 
+@app.command()
 def run(
+    context: typer.Context,
     data: Data,
     out: Out,
     task: TaskFile = None,
@@ -92,36 +103,15 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Run a data set, and write a report as JSON, HTML and CSV."""
-    from bot.cli.evaluate.conduct import Conduct, conduct
-    from bot.cli.evaluate.plans import Sources, naming_rows, writing_plan
+    from bot.cli.evaluate.inputs import Inputs, Options
+    from bot.cli.evaluate.run import run_set
 
-    how = Conduct(
-        out,
-        concurrency,
-        rate,
-        fail_under,
-        as_json,
-        rounds,
-        final_judge,
-        model,
-        limit,
-        repeats,
-        effort,
-    )
-    columns = {
-        "id": id_column,
-        "text": text_column,
-        "request": text_column,
-        "label": label_column,
-        "reference": reference_column,
-    }
-    with naming_rows():
-        sources = Sources(data, columns, task, rubric)
-        plan = writing_plan(sources, labels, positive, evaluator)
-    conduct(plan, sources, how)
+    run_set(Inputs.read(Options(**context.params), tests_judge=False))
 
 
+@app.command()
 def judge(
+    context: typer.Context,
     data: Data,
     out: Annotated[
         Path | None,
@@ -152,30 +142,15 @@ def judge(
     as_json: AsJson = False,
 ) -> None:
     """Test the judge on pass/fail rows, better-of-two pairs, or scores."""
-    from bot.cli.evaluate.conduct import Conduct, conduct
-    from bot.cli.evaluate.plans import Sources, judging_plan, naming_rows
-    from loop.types import BadInputError
+    from bot.cli.evaluate.inputs import Inputs, Options
+    from bot.cli.evaluate.run import run_set
 
-    how = Conduct(
-        out, concurrency, rate, fail_under, as_json, model=model, limit=limit, repeats=repeats
-    )
-    columns = {
-        "id": id_column,
-        "request": request_column,
-        "response": response_column,
-        "first": first_column,
-        "second": second_column,
-        "truth": label_column,
-    }
-    with naming_rows():
-        sources = Sources(data, columns, task, rubric)
-        plan = judging_plan(sources, positive, with_checks, out_of)
-    if plan.kind == "scores" and fail_under is not None:
-        raise BadInputError("eval_no_rate")
-    conduct(plan, sources, how)
+    run_set(Inputs.read(Options(**context.params), tests_judge=True))
 
 
+@app.command()
 def optimise(
+    context: typer.Context,
     data: Data,
     out: Out,
     task: Annotated[
@@ -214,39 +189,15 @@ def optimise(
 
     With --prompt judge.md, DATA is a set for `eval judge`. Exits 1 if there is no gain.
     """
-    from bot.cli.extras import require
-    from loop.types import BadInputError
+    require_extra("optimise", "gepa")
 
-    require("optimise", "gepa")
-    if not (task or prompt):
-        raise BadInputError("eval_nothing_to_optimise")
+    from bot.cli.evaluate.inputs import Options
+    from bot.cli.evaluate.optimise import optimise_prompt
 
-    from bot.cli.evaluate.conduct import Conduct
-    from bot.cli.evaluate.optimisation import Job, conduct_search
-    from bot.cli.evaluate.plans import Sources, judging_plan, naming_rows, writing_plan
-
-    how = Conduct(
-        out, concurrency, rate, None, as_json, rounds, final_judge, model, limit, effort=effort
-    )
-    name = prompt and prompt.removeprefix("prompts/")
-    columns = {
-        "id": id_column,
-        "text": text_column,
-        "request": text_column,
-        "response": response_column,
-        "label": label_column,
-        "truth": label_column,
-        "reference": reference_column,
-    }
-    with naming_rows():
-        sources = Sources(data, columns, task, rubric)
-        if name and name.startswith("judge"):
-            plan = judging_plan(sources, positive, with_checks=False, out_of=out_of)
-        else:
-            plan = writing_plan(sources, labels, positive, evaluator)
-    conduct_search(Job(plan, sources, how, out, name or None, budget))
+    optimise_prompt(Options(**context.params), prompt and prompt.removeprefix("prompts/"), budget)
 
 
+@app.command()
 def compare(
     before: Annotated[Path, typer.Argument(metavar="A", help="The earlier run's folder.")],
     after: Annotated[
@@ -261,6 +212,22 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Pair runs by row: what was fixed, what broke, and whether it is more than noise."""
-    from bot.cli.evaluate.conduct import compare_runs
+    from bot.cli.evaluate.run import compare_runs
 
     compare_runs([before, *after], page, as_json=as_json)
+
+
+@app.command()
+def export(
+    out: Annotated[Path, typer.Option(help="The file to write.")] = Path("misses.jsonl"),
+    only: Annotated[
+        Literal["disliked", "short"] | None, typer.Option(help="One kind of miss alone.")
+    ] = None,
+    days: Annotated[int, typer.Option(min=1, max=36500, help="How far back to look.")] = 365,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, help="The latest so many.")] = 500,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False,
+) -> None:
+    """Turn the replies that were disliked or fell short into a data set for `eval run`."""
+    from bot.cli.evaluate.export import export_misses
+
+    export_misses(out, only, days, limit, force=force)

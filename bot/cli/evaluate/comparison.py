@@ -24,7 +24,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Row:
+class ComparedRow:
     id: str
     tries: list[list[Result]]
     """For each run."""
@@ -36,7 +36,7 @@ class Row:
         return next(each[0] for each in self.tries if each)
 
 
-class Compared:
+class ComparedRuns:
     def __init__(self, words: Words, reports: Sequence[tuple[str, Report]]) -> None:
         if len(reports) > MAX_RUNS:
             raise BadInputError("eval_too_many_runs", limit=MAX_RUNS)
@@ -120,7 +120,7 @@ class Compared:
         }
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ComparedRow]:
         """Those that changed first."""
         tries = [by_row(each.report.details) for each in self.runs]
         main = [next(iter(each.measures.values())) for _, each in self.later if each.measures]
@@ -129,7 +129,9 @@ class Compared:
             "broke": {row.id for each in main for row in each.broke},
         }
         rows = [
-            Row(row, [each.get(row, []) for each in tries], [m for m in moved if row in moved[m]])
+            ComparedRow(
+                row, [each.get(row, []) for each in tries], [m for m in moved if row in moved[m]]
+            )
             for row in dict.fromkeys(row for each in tries for row in each)
         ]
         return sorted(rows, key=lambda row: ("broke" not in row.moves, not row.moves))

@@ -1,28 +1,28 @@
 """`redraft eval export`: the bot's own misses, as a data set."""
 
-from enum import StrEnum
+import asyncio
+import json
+from contextlib import closing
+from datetime import timedelta
+from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
+from sqlmodel import Session
+
+from bot.cli.console import Exit, start, tell
+from bot.features.chat.reply import ReplyKind
+from bot.features.feedback.recall import recall, row_of
+from bot.wiring import history_tokens
+from loop import Prompts
+from loop.types import MAX_FILE_BYTES, BadInputError, Notice
+from storage import Database
+from storage.columns import now
+from storage.feedback import selection
 
 
-class Miss(StrEnum):
-    DISLIKED = "disliked"
-    SHORT = "short"
-
-
-def export(
-    out: Annotated[Path, typer.Option(help="The file to write.")] = Path("misses.jsonl"),
-    only: Annotated[Miss | None, typer.Option(help="One kind of miss alone.")] = None,
-    days: Annotated[int, typer.Option(min=1, max=36500, help="How far back to look.")] = 365,
-    limit: Annotated[int, typer.Option(min=1, max=100_000, help="The latest so many.")] = 500,
-    force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False,
-) -> None:
-    """Turn the replies that were disliked or fell short into a data set for `eval run`."""
-    from bot.cli.console import Exit, tell
-    from loop.types import BadInputError, Notice
-
+def export_misses(out: Path, only: str | None, days: int, limit: int, *, force: bool) -> None:
     if out.suffix.lower() != ".jsonl":
         raise BadInputError("misses_not_jsonl")
     if out.exists() and not force:
@@ -37,27 +37,11 @@ def export(
     tell(Notice(code="misses_exported", values={"count": written, "path": str(out)}))
 
 
-def _read(only: Miss | None, days: int, limit: int) -> list[dict[str, Any]]:
-    import asyncio
-    from contextlib import closing
-    from datetime import timedelta
-
-    from sqlmodel import Session
-
-    from bot.cli.console import start
-    from bot.features.chat.reply import ReplyKind
-    from bot.features.feedback.recall import recall, row_of
-    from bot.wiring import history_tokens
-    from loop import Prompts
-    from loop.types import BadInputError
-    from storage import Database
-    from storage.columns import now
-    from storage.feedback import selection
-
+def _read(only: str | None, days: int, limit: int) -> list[dict[str, Any]]:
     settings, since = start(), now() - timedelta(days=days)
     tokens = history_tokens(settings)
     prompts = Prompts(settings.prompts_dir)
-    wanted = {"disliked": only is not Miss.SHORT, "short": only is not Miss.DISLIKED}
+    wanted = {"disliked": only != "short", "short": only != "disliked"}
 
     def rows(db: Session) -> list[dict[str, Any]]:
         found = selection.misses(db, ReplyKind.name, since, most=limit, **wanted)
@@ -74,12 +58,7 @@ def _read(only: Miss | None, days: int, limit: int) -> list[dict[str, Any]]:
 
 
 def _write(out: Path, rows: list[dict[str, Any]]) -> int:
-    """As many of the latest as `eval run` can read in one file. Gives their number."""
-    import json
-    from itertools import accumulate
-
-    from loop.types import MAX_FILE_BYTES, BadInputError
-
+    """Write the latest rows, as many as `eval run` can read in one file. Returns their number."""
     lines = [f"{json.dumps(row, ensure_ascii=False)}\n".encode() for row in rows]
     fitting = sum(size <= MAX_FILE_BYTES for size in accumulate(map(len, reversed(lines))))
     try:

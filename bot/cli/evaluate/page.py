@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.catalogue import Words
 from bot.cli.evaluate import rows, summary
-from bot.cli.evaluate.comparison import Compared
+from bot.cli.evaluate.comparison import ComparedRuns
 from bot.core.cards import shortened
 from bot.core.templating import base_style, encodable, page_environment
 from evaluation.folder import Report
@@ -28,7 +28,9 @@ def report_page(words: Words, report: Report) -> str:
     )
 
 
-def comparison_page(compared: Compared, conclusion: Sequence[str] = (), finding: str = "") -> str:
+def comparison_page(
+    compared: ComparedRuns, conclusion: Sequence[str] = (), finding: str = ""
+) -> str:
     """`conclusion` and `finding` stand in place of the comparison's own."""
     moves = Counter(move for row in compared.rows for move in row.moves)
     said = {"conclusion": conclusion, "finding": finding}

@@ -27,12 +27,16 @@ class Table:
     is_matrix: bool = False
 
 
-def headline(words: Words, report: Report) -> list[str]:
-    """What was run, how it came out, and what it cost."""
+def title(words: Words, report: Report) -> str:
+    run = report.run
+    name, rows = run.sources["data"].name, run.rows // run.repeats
+    return words(f"eval.kind.{run.kind}", name=name, count=rows)
+
+
+def overview(words: Words, report: Report) -> list[str]:
+    """The lines under the title: how the run came out, what it cost, and what was assumed."""
     summary, run = report.summary, report.run
-    lines = [
-        words(f"eval.kind.{run.kind}", name=run.sources["data"].name, count=run.rows // run.repeats)
-    ]
+    lines = []
     if summary.total < run.rows:
         lines.append(words("eval.unfinished", done=summary.total, rows=run.rows))
     if isinstance(summary, LabelledSummary):
@@ -55,7 +59,7 @@ def headline(words: Words, report: Report) -> list[str]:
 
 def _counts(summary: LabelledSummary) -> str:
     counts = {"OK": summary.correct - summary.re}
-    if summary.positive or summary.fn:
+    if summary.positive:
         counts |= {"FP": summary.fp, "FN": summary.fn}
     if len(summary.classes) > 2:
         counts["WRONG"] = summary.wrong
@@ -81,10 +85,8 @@ def tables(words: Words, report: Report) -> list[Table]:
 
 
 def meaning(words: Words, report: Report, mark: Mark) -> str:
-    # The first release marked any wrong label FN where there was no positive one.
-    plain = {Mark.WRONG} if report.run.settings.get("positive") else {Mark.WRONG, Mark.FN}
-    is_any = report.run.kind == "labelled" and mark in plain
-    return words("eval.mark.wrong_label" if is_any else f"eval.mark.{mark}")
+    is_label = report.run.kind == "labelled" and mark is Mark.WRONG
+    return words("eval.mark.wrong_label" if is_label else f"eval.mark.{mark}")
 
 
 def shown_prompts(report: Report) -> dict[str, Prompt]:
@@ -128,9 +130,9 @@ def _measures(words: Words, rates: Mapping[str, Rate]) -> dict[str, Rate]:
     return {words(f"eval.measure.{name}"): rate for name, rate in rates.items()}
 
 
-def _rates(words: Words, title: str, rates: Mapping[str, Rate], note: str = "") -> Table:
+def _rates(words: Words, topic: str, rates: Mapping[str, Rate], note: str = "") -> Table:
     rows: list[tuple[Cell, ...]] = [(name, rate) for name, rate in rates.items() if rate.of]
-    return Table(words(f"eval.title.{title}"), ("", words("eval.column.rate")), rows, note)
+    return Table(words(f"eval.title.{topic}"), ("", words("eval.column.rate")), rows, note)
 
 
 def _by_class(words: Words, summary: LabelledSummary) -> Table:

@@ -9,15 +9,16 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from bot.catalogue import Words
-from bot.cli.evaluate.comparison import Compared
+from bot.cli.evaluate.comparison import ComparedRuns
 from bot.cli.evaluate.rows import comment_on, trouble_advice, trouble_name
 from bot.cli.evaluate.summary import (
     Cell,
     Table,
     figure,
-    headline,
     margins,
+    overview,
     tables,
+    title,
 )
 from bot.core.cards import shortened
 from bot.doors.terminal.screen import printable
@@ -87,7 +88,7 @@ def _bar(console: Console, time: bars.ProgressColumn) -> bars.Progress:
 
 
 def print_report(words: Words, report: Report) -> None:
-    _say(*headline(words, report))
+    _say(title(words, report), *overview(words, report))
     for table in tables(words, report):
         _draw(table)
     if report.fix_first:
@@ -101,7 +102,7 @@ def print_report(words: Words, report: Report) -> None:
         _say(f"   {trouble_advice(words, trouble)}")
 
 
-def print_comparison(all_runs: Compared) -> None:
+def print_comparison(all_runs: ComparedRuns) -> None:
     words, several = all_runs.words, len(all_runs.later) > 1
     for run, compared in all_runs.later:
         if several:
@@ -115,9 +116,9 @@ def print_comparison(all_runs: Compared) -> None:
         _say("", *all_runs.trade(compared), *all_runs.conclusion(run, compared))
 
 
-def _list(words: Words, title: str, rows: Sequence[Moved]) -> None:
+def _list(words: Words, move: str, rows: Sequence[Moved]) -> None:
     if rows:
-        _say("", words(f"eval.compare.{title}"))
+        _say("", words(f"eval.compare.{move}"))
     for row in rows[:_MOVED_SHOWN]:
         _say(f"  {_line(row.id, 30)}  {row.before} → {row.after}  {_line(row.input, 60)}")
     if len(rows) > _MOVED_SHOWN:

@@ -181,17 +181,29 @@ def test_a_judge_who_ranks_rightly_and_marks_low_is_called_harsh(
     assert "--out-of" in done.stdout
 
 
-def test_run_folders_of_the_first_release_compare_and_resume(redraft, model):
+def test_run_folders_of_the_first_release_compare_and_are_never_written_over(redraft, model):
     shutil.copytree(ROOT / "tests/evaluation/released", ".", dirs_exist_ok=True)
     model.script(writer={"label": "red", "reason": "So."})
     again = ("eval", "run", "colours.csv", "--task", "task.md", "--rounds", "0", "--out")
-    resumed = redraft(*again, "labelled")
-    assert "An earlier version of Redraft ran 2 of these rows" in resumed.stdout
-    assert len(model.asked("writer")) == 1
+    stored = report_in("labelled")
+    assert "differs in: prompts" in redraft(*again, "labelled").stderr
+    assert (report_in("labelled"), model.requests) == (stored, [])
     redraft(*again, "new")
     for pair in (("labelled", "new"), ("requests", "requests"), ("scores", "scores")):
         assert redraft("eval", "compare", *pair, "--page", "page.html").returncode == 0
         assert "did not keep its prompts" in Path("page.html").read_text("utf-8")
+
+
+def test_a_run_folder_of_the_second_release_compares_with_a_new_run(redraft, model):
+    """The archive holds what 5e2d419 wrote for this command, with a scripted model."""
+    shutil.unpack_archive(ROOT / "tests/evaluation/released/5e2d419.tar.xz", filter="data")
+    model.script(writer=HAIKU, brief=brief("write", "haiku"), repair={})
+    redraft("eval", "run", "requests.csv", "--rubric", "email", "--rounds", "1", "--out", "new")
+    compared = json.loads(redraft("eval", "compare", "requests", "new", "--json").stdout)
+    assert [row["id"] for row in compared["measures"]["pass_rate"]["fixed"]] == ["rain"]
+    assert not compared["changed"].keys() & {"rubric", "rubrics", "answer_key"}
+    page = Path("new/comparison.html").read_text("utf-8")
+    assert "The form has 3 lines, and the poem has 1." in page
 
 
 def test_a_run_that_took_no_notice_of_references_pairs_with_one_that_does(redraft, model):

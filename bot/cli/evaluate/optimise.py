@@ -1,4 +1,4 @@
-"""`redraft eval optimise` from start to exit code: the prompt, the search and what it writes."""
+"""`redraft eval optimise`: picks the prompt, runs the search, and writes what it found."""
 
 import json
 import signal
@@ -14,18 +14,11 @@ import typer
 
 from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_json
-from bot.cli.evaluate.comparison import Compared, change
-from bot.cli.evaluate.conduct import (
-    INTERRUPTED,
-    Conduct,
-    Setup,
-    manifest_of,
-    prosecuted_rubrics,
-    set_up,
-    write_reports,
-)
+from bot.cli.evaluate.comparison import ComparedRuns, change
+from bot.cli.evaluate.inputs import Inputs, Options
 from bot.cli.evaluate.page import COMPARISON, comparison_page
-from bot.cli.evaluate.plans import Plan, Sources
+from bot.cli.evaluate.run import write_reports
+from bot.cli.evaluate.setup import Setup, set_up
 from bot.cli.evaluate.terminal import search_progress
 from bot.doors.terminal.screen import printable
 from evaluation.folder import Folder
@@ -58,28 +51,30 @@ _OF_THE_LOOP = {
         "prosecutor.md",
     ),
 }
-"""How the names of the loop's prompts begin, for those that a kind of set meets."""
+"""For each kind of set, how the names begin of the loop's prompts that affect its answers."""
 
 
 @dataclass(frozen=True)
 class Job:
-    plan: Plan
-    sources: Sources
-    how: Conduct
+    inputs: Inputs
     out: Path
     prompt_file: str | None
-    """None for the task."""
+    """The prompt file to improve. None: the task is improved."""
     budget: int
 
     @property
     def name(self) -> str:
-        return self.prompt_file or self.sources.task_file
+        return self.prompt_file or self.inputs.options.task or ""
 
 
-def conduct_search(job: Job) -> NoReturn:
-    words = local_words()
-    split = split_rows(dict(list(job.plan.rows.items())[: job.how.limit]))
-    least = least_calls(split, job.plan.kind, job.plan.settings, _least_calls_a_row(job))
+def optimise_prompt(options: Options, prompt_file: str | None, budget: int) -> NoReturn:
+    if not (options.task or prompt_file):
+        raise BadInputError("eval_nothing_to_optimise")
+    assert options.out
+    inputs = Inputs.read(options, tests_judge=(prompt_file or "").startswith("judge"))
+    job, words = Job(inputs, options.out, prompt_file or None, budget), local_words()
+    split = split_rows({row: inputs.data.rows[row].split_key for row in inputs.row_ids})
+    least = least_calls(split, inputs.data.kind, inputs.settings, _least_calls_a_row(job))
     if least > job.budget:
         raise BadInputError("eval_budget_too_small", budget=job.budget, least=least)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -88,14 +83,14 @@ def conduct_search(job: Job) -> NoReturn:
             bench, found = _search(runner, job, split)
     except KeyboardInterrupt:
         complain(words("eval.stopped", path=job.out))
-        raise typer.Exit(INTERRUPTED) from None
+        raise typer.Exit(Exit.INTERRUPTED) from None
     except BudgetSpentError:
         raise BadInputError("eval_budget_spent", budget=job.budget) from None
     conclusion = list(_conclusion(words, job, found, len(split.held_out)))
     files = _write_prompt(job, bench, found) | _write_runs(found, conclusion)
     summary = _summary(split, bench, found, files)
     bench.folder.write(_SUMMARY, json.dumps(summary, indent=2, ensure_ascii=False).encode())
-    if job.how.as_json:
+    if options.as_json:
         print_json(summary)
     else:
         diff = prompt_diff(job.name, bench.original, found.prompt)
@@ -108,28 +103,28 @@ def conduct_search(job: Job) -> NoReturn:
 
 
 def _least_calls_a_row(job: Job) -> int:
-    reviewed = job.plan.needs_writer and job.how.rounds != 0
-    return 1 + reviewed + (job.plan.kind in {"generation", "pairs"})
+    reviewed = job.inputs.needs_writer and not job.inputs.options.is_bare
+    return 1 + reviewed + (job.inputs.data.kind in {"generation", "pairs"})
 
 
 def _search(runner: Runner, job: Job, split: Split) -> tuple[Bench, Optimised]:
-    setup = runner.run(set_up(job.plan, job.how))
-    manifest = manifest_of(job.plan, job.sources, setup, job.how)
+    setup = runner.run(set_up(job.inputs))
+    manifest = setup.manifest()
     original = _original(job, manifest)
     tuned = {"optimised": job.prompt_file or "task"}
     folder = Folder(job.out, manifest.model_copy(update={"settings": manifest.settings | tuned}))
     budget = Budget(job.budget, folder)
-    setup = replace(setup, models=setup.models.changed(lambda loop: gated(loop, budget.gate)))
-    rubrics = runner.run(prosecuted_rubrics(job.plan, folder, setup.models))
-    trial = job.plan.start(setup.models, rubrics)
-    if job.plan.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:
+    setup = setup.with_loops(lambda loop: gated(loop, budget.gate))
+    rubrics = runner.run(setup.read_rubrics(folder))
+    trial = setup.trial(rubrics)
+    if job.inputs.data.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:
         raise BadInputError("eval_scale_needed")
     with search_progress(local_words(), budget, split) as (show, tell):
         bench = Bench(
             original,
             is_template=job.prompt_file is not None,
             enter=partial(_entrant, job, setup, folder, rubrics),
-            proposer=setup.models.independent or setup.models.loop,
+            proposer=setup.independent or setup.loop,
             folder=folder,
             budget=budget,
             concurrency=setup.concurrency,
@@ -141,7 +136,7 @@ def _search(runner: Runner, job: Job, split: Split) -> tuple[Bench, Optimised]:
 def _original(job: Job, manifest: Manifest) -> str:
     name = job.prompt_file
     if name is None:
-        return job.sources.task.text
+        return job.inputs.task.text
     files = [each.removeprefix("prompts/") for each in manifest.prompts if each.endswith(".md")]
     usable = [each for each in files if _bears_on(job, each)]
     if name not in usable:
@@ -152,19 +147,19 @@ def _original(job: Job, manifest: Manifest) -> str:
 def _bears_on(job: Job, name: str) -> bool:
     """Whether a prompt file can change the answers to this set, and not merely their rating."""
     if name.startswith("judge"):
-        return not job.plan.needs_writer
+        return not job.inputs.needs_writer
     if name.startswith("evaluation/"):
-        return name == ANSWER_PROMPT and job.plan.kind == "labelled"
-    return job.how.rounds != 0 and name.startswith(_OF_THE_LOOP.get(job.plan.kind, ()))
+        return name == ANSWER_PROMPT and job.inputs.data.kind == "labelled"
+    return not job.inputs.options.is_bare and name.startswith(
+        _OF_THE_LOOP.get(job.inputs.data.kind, ())
+    )
 
 
 def _entrant(
     job: Job, setup: Setup, folder: Folder, rubrics: Mapping[Unsure, Rubric], text: str
 ) -> Entrant:
-    plan, sources = job.plan, job.sources
     if job.prompt_file is None:
-        sources = sources.with_task(text)
-        plan = replace(plan.reread(sources), notes=plan.notes)
+        setup = replace(setup, inputs=job.inputs.with_task(text))
     else:
         own = {name: each.text for name, each in folder.manifest.prompts.items() if each.own}
         place = f"tried/{short_hash(text)}"
@@ -174,11 +169,10 @@ def _entrant(
         overrides = folder.path / place / "prompts"
         prompts = Prompts(overrides)
         setup = replace(
-            setup,
-            settings=setup.settings.model_copy(update={"prompts_dir": overrides}),
-            models=setup.models.changed(lambda loop: replace(loop, prompts=prompts)),
+            setup, settings=setup.settings.model_copy(update={"prompts_dir": overrides})
         )
-    return Entrant(plan.start(setup.models, rubrics), manifest_of(plan, sources, setup, job.how))
+        setup = setup.with_loops(lambda loop: replace(loop, prompts=prompts))
+    return Entrant(setup.trial(rubrics), setup.manifest())
 
 
 def _conclusion(words: Words, job: Job, found: Optimised, rows: int) -> Iterator[str]:
@@ -187,7 +181,7 @@ def _conclusion(words: Words, job: Job, found: Optimised, rows: int) -> Iterator
         yield words("eval.search.nothing_found" if found.proposals else "eval.search.nothing_tried")
         return
     yield words(f"eval.search.{'better' if found.is_better else 'no_gain'}", rows=rows)
-    measure = words(f"eval.search.measure.{job.plan.kind}")
+    measure = words(f"eval.search.measure.{job.inputs.data.kind}")
     figures = {"before": tested.before, "after": tested.after, "change": change(tested)}
     yield words(
         "eval.search.held_out", measure=measure, rose=tested.rose, fell=tested.fell, **figures
@@ -211,7 +205,7 @@ def _write_runs(found: Optimised, conclusion: Sequence[str]) -> dict[str, Path]:
     for report, folder in found.runs:
         write_reports(report, folder)
     with suppress(BadInputError):  # No row may have an answer under both prompts.
-        compared = Compared(local_words(), [(str(f.path), report) for report, f in found.runs])
+        compared = ComparedRuns(local_words(), [(str(f.path), report) for report, f in found.runs])
         if compared.later:
             folder = found.runs[-1][1]
             page = comparison_page(compared, conclusion, "better" if found.is_better else "noise")

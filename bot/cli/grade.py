@@ -1,4 +1,4 @@
-"""Grades a pile of files: whatever goes wrong with one, the others keep their marks."""
+"""`redraft grade`: whatever goes wrong with one text, the others keep their marks."""
 
 import asyncio
 import os
@@ -13,8 +13,8 @@ from typing import BinaryIO
 from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_card, print_json, start, tell
 from bot.cli.inputs import bytes_of, rubric_of
-from bot.cli.pile import Handed, read_pile
 from bot.cli.rubric_reading import settled_rubric
+from bot.cli.submissions import Submission, read_submissions
 from bot.core.cards import card_of
 from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.export.json_shapes import mark_json
@@ -59,12 +59,12 @@ class _Marker:
     task: str
     slots: asyncio.Semaphore
 
-    async def mark(self, handed: Handed) -> tuple[Mark, Usage]:
-        paper = Paper(name=handed.path, author=handed.author, assignment=self.task)
-        if handed.refusal:
-            return Mark(paper, problem=handed.refusal), Usage()
+    async def mark(self, submission: Submission) -> tuple[Mark, Usage]:
+        paper = Paper(name=submission.path, author=submission.author, assignment=self.task)
+        if submission.refusal:
+            return Mark(paper, problem=submission.refusal), Usage()
         async with self.slots:
-            found, calls = await transcribed(handed.load(), self.loop, run_plainly, None)
+            found, calls = await transcribed(submission.load(), self.loop, run_plainly, None)
             usage = sum((call.usage for call in calls), Usage())
             try:
                 check_hand_in(found)
@@ -74,7 +74,11 @@ class _Marker:
                 complain(printable(problem := f"{words.notice(error.notice)} {cause}".strip()))
                 return Mark(paper, problem=problem), usage
             grade = await self.loop.grade(
-                found.text, self.rubric, task=self.task, metadata=handed.metadata, proofread=True
+                found.text,
+                self.rubric,
+                task=self.task,
+                metadata=submission.metadata,
+                proofread=True,
             )
         read = {"author": found.author, "transcribed": found.transcribed, "notes": found.notes}
         mark = Mark(paper.model_copy(update=read), found.text, grade.rubric, grade.verdict)
@@ -86,8 +90,10 @@ async def mark_all(job: Job) -> Exit:
         # Bad input is refused before a model is loaded, which can take minutes.
         if job.task:
             check_request(job.task)
-        pile = read_pile(job.files, spool, [job.rubric, job.metadata, job.csv, job.pages])
-        first = next((each for each in pile if not each.refusal), None)
+        submissions = read_submissions(
+            job.files, spool, [job.rubric, job.metadata, job.csv, job.pages]
+        )
+        first = next((each for each in submissions if not each.refusal), None)
         if first is None:
             return Exit.BAD_INPUT
         text = first.load().text
@@ -102,15 +108,15 @@ async def mark_all(job: Job) -> Exit:
         settings = start()
         loop = await build_loop(settings, tell)
         rubric = await settled_rubric(loop, read, job.correction)
-        if job.as_json or len(pile) > 1:  # A lone report shows them itself.
+        if job.as_json or len(submissions) > 1:  # A lone report shows them itself.
             for warning in rubric.warnings:
                 tell(warning)
         if table:
-            pile = _with_metadata(pile, *table, rubric)
+            submissions = _with_metadata(submissions, *table, rubric)
         # A text's time runs while it waits for the model, and the embedded one reads one at a time.
         at_once = min(_AT_ONCE, settings.max_concurrent_calls) if settings.judge else 1
         marker = _Marker(loop, rubric, job.task, asyncio.Semaphore(at_once))
-        return await _mark(job, marker, pile)
+        return await _mark(job, marker, submissions)
 
 
 def _check_destination(path: str, inputs: Sequence[str]) -> None:
@@ -122,25 +128,29 @@ def _check_destination(path: str, inputs: Sequence[str]) -> None:
         raise BadInputError("csv_unwritable", path=path)
 
 
-def _with_metadata(pile: list[Handed], name: str, content: bytes, rubric: Rubric) -> list[Handed]:
+def _with_metadata(
+    submissions: list[Submission], name: str, content: bytes, rubric: Rubric
+) -> list[Submission]:
     supplied = read_metadata(name, content, rubric)
-    pile = [replace(each, metadata=supplied.of(each.path, each.author)) for each in pile]
-    missing = [each.path for each in pile if not each.refusal and each.metadata is None]
-    if all(each.metadata is None for each in pile):
+    submissions = [
+        replace(each, metadata=supplied.of(each.path, each.author)) for each in submissions
+    ]
+    missing = [each.path for each in submissions if not each.refusal and each.metadata is None]
+    if all(each.metadata is None for each in submissions):
         raise BadInputError("metadata_matches_nothing", name=name, file=Path(missing[0]).name)
     if missing:
         tell(Notice(code="metadata_no_row", values={"name": name, "files": ", ".join(missing)}))
-    return pile
+    return submissions
 
 
 def _started(
-    marker: _Marker, pile: list[Handed]
+    marker: _Marker, submissions: list[Submission]
 ) -> Generator[asyncio.Task[tuple[Mark, Usage]], None, None]:
     """In order, and only a few ahead, so that finished marks do not heap up behind a slow one."""
     tasks: deque[asyncio.Task[tuple[Mark, Usage]]] = deque()
     try:
-        for handed in pile:
-            tasks.append(asyncio.create_task(marker.mark(handed)))
+        for submission in submissions:
+            tasks.append(asyncio.create_task(marker.mark(submission)))
             if len(tasks) > _AHEAD:
                 yield tasks.popleft()
         while tasks:
@@ -150,9 +160,9 @@ def _started(
             task.cancel()
 
 
-async def _mark(job: Job, marker: _Marker, pile: list[Handed]) -> Exit:
+async def _mark(job: Job, marker: _Marker, submissions: list[Submission]) -> Exit:
     """Results come out in the order of the files, and the files are written even after Ctrl-C."""
-    words, progress, many = local_words(), ProgressLine(), len(pile) > 1
+    words, progress, many = local_words(), ProgressLine(), len(submissions) > 1
     view, book, done, exit_code = ClassView(words), Gradebook(words), 0, Exit.PASSED
     replaced: dict[str, Earlier] = {}
     with ExitStack() as stack:
@@ -162,26 +172,28 @@ async def _mark(job: Job, marker: _Marker, pile: list[Handed]) -> Exit:
             zipped = stack.enter_context(_opened(job.pages))
             outputs.append(stack.enter_context(closing(PageZip(words, zipped))))
         try:
-            for handed, task in zip(
-                pile, stack.enter_context(closing(_started(marker, pile))), strict=True
+            for submission, task in zip(
+                submissions,
+                stack.enter_context(closing(_started(marker, submissions))),
+                strict=True,
             ):
-                place = f"[{done + 1}/{len(pile)}] {handed.path}"
+                place = f"[{done + 1}/{len(submissions)}] {submission.path}"
                 progress.show(f"{place} · {words('progress.judging')}")
                 mark, usage = await task
                 progress.clear()
-                if earlier := replaced.pop(handed.path, None):
+                if earlier := replaced.pop(submission.path, None):
                     paper = mark.paper.model_copy(update={"earlier": earlier, "replaces": True})
                     mark = replace(mark, paper=paper)
-                if handed.replaced_by:
-                    replaced[handed.replaced_by] = Earlier(text=mark.text, score=mark.final)
-                for output in [] if handed.replaced_by else outputs:
+                if submission.replaced_by:
+                    replaced[submission.replaced_by] = Earlier(text=mark.text, score=mark.final)
+                for output in [] if submission.replaced_by else outputs:
                     output.add(mark)
                 done, exit_code = done + 1, max(exit_code, _exit_code(mark))
                 if many:
                     complain(printable(f"{place} · {grade_line(words, mark)}"))
                 _print(words, job, mark, usage)
         finally:
-            for left in pile[done:]:
+            for left in submissions[done:]:
                 book.add(Mark(Paper(name=left.path), problem=left.refusal or words("chat.stopped")))
             if job.csv and book.has_verdicts:
                 with _opened(job.csv) as table:

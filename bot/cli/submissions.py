@@ -16,7 +16,7 @@ from redraft.documents import HandIn, hand_ins, hand_ins_at
 
 
 @dataclass(frozen=True)
-class Handed:
+class Submission:
     path: str
     """As it was given, followed by its place in a folder, a zip or a sheet."""
     author: str
@@ -32,17 +32,19 @@ class Handed:
         return found
 
 
-def read_pile(paths: Sequence[str], spool: IO[bytes], others: Sequence[str | None]) -> list[Handed]:
+def read_submissions(
+    paths: Sequence[str], spool: IO[bytes], others: Sequence[str | None]
+) -> list[Submission]:
     """A refusal is told at once. `spool` is a private temporary file.
 
     `others` are the job's other files, such as its rubric: lying in a folder, they are no texts.
     """
-    pile, skipped = [], [Path(each) for each in others if each]
+    submissions, skipped = [], [Path(each) for each in others if each]
     for given in paths:
         for path, found in _texts_at(given, skipped):
-            pile.append(Handed(path, found.author, _refusal(found), spool, spool.tell()))
+            submissions.append(Submission(path, found.author, _refusal(found), spool, spool.tell()))
             pickle.dump(found, spool)
-    return _with_resubmissions(pile)
+    return _with_resubmissions(submissions)
 
 
 def _texts_at(given: str, skipped: Sequence[Path]) -> Iterator[tuple[str, HandIn]]:
@@ -72,17 +74,17 @@ def _refusal(found: HandIn) -> str:
     return ""
 
 
-def _with_resubmissions(pile: list[Handed]) -> list[Handed]:
+def _with_resubmissions(submissions: list[Submission]) -> list[Submission]:
     """A form's rows are in the order of time, so a pupil's later one replaces the earlier.
 
     Files have no such order, and each of them counts.
     """
     latest: dict[tuple[str, str], int] = {}
-    for place, each in enumerate(pile):
+    for place, each in enumerate(submissions):
         sheet, _, row = each.path.rpartition(":")
         if row.isdecimal() and each.author and not each.refusal:
             key = sheet, each.author.casefold()
             if key in latest:
-                pile[latest[key]] = replace(pile[latest[key]], replaced_by=each.path)
+                submissions[latest[key]] = replace(submissions[latest[key]], replaced_by=each.path)
             latest[key] = place
-    return pile
+    return submissions
