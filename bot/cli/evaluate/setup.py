@@ -94,7 +94,7 @@ class Setup:
 
     def _model_names(self) -> dict[str, str]:
         inputs, loop = self.inputs, self.loop
-        has_brief = loop.brief and inputs.data.kind == "generation" and not inputs.options.is_bare
+        has_brief = inputs.data.kind == "generation" and not inputs.options.is_bare
         roles = {
             "writer": loop.writer if inputs.needs_writer else None,
             "judge": loop.judge,
