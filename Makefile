@@ -20,13 +20,12 @@ lint: setup
 
 # docs/benchmarks.md says what the folders hold. Only GAIN=file needs a real model, and hours.
 bench: setup
-	$(if $(and $(DATA),$(CASES),$(POETRY)),,$(error Usage: make bench DATA=folder CASES=folder POETRY=folder))
+	$(if $(and $(DATA),$(POETRY)),,$(error Usage: make bench DATA=folder POETRY=folder))
 	$(BIN)/python -m benchmarks.prosody_ci $(POETRY) $(DATA)
 	$(BIN)/python -m benchmarks.prosody_forms $(DATA)
 	$(BIN)/python -m benchmarks.prosody_workshop $(POETRY)
 	$(BIN)/python -m benchmarks.ifeval $(DATA)
-	$(BIN)/python -m benchmarks.peers $(CASES)
-	for name in readers model_client conversation stats stalls load streaming faults; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in readers stalls load streaming faults; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(if $(GAIN),for set in forms constraints; do $(BIN)/python -m benchmarks.gain $$set --data $(DATA) --out $(GAIN) $(if $(SERVER),--server $(SERVER)) || exit; done)
 
 setup: .venv/.installed

@@ -1,19 +1,19 @@
 """Whether a teacher's words change a rubric, or a mark, as they were meant to.
 
-    python -m benchmarks.corrections [--by-file DIR]
+    python -m benchmarks.corrections
 
-The cases and their right results are model-written. For --by-file, see benchmarks/rubrics.py.
+The cases and their right results are model-written. The model is the judge of the settings.
 """
 
-import argparse
 import asyncio
 from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path
 
-from benchmarks.by_file import loop_for
+from bot.cli.console import tell
 from bot.features.grading.corrections import read_correction
 from bot.features.grading.marks import Mark, Paper
+from bot.settings import load_settings
+from bot.wiring import build_loop
 from loop import BadInputError, Loop, ModelError, Rubric, read_rubric
 from loop.calls import Calls
 from loop.rubric import score
@@ -101,13 +101,10 @@ async def corrected(loop: Loop, words: str) -> str:
 
 
 async def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--by-file", type=Path)
-    folder = parser.parse_args().by_file
+    loop = await build_loop(load_settings(), tell)
     cases = [*AMENDMENTS, *(("", *each) for each in REPLIES)]
     right = 0
-    for number, (rubric, words, expected) in enumerate(cases, 1):
-        loop = await loop_for(folder, f"case-{number:02}")
+    for rubric, words, expected in cases:
         try:
             found = await (amended(loop, rubric, words) if rubric else corrected(loop, words))
         except BadInputError as error:

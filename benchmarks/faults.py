@@ -1,12 +1,10 @@
 """Sends messages to the real bot while killing it and failing both its services.
 
 python -m benchmarks.faults
-python -m benchmarks.faults --shared-ids
 python -m benchmarks.faults --database-url postgres://localhost/an_empty_database --workers 2
 """
 
 import argparse
-import asyncio
 import random
 import re
 import sys
@@ -14,7 +12,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass
 from math import inf
 from pathlib import Path
@@ -22,9 +20,6 @@ from typing import Any
 
 from bot.catalogue import Words
 from bot.doors.telegram.client import TIMEOUT_SECONDS
-from bot.doors.telegram.strays import PROBE_DATA
-from storage import Database
-from storage.delivery import doubts
 from tests.fakes.bot_api import BotAPI, Call, Outage, SendLimits
 from tests.fakes.bot_api_chat import Chat, Shown
 from tests.fakes.model_server import HangUp, ModelServer, Streamed
@@ -47,9 +42,7 @@ class Plan:
     """Seconds for which every model call fails, once half of the questions have been seen."""
     seed: int = 1
     patience: float = 600
-    """Seconds to wait for the last answers, and again for the search for stray statuses."""
-    shared_ids: bool = False
-    """All chats number their messages from one sequence, as Telegram's private chats do."""
+    """Seconds to wait for the last answers."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +50,10 @@ class Result:
     lost: int
     answered_twice: int
     out_of_order: int
-    stray_statuses: int
-    strays_deleted: int
+    spare_statuses: int
+    statuses_left: int
+    """After a tap on the Stop button of each spare one."""
     wrongly_deleted: int
-    probes: int
-    probe_buttons_left: int
     previews_shown: int
     previews_left: int
     telegram_faults: int
@@ -73,7 +65,7 @@ class Result:
     @property
     def passed(self) -> bool:
         harm = self.lost + self.answered_twice + self.out_of_order + self.wrongly_deleted
-        return not (harm or self.stray_statuses or self.probe_buttons_left or self.previews_left)
+        return not (harm or self.statuses_left or self.previews_left)
 
 
 class Weather:
@@ -129,7 +121,7 @@ def run(
     settings = {"REDRAFT_MODEL_TIMEOUT": MODEL_TIMEOUT_SECONDS}
     settings |= {"DATABASE_URL": database_url} if database_url else {}
     with ExitStack() as stack:
-        api = BotAPI(limits=SendLimits(), chaos=weather.telegram, shared_ids=plan.shared_ids)
+        api = BotAPI(limits=SendLimits(), chaos=weather.telegram)
         stack.enter_context(api)
         model = stack.enter_context(ModelServer(weather.model))
         processes = [
@@ -142,9 +134,9 @@ def run(
         # One more start, so that whatever would be sent again has its chance.
         processes[0].restart()
         _wait_for_answers(api, _ask_once_more(chats, asked, plan.messages), plan.patience)
-        asyncio.run(_wait_for_clean_up(processes[0].settings["DATABASE_URL"], plan.patience))
+        spares = _stop_spare_statuses(api, chats, plan.patience)
         (folder / "log.txt").write_text("".join(process.log for process in processes))
-        return _count(api, asked, weather, round(time.monotonic() - started))
+        return _count(api, asked, weather, spares, round(time.monotonic() - started))
 
 
 def _send_and_kill(
@@ -198,11 +190,15 @@ def _wait_for_answers(api: BotAPI, asked: dict[Chat, list[int]], patience: float
         api.wait_until(lambda: not _lost(asked), patience)
 
 
-async def _wait_for_clean_up(database_url: str, patience: float) -> None:
-    deadline = time.monotonic() + patience
-    with closing(Database(database_url)) as database:
-        while await database.read(doubts.count) and time.monotonic() < deadline:  # noqa: ASYNC110
-            await asyncio.sleep(0.2)
+def _stop_spare_statuses(api: BotAPI, chats: list[Chat], patience: float) -> int:
+    """Tap Stop on every status that is left, with Telegram no longer failing, and count them."""
+    api.chaos = None
+    spares = [(chat, each) for chat in chats for each in chat.messages if _is_status(each)]
+    for chat, spare in spares:
+        chat.press(spare, "Stop")
+    with suppress(AssertionError):  # Those that stay are counted.
+        api.wait_until(lambda: all(spare not in chat.messages for chat, spare in spares), patience)
+    return len(spares)
 
 
 def _is_status(shown: Shown | int) -> bool:
@@ -212,7 +208,9 @@ def _is_status(shown: Shown | int) -> bool:
     return shown.text not in {Words("en")(f"chat.ring.{end}") for end in ("done", "broken")}
 
 
-def _count(api: BotAPI, asked: dict[Chat, list[int]], weather: Weather, seconds: int) -> Result:
+def _count(
+    api: BotAPI, asked: dict[Chat, list[int]], weather: Weather, spares: int, seconds: int
+) -> Result:
     twice = out_of_order = 0
     deleted = [each for chat in asked for each in chat.deleted]
     messages = [shown for chat in asked for shown in chat.messages]
@@ -226,16 +224,12 @@ def _count(api: BotAPI, asked: dict[Chat, list[int]], weather: Weather, seconds:
         lost=_lost(asked),
         answered_twice=twice,
         out_of_order=out_of_order,
-        stray_statuses=sum(
+        spare_statuses=spares,
+        statuses_left=sum(
             _is_status(each) or bool(each.buttons and not _ANSWER.match(each.text))
             for each in messages
         ),
-        strays_deleted=sum(map(_is_status, deleted)),
         wrongly_deleted=sum(not _is_status(each) for each in deleted),
-        probes=sum("reply_markup" in c.parameters for c in api.calls_to("editMessageReplyMarkup")),
-        probe_buttons_left=sum(
-            data.startswith(PROBE_DATA) for each in messages for data in each.buttons.values()
-        ),
         previews_shown=sum(
             "not yet checked" in text for each in messages for _, text in each.history
         ),
@@ -253,9 +247,9 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     for name, default in asdict(Plan()).items():
-        kind = Plan.__annotations__[name]
-        how = {"action": "store_true"} if kind is bool else {"type": kind, "default": default}
-        parser.add_argument(f"--{name.replace('_', '-')}", **how)
+        parser.add_argument(
+            f"--{name.replace('_', '-')}", type=Plan.__annotations__[name], default=default
+        )
     parser.add_argument("--database-url", help="an empty database; a new SQLite file by default")
     options = vars(parser.parse_args())
     database_url, folder = options.pop("database_url"), Path(tempfile.mkdtemp(prefix="faults-"))

@@ -1,10 +1,9 @@
 """Whether rubrics keep their figures and levels, read by code or else by a model.
 
-    python -m benchmarks.rubrics FOLDER [--all-by-model] [--by-file DIR]
+    python -m benchmarks.rubrics FOLDER [--all-by-model]
 
 The folder holds rubrics and an expected.json of {total, points, criteria} for each. The model is
-the judge of the settings. With --by-file, each prompt is written to DIR as NAME.prompt.txt, and the
-answer is read from NAME.answer.txt on a later run, so that any model can give it.
+the judge of the settings.
 """
 
 import argparse
@@ -13,7 +12,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from benchmarks.by_file import loop_for
+from bot.cli.console import tell
+from bot.settings import load_settings
+from bot.wiring import build_loop
 from loop import BadInputError, Loop, ModelError, Rubric, Unsure
 from loop.plan import ALTERNATIVES, with_choice
 from redraft.documents import read_rubric_file, read_text
@@ -37,7 +38,7 @@ def outline(rubric: Rubric) -> str:
     return "; ".join(parts + [f"!{warning.code}" for warning in rubric.warnings])
 
 
-async def by_model(loop: Loop, chooser: Loop, text: str) -> Rubric:
+async def by_model(loop: Loop, text: str) -> Rubric:
     """Asked which of several rubrics to use, it takes the first."""
     try:
         return (await loop.prosecute(text)).rubric
@@ -45,25 +46,23 @@ async def by_model(loop: Loop, chooser: Loop, text: str) -> Rubric:
         if error.notice.code != ALTERNATIVES:
             raise
         first = str(error.notice.values["names"]).splitlines()[0]
-        return (await chooser.prosecute(with_choice(loop.prompts, text, first))).rubric
+        return (await loop.prosecute(with_choice(loop.prompts, text, first))).rubric
 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--all-by-model", action="store_true")
-    parser.add_argument("--by-file", type=Path)
     given = parser.parse_args()
     cases = json.loads((given.folder / "expected.json").read_text("utf-8"))
-    right = 0
+    loop, right = await build_loop(load_settings(), tell), 0
     for name, expected in cases.items():
         content, reader = (given.folder / name).read_bytes(), "code"
         try:
             rubric = read_rubric_file(name, content)
             if isinstance(rubric, Unsure) or given.all_by_model:
-                loops = [await loop_for(given.by_file, each) for each in (name, f"{name}.chosen")]
                 reader = "model"
-                rubric = await by_model(*loops, read_text(name, content))
+                rubric = await by_model(loop, read_text(name, content))
         except (BadInputError, ModelError) as error:
             print(f"✗ {name} ({reader}): {error}")
             continue

@@ -28,8 +28,8 @@ from bot.features.feedback.audit import audit
 from bot.settings import Settings
 from loop.types import BadInputError
 from storage import Database
-from storage.delivery import dbos_records
 from storage.engine import parse_url
+from storage.erasure import purge_dbos_records
 
 _HOUR = 3600
 
@@ -97,7 +97,7 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
         await enter(lease.held(stand_by=is_hosted))
         await enter(receiver.sending(spawn))
         stack.callback(spawn(lease.keep()).cancel)
-        await database.transact(dbos_records.move_to_queue)
+        await database.transact(purge_dbos_records)
         await turns.queue_overlooked()  # Ahead of anything new.
         await enter(turns.running(conversation, spawn))
         if settings.webhook_url:

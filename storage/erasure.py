@@ -2,8 +2,10 @@
 
 from datetime import datetime
 
+from sqlalchemy import Text, column, inspect, table
 from sqlmodel import Session, col, delete, false, select
 
+from storage.statements import dialect_of
 from storage.tables import Chat, ChatSession, Receipt, Turn
 
 
@@ -31,3 +33,16 @@ def purge_empty_sessions(db: Session) -> None:
 
 def purge_receipts(db: Session, before: datetime) -> None:
     db.exec(delete(Receipt).where(col(Receipt.created_at) < before))
+
+
+def purge_dbos_records(db: Session) -> None:
+    """Delete the texts that DBOS recorded in a database made before migration 0008.
+
+    Its tables stay, because another program may share them.
+    """
+    schema = None if dialect_of(db) == "sqlite" else "dbos"
+    there = inspect(db.connection()).get_table_names(schema)
+    for name in ("operation_outputs", "workflow_input", "workflow_output", "workflow_status"):
+        if name in there:
+            key = column("workflow_uuid", Text())
+            db.exec(delete(table(name, key, schema=schema)).where(key.like("turn-" + "_" * 19)))

@@ -2,12 +2,11 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from bot.catalogue import LANGUAGES, Words
+from bot.catalogue import Words
 from bot.core.cards import Card, button, card_of, italic, joined, markdown, shortened
 from bot.core.footer import names_of, score_of, shortfalls
 from loop.records import Drafting, Event, Judging, Repairing, Verdict
@@ -15,7 +14,6 @@ from loop.records import Drafting, Event, Judging, Repairing, Verdict
 logger = logging.getLogger(__name__)
 
 _LONGEST_PREVIEW = 3000
-_BETWEEN = " · "
 
 
 class Pace(NamedTuple):
@@ -30,24 +28,6 @@ PACES = {"telegram": Pace(0.3, 1), "terminal": Pace(0, 0.1)}
 def queued_card(words: Words, turn_id: int, ahead: int) -> Card:
     text = words("progress.waiting", count=ahead) if ahead else words("progress.starting")
     return _with_stop(words, turn_id, text)
-
-
-def is_status(text: str) -> bool:
-    """Whether a message reads as a turn's status, in any language. A preview does not."""
-    opening, between, _ = text.partition(_BETWEEN)
-    return _without_numbers(opening + between) in {
-        _without_numbers(each)
-        for words in map(Words, LANGUAGES)
-        for each in (
-            *(queued_card(words, 0, ahead).text for ahead in range(3)),
-            words("progress.outage"),
-            words("progress.round", round=1, rounds=1) + _BETWEEN,
-        )
-    }
-
-
-def _without_numbers(text: str) -> str:
-    return re.sub(r"\d+", "0", text)
 
 
 class StatusCard:
@@ -135,7 +115,7 @@ def progress_line(words: Words, event: Event) -> str | None:
         case _:
             return None
     where = words("progress.round", round=event.round, rounds=event.rounds)
-    return _BETWEEN.join(filter(None, [where, *parts]))
+    return " · ".join(filter(None, [where, *parts]))
 
 
 def _revising(words: Words, verdict: Verdict) -> str:

@@ -42,7 +42,8 @@ _COMMANDS = (
     Command("versions", "replies", run=versions.run, press=versions.press),
     Command("option", press=versions.press_option),
     Command("mend", press=versions.press_mend),
-    Command("cancel", "replies", run=cancel.run, press=cancel.press),
+    # Stop works on a spare copy of a status too, of which there is no record.
+    Command("cancel", "replies", run=cancel.run, press=cancel.press, names_rows=False),
     Command("new", "replies", run=sessions.new),
     check.command(),
     Command("form", "verse", run=lookups.form, press=lookups.form, names_rows=False),

@@ -53,21 +53,9 @@ class Outage:
         raise Refusal(self.status, self.description) if self.status else HangUp()
 
 
-def _is_an_answer(call, refusal):
-    """Some refusals tell a caller what it had no other way to know."""
-    is_probe = call.method == "editMessageReplyMarkup"
-    signs = ["not modified", *(["to edit not found", "can't be edited"] if is_probe else [])]
-    return any(sign in refusal.description for sign in signs)
-
-
 class BotAPI:
-    def __init__(self, *, limits: SendLimits | None = None, chaos=None, shared_ids=False):
-        """`chaos` is given each call, and returns an `Outage` or None.
-
-        With `shared_ids`, all chats but supergroups number their messages from one sequence, as
-        Telegram's do.
-        """
-        self.shared_ids, self.message_ids = shared_ids, count(1)
+    def __init__(self, *, limits: SendLimits | None = None, chaos=None):
+        """`chaos` is given each call, and returns an `Outage` or None."""
         self.limits, self.chaos, self.token = limits, chaos, TOKEN
         self.changed = threading.Condition()
         self.chats: dict[int, Chat] = {}
@@ -166,7 +154,7 @@ class BotAPI:
             name = re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", call.method)
             return getattr(self, f"_{name}")(**given)
         except Refusal as refusal:
-            if refusal.status in (400, 404, 429) and not _is_an_answer(call, refusal):
+            if refusal.status in (400, 404, 429) and "not modified" not in refusal.description:
                 self.refusals.append(call)
             raise
 

@@ -85,10 +85,7 @@ class Chat:
 
     def next_message_id(self):
         with self.api.changed:
-            if self.api.shared_ids and self.json["type"] != "supergroup":
-                self.last_message_id = next(self.api.message_ids)
-            else:
-                self.last_message_id += 1
+            self.last_message_id += 1
             return self.last_message_id
 
     def _envelope(self, message_id, user, topic):
@@ -98,6 +95,8 @@ class Chat:
 
     def as_json(self, shown):
         content = {"caption" if shown.document else "text": shown.text}
+        row = [{"text": label, "callback_data": data} for label, data in shown.buttons.items()]
+        content |= {"reply_markup": {"inline_keyboard": [row]}} if row else {}
         return self._envelope(shown.id, BOT, shown.topic) | content
 
     def compose(self, text=None, *, user=None, topic=0, reply_to=None, caption=None, **content):

@@ -84,15 +84,38 @@ def test_a_send_that_timed_out_but_arrived_never_doubles_the_answer(api):
     assert answers(chat) == ["Answer 1", "Answer 2"]
 
 
-def test_a_stray_status_is_deleted_and_the_search_holds_up_no_reply(api):
+def test_stop_clears_a_spare_status_and_leaves_the_answer(api):
     chat = api.private()
     api.fail("sendMessage", Outage(arrives=True), chat=chat)
-    api.fail("editMessageReplyMarkup", Outage(stall=2), chat=chat)
-    chat.ask("Question 1", "Answer 1")
-    (probe,) = api.wait_until(lambda: api.calls_to("editMessageReplyMarkup", chat=chat))
-    assert chat.ask("/help", "/verdicts").history[0][0] < probe.at + 2
+    answer = chat.ask("Question 1", "Answer 1")
+    spare, _ = chat.messages
+    chat.press(answer, data=next(iter(spare.buttons.values())))
+    chat.press(spare, "Stop")
     api.wait_until(lambda: chat.deleted)
-    assert chat.texts[:-1] == ["Answer 1"]
+    assert chat.texts == ["Answer 1"]
+
+
+def test_stop_on_a_spare_status_also_stops_the_running_turn(api, model):
+    gate, chat = Gate(echo), api.private()
+    model.script(writer=gate)
+    api.fail("sendMessage", Outage(arrives=True), chat=chat)
+    chat.say("Question 1")
+    gate.wait_until_reached()
+    spare, status = api.wait_until(lambda: len(chat.messages) == 2 and list(chat.messages))
+    chat.press(spare, "Stop")
+    assert chat.wait_for("Stopped").id == status.id
+    api.wait_until(lambda: chat.messages == [status])
+    gate.release()
+
+
+def test_a_spare_status_that_is_too_old_to_delete_loses_its_button(api):
+    chat = api.private()
+    api.fail("sendMessage", Outage(arrives=True), chat=chat)
+    api.fail("deleteMessage", Outage(400, "Bad Request: message can't be deleted"), chat=chat)
+    chat.ask("Question 1", "Answer 1")
+    spare, _ = chat.messages
+    chat.press(spare, "Stop")
+    api.wait_until(lambda: not spare.buttons)
 
 
 def test_not_modified_counts_as_delivered(api, model):

@@ -5,9 +5,10 @@ from sqlmodel import Session, delete, text
 
 from storage import chats
 from storage.columns import now
-from storage.delivery import dbos_records, leases, queue
+from storage.delivery import leases, queue
 from storage.delivery.leases import Lease
 from storage.delivery.queue import Claim
+from storage.erasure import purge_dbos_records
 from storage.tables import Turn
 from tests.process.watching import eventually
 
@@ -90,18 +91,15 @@ def test_only_telegrams_unanswered_turns_are_overlooked(db):
     assert queue.overlooked(db) == [waiting]
 
 
-def test_open_dbos_workflows_are_queued_and_another_programs_are_left(db):
+def test_our_dbos_records_are_purged_and_another_programs_are_left(db):
     sql, schema = db.connection().exec_driver_sql, ""
     if db.get_bind().dialect.name == "postgresql":
         sql("CREATE SCHEMA dbos")
         schema = "dbos."
     sql(f"CREATE TABLE {schema}workflow_status (workflow_uuid TEXT, status TEXT)")
-    done, pending, erased = stored(db), stored(db), 99
-    rows = [(f"turn-{done:019}", "SUCCESS"), ("theirs", "PENDING")]
-    for row in rows + [(f"turn-{each:019}", "PENDING") for each in (pending, erased)]:
+    for row in [(f"turn-{1:019}", "SUCCESS"), (f"turn-{2:019}", "PENDING"), ("theirs", "PENDING")]:
         sql(f"INSERT INTO {schema}workflow_status VALUES {row}")
-    dbos_records.move_to_queue(db)
-    assert queue.of_chat(db, 1) == [pending]
+    purge_dbos_records(db)
     assert sql(f"SELECT workflow_uuid FROM {schema}workflow_status").all() == [("theirs",)]
 
 

@@ -144,6 +144,8 @@ class Adapter:
         limit = CallbackQueryLimit.ANSWER_CALLBACK_QUERY_TEXT_LENGTH
         answer = partial(query.answer, toast if len(toast) <= limit else f"{toast[: limit - 1]}…")
         await optional("answer a tap", answer, attempts=1)  # That works only for a few seconds.
+        if slot is None and isinstance(query.message, Message) and _is_status(query.message):
+            await _clear_spare(query.message)
 
     async def _react(self, key: str, reaction: MessageReactionUpdated, vote: str | None) -> None:
         """A thumb on one of our replies is a press of its button, and gets no answer."""
@@ -173,6 +175,18 @@ class Adapter:
 
         found = await optional(f"look up who runs chat {chat.id}", status)
         return found in (ChatMember.OWNER, ChatMember.ADMINISTRATOR)
+
+
+def _is_status(message: Message) -> bool:
+    """By the Stop button that it really has, since the data of a press can be forged."""
+    rows = message.reply_markup.inline_keyboard if message.reply_markup else ()
+    return any(str(each.callback_data).startswith("cancel:") for row in rows for each in row)
+
+
+async def _clear_spare(status: Message) -> None:
+    """Delete a status whose send seemed to fail and was repeated: nothing will update this copy."""
+    if not await optional("delete a spare status", status.delete):
+        await optional("take off a spare Stop button", status.edit_reply_markup)
 
 
 def _sender(user: User, is_admin: bool) -> Sender:

@@ -51,7 +51,6 @@ class Change:
     message_id: int | None
     content: Content | None
     completes_card: bool
-    sends_status: bool = False
 
 
 @lru_cache(maxsize=64)
@@ -78,7 +77,7 @@ def next_change(due: Due) -> Change | None:
         # A send that fails may have arrived, and only an edit is safe to repeat. So the status
         # goes first, even when it is out of date: at worst that is doubled, and never the reply.
         status = contents(Card.model_validate(card.progress))[0]
-        return Change(0, None, status, completes_card=False, sends_status=True)
+        return Change(0, None, status, completes_card=False)
     latest = Card.model_validate(card.reply or card.progress)
     wanted = dict(enumerate(contents(latest)))
     if latest.preview:
@@ -91,8 +90,7 @@ def next_change(due: Due) -> Change | None:
     if not stale:
         return None
     message = due.messages.get(part := stale[0])
-    message_id, sends_status = message.message_id if message else None, not (message or card.reply)
-    return Change(part, message_id, wanted.get(part), len(stale) == 1, sends_status)
+    return Change(part, message.message_id if message else None, wanted.get(part), len(stale) == 1)
 
 
 async def carry_out(bot: Bot, card: OutboxCard, change: Change) -> int | None:

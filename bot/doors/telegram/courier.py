@@ -13,7 +13,6 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 from bot.doors.telegram.card_messages import Change, carry_out, next_change
 from bot.doors.telegram.client import flood_seconds, is_unsupported
 from bot.doors.telegram.rate_limits import Pace
-from bot.doors.telegram.strays import Strays
 from bot.durable.steps import until_database_is_back
 from storage import Database, chats, dailies
 from storage.delivery import outbox
@@ -27,10 +26,9 @@ _NO_TOPIC = ("thread not found", "topic_deleted")
 
 
 class Courier:
-    def __init__(self, bot: Bot, database: Database, strays: Strays) -> None:
+    def __init__(self, bot: Bot, database: Database) -> None:
         self._bot = bot
         self._database = database
-        self._strays = strays
         self.blocked: set[int] = set()
         """Chats that have shut the bot out. What is due there is dropped, without a call."""
 
@@ -42,13 +40,13 @@ class Courier:
         if due is None:
             return {}
         record: Record | None = None
-        change, successor, is_done = None, chat_id, False
+        successor = chat_id
         try:
             if chat_id in self.blocked:
                 record = partial(outbox.drop_due, chat_id=chat_id)
             else:
                 change = await asyncio.to_thread(next_change, due)
-                record, is_done = await self._attempt(due.card, change, pace), True
+                record = await self._attempt(due.card, change, pace)
         except RetryAfter as error:
             pace.held_until = monotonic() + flood_seconds(error)
         except ChatMigrated as error:
@@ -59,7 +57,7 @@ class Courier:
             self.blocked.add(chat_id)
             record = partial(chats.mark_blocked, platform="telegram", external_id=chat_id)
         except Exception as error:
-            record = self._after_failure(due.card, change, error, pace)
+            record = self._after_failure(due.card, error, pace)
 
         def settle(db: Session) -> dict[int, Rank]:
             if record:
@@ -68,10 +66,7 @@ class Courier:
 
         # Until this is stored the chat must wait, or the same message would be sent again.
         # Urgent, since a crash before it is stored sends that message again too.
-        ranks = await until_database_is_back(partial(self._database.transact, settle, urgent=True))
-        if is_done and change:
-            self._strays.on_sent(due.card.id)
-        return ranks
+        return await until_database_is_back(partial(self._database.transact, settle, urgent=True))
 
     async def _attempt(self, card: OutboxCard, change: Change | None, pace: Pace) -> Record:
         if change is None:
@@ -83,9 +78,7 @@ class Courier:
         pace.failures = 0
         return partial(_record_change, card=card, change=change, message_id=message_id)
 
-    def _after_failure(
-        self, card: OutboxCard, change: Change | None, error: Exception, pace: Pace
-    ) -> Record | None:
+    def _after_failure(self, card: OutboxCard, error: Exception, pace: Pace) -> Record | None:
         if isinstance(error, BadRequest) and any(s in error.message.lower() for s in _NO_TOPIC):
             logger.info("Topic %d of chat %d is deleted", card.topic_id, card.chat_id)
             return partial(_give_up_topic, card=card)
@@ -95,7 +88,7 @@ class Courier:
         if isinstance(error, TelegramError) and not permanent:
             logger.warning("A send to chat %d failed and will be repeated: %s", card.chat_id, error)
             pace.back_off(monotonic())
-            return self._strays.doubt(card.id) if change and change.sends_status else None
+            return None
         logger.error("Card %s cannot be sent to chat %d", card.key, card.chat_id, exc_info=error)
         return partial(outbox.finish, card=card)
 

@@ -11,7 +11,6 @@ from telegram import Bot
 
 from bot.doors.telegram.courier import Courier
 from bot.doors.telegram.rate_limits import LONGEST_BACKOFF_SECONDS, Pace
-from bot.doors.telegram.strays import Strays
 from bot.durable.steps import until_database_is_back
 from storage import Database
 from storage.delivery import outbox
@@ -19,20 +18,16 @@ from storage.delivery.outbox import Rank
 
 logger = logging.getLogger(__name__)
 
-_SPARE_LOOK_SECONDS = 0.1
-
 
 class Dispatcher:
     def __init__(self, bot: Bot, database: Database) -> None:
         self._database = database
-        self._strays = Strays(bot, database, self._spare_call)
-        self._courier = Courier(bot, database, self._strays)
+        self._courier = Courier(bot, database)
         self._due: dict[int, Rank] = {}
         self._sending: dict[int, asyncio.Task[None]] = {}
         self._paces: dict[int, Pace] = {}
         self._overall = Pace.overall()
         self._progress = Pace.of_progress()
-        self._spare = Pace.of_progress()
         self._stirred = asyncio.Event()
 
     def announce(self, chat_id: int, rank: Rank) -> None:
@@ -49,9 +44,7 @@ class Dispatcher:
             await asyncio.wait([sending])
 
     async def run(self) -> None:
-        await self._strays.resume()
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._strays.run())
             tasks.create_task(self._watch_table())
             while True:
                 self._stirred.clear()
@@ -102,18 +95,6 @@ class Dispatcher:
         finally:
             del self._sending[chat_id]
             self._stirred.set()
-
-    async def _spare_call(self, chat_id: int) -> Pace:
-        """Wait until a chat has nothing to send and the limits are at rest, and spend one call."""
-        while True:
-            in_chat = self._paces.setdefault(chat_id, Pace.of_chat(chat_id))
-            paces, now = (in_chat, self._overall, self._spare), monotonic()
-            pause = max(pace.ready_at(can_wait=True) for pace in paces) - now
-            if pause <= 0 and chat_id not in self._due and chat_id not in self._sending:
-                for pace in paces:
-                    pace.spend(now)
-                return in_chat
-            await asyncio.sleep(max(pause, _SPARE_LOOK_SECONDS))
 
     async def _watch_table(self) -> None:
         while True:

@@ -27,12 +27,6 @@ def key_of(update: Update) -> str:
     return f"{update.update_id}-{update.callback_query.id if update.callback_query else ''}"
 
 
-def message_id_in(key: str) -> int | None:
-    """Of the message that the update with this key brought; None for a tap."""
-    found = re.match(r"\d+-(\d+)-\d+", key)
-    return int(found[1]) if found else None
-
-
 def address_of(chat: Chat, message: object) -> Address:
     """Only forums have topics: the thread id of an ordinary group's reply is not one."""
     in_topic = isinstance(message, Message) and message.is_topic_message

@@ -15,7 +15,7 @@ from tests.bot.essays import PROPOSAL, PROSE
 from tests.evaluation.sets import by_text
 from tests.fakes.forked import Forked
 from tests.fakes.scripted import Gate, brief, verdict
-from tests.release.released import HAIKU
+from tests.loop.samples import HAIKU
 
 ROOT = Path(__file__).parents[3]
 HOSTILE = '=1+1</script><img src=x onerror="alert(1)">[/bold]'

@@ -10,7 +10,6 @@ from bot.core.ports import Address, Urgency
 from bot.doors.telegram.courier import Courier
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.rate_limits import Pace
-from bot.doors.telegram.strays import Strays
 from storage import Database
 from tests.fakes.bot_api import TOKEN, BotAPI, Outage
 
@@ -30,7 +29,7 @@ async def show(chat, tmp_path):
     with closing(Database(f"sqlite:///{tmp_path}/redraft.db")) as database:
         database.migrate()
         async with Bot(TOKEN, base_url=f"{chat.api.url}/bot") as bot:
-            courier = Courier(bot, database, Strays(bot, database, spare_call=None))
+            courier = Courier(bot, database)
             address = Address(platform="telegram", chat_id=chat.id)
 
             async def show(text, urgency=Urgency.REPLY, **card):

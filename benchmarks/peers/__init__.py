@@ -1,1 +1,0 @@
-"""Redraft's cost beside other draft-and-judge loops."""

@@ -1,3 +1,0 @@
-from tests.bot.cli.conftest import model, redraft
-
-__all__ = ["model", "redraft"]
