@@ -40,8 +40,9 @@ def started_on(release, killed_at, folder, chats, status_id):
         for chat in map(api.private, chats):
             chat.last_message_id = 20
         api.chats[chats[-1]].messages.append(Shown(status_id, 0, None, "Round 1 of 3 · judging…"))
-        with ForkedRedraft(api, model, folder, REDRAFT_ALLOWED_USERS=",".join(map(str, chats))):
-            yield SimpleNamespace(api=api, model=model, chats=api.chats, file=file)
+        allowed = ",".join(map(str, chats))
+        with ForkedRedraft(api, model, folder, REDRAFT_ALLOWED_USERS=allowed) as bot:
+            yield SimpleNamespace(api=api, model=model, bot=bot, chats=api.chats, file=file)
 
 
 def exported(chat, command, suffix=".json"):
