@@ -14,9 +14,10 @@ from loop.model.base import Failure, FailureKind, Request, Schema
 from loop.model.replies import read_json
 from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
 from loop.plan import fallback
+from loop.plan.forms import form_fields
+from loop.plan.limits import OMITS, ReadLimit, vetted_limits
 from loop.plan.own_text import between, own_poem
 from loop.plan.routing import Situation
-from loop.plan.vetting import OMITS, ReadLimit, form_fields, vetted_limits
 from loop.prompting import Prompts
 from loop.records import Brief, Intent, Piece, Reader, lines_of
 from loop.rubric.model import FREE_VERSE, form_of, limits_of

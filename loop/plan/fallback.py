@@ -10,8 +10,8 @@ import prosody
 from loop.checks.kinds import Count
 from loop.checks.reading import stated_limits
 from loop.model.base import Message
+from loop.plan.forms import form_fields
 from loop.plan.own_text import OPINION, own_poem
-from loop.plan.vetting import form_fields
 from loop.records import Brief, Intent, Piece, StatedLimit, lines_of
 from loop.rubric.model import FREE_VERSE, Rubric, limits_of
 from loop.text.languages import language_code

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from loop.checks.kinds import Check
 from loop.checks.reading import as_check
+from loop.plan.limits import OMITS, ReadLimit, vetted_check
 from loop.plan.prosecutor.figures import points_in
 from loop.plan.prosecutor.levels import assumption, levels_for, top_of
-from loop.plan.prosecutor.proposal import Proposal, ProposedCriterion
-from loop.plan.prosecutor.quoted_checks import grounded_checks
+from loop.plan.prosecutor.proposal import Proposal, ProposedCheck, ProposedCriterion
 from loop.plan.prosecutor.rules import with_rules
 from loop.rubric import validated
 from loop.rubric.figures import figures_in, shown
@@ -46,7 +47,7 @@ def vetted_rubric(proposal: Proposal, request: str, *, reading: bool, unkept: st
         total=total or (max(points) if mean else sum(points, Decimal(0))) or None,
         mean=mean,
         dimensions=_dimensions(criteria, mean),
-        checks=grounded_checks(proposal.checks, request),
+        checks=tuple(filter(None, (_check(each, request) for each in proposal.checks))),
         warnings=distinct(warnings),
         origin=Origin.PROSECUTOR,
     )
@@ -55,6 +56,12 @@ def vetted_rubric(proposal: Proposal, request: str, *, reading: bool, unkept: st
 
 def distinct(warnings: Iterable[Notice]) -> tuple[Notice, ...]:
     return tuple({each.model_dump_json(): each for each in warnings}.values())
+
+
+def _check(proposed: ProposedCheck, request: str) -> Check | None:
+    forbids = proposed.kind == "contains" and proposed.max == 0
+    fields = proposed.model_dump(exclude_none=True) | ({"kind": OMITS} if forbids else {})
+    return vetted_check(ReadLimit.model_validate(fields), request)
 
 
 def _on_its_own_scale(given: ProposedCriterion) -> ProposedCriterion:

@@ -81,6 +81,11 @@ async def test_a_vague_wish_is_made_concrete_in_view_of_the_users_own_words():
             Contains(text="Tuesday"),
         ),
         ("", {"quote": "do say Tuesday", "kind": "contains", "text": "Friday"}, None),
+        (
+            "Never say sue.",
+            {"quote": "Never say sue", "kind": "contains", "text": "sue", "max": 0},
+            Contains(text="sue", max=0),
+        ),
         ("", {"quote": "keep it to 50 words", "kind": "count", "unit": "words", "max": 50}, None),
         ("", {"quote": "Make it good", "kind": "count", "unit": "words", "max": 50}, None),
         ("", {"quote": "Write an email", "kind": "json"}, None),
