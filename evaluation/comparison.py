@@ -22,16 +22,16 @@ Pairs = Sequence[tuple[Tries, Tries]]
 Finding = Literal["better", "worse", "noise"]
 
 
-class Moved(Frozen):
+class ChangedRow(Frozen):
     id: str
     input: str
     before: Mark
     after: Mark
 
 
-class Tested(Frozen):
+class PairedTest(Frozen):
     difference: Coefficient
-    """After less before, in points of 100."""
+    """The later figure minus the earlier, in points of 100."""
     p_value: float
 
     def finding(self, comparisons: int = 1) -> Finding:
@@ -42,16 +42,16 @@ class Tested(Frozen):
         return "better" if low > 0 else "worse" if high < 0 else "noise"
 
 
-class Paired(Tested):
+class PairedRates(PairedTest):
     """One measure, on the rows where both runs have it."""
 
     before: Rate
     after: Rate
-    fixed: tuple[Moved, ...]
-    broke: tuple[Moved, ...]
+    fixed: tuple[ChangedRow, ...]
+    broke: tuple[ChangedRow, ...]
 
 
-class Scores(Tested):
+class PairedScores(PairedTest):
     before: float | None
     after: float | None
     rose: int
@@ -65,17 +65,17 @@ class Comparison(Frozen):
     left_out: int
     """Rows with no result in one run or both."""
     without_result: tuple[int, int]
-    """Such rows before and after: a change that loses answers shows nowhere else."""
-    measures: dict[str, Paired]
-    """The headline first."""
-    scores: Scores | None
-    closeness: Scores | None = None
+    """How many rows have no result in each run. No other figure shows that answers were lost."""
+    measures: dict[str, PairedRates]
+    """By name. The first is the one that decides whether the later run is better."""
+    scores: PairedScores | None
+    closeness: PairedScores | None = None
     """For a judge's scores: 100 less their distance from the true ones."""
     errors: dict[Mark, tuple[int, int]]
     """FP and FN, before and after."""
 
     @property
-    def headline(self) -> Tested | None:
+    def headline(self) -> PairedTest | None:
         return next(iter(self.measures.values()), self.closeness)
 
 
@@ -112,8 +112,8 @@ def compare(before: Report, after: Report) -> Comparison:
     )
 
 
-def merit_gained(before: Iterable[Result], after: Iterable[Result]) -> Scores | None:
-    """Unlike `compare`, it counts a row that a model left unanswered, as a miss."""
+def merit_gained(before: Iterable[Result], after: Iterable[Result]) -> PairedScores | None:
+    """The change in `Result.merit`. Unlike in `compare`, an unanswered row counts, as a miss."""
     earlier, later = by_row(before), by_row(after)
     pairs = [(tries, later[row]) for row, tries in earlier.items() if not tries[0].problem]
     return _scores(pairs, lambda each: each.merit)
@@ -134,7 +134,7 @@ def _rater(report: Report) -> str:
     return report.run.models.get("final_judge") or report.run.models["judge"]
 
 
-def _measures(pairs: Pairs) -> dict[str, Paired]:
+def _measures(pairs: Pairs) -> dict[str, PairedRates]:
     found = {name: each for name in pairs[0][0][0].measures if (each := _paired(pairs, name))}
     strict, plain = found.get("strict_accuracy"), found.get("accuracy")
     # The rows that both evaluators rated can be the easy ones, and then tell nothing of the rest.
@@ -151,9 +151,9 @@ def _above(one: Rate, other: Rate) -> bool:
     return one.count * other.of > other.count * one.of
 
 
-def _paired(pairs: Pairs, name: str) -> Paired | None:
+def _paired(pairs: Pairs, name: str) -> PairedRates | None:
     def rated(tries: Tries) -> list[Result]:
-        """The failed ones first."""
+        """The tries that have this measure, those that failed it first."""
         known = (each for each in tries if each.measures.get(name) is not None)
         return sorted(known, key=lambda each: bool(each.measures[name]))
 
@@ -170,7 +170,7 @@ def _paired(pairs: Pairs, name: str) -> Paired | None:
     moves = list(zip(known, changes, strict=True))
     fixed = tuple(_moved(a[0], b[-1]) for (a, b), change in moves if change > 0)
     broke = tuple(_moved(a[-1], b[0]) for (a, b), change in moves if change < 0)
-    return Paired(
+    return PairedRates(
         before=pooled([a for a, _ in known]),
         after=pooled([b for _, b in known]),
         fixed=fixed,
@@ -180,17 +180,17 @@ def _paired(pairs: Pairs, name: str) -> Paired | None:
     )
 
 
-def _moved(before: Result, after: Result) -> Moved:
-    return Moved(id=before.row, input=before.input, before=before.status, after=after.status)
+def _moved(before: Result, after: Result) -> ChangedRow:
+    return ChangedRow(id=before.row, input=before.input, before=before.status, after=after.status)
 
 
-def _scores(pairs: Pairs, figure: Callable[[Result], float | None]) -> Scores | None:
+def _scores(pairs: Pairs, figure: Callable[[Result], float | None]) -> PairedScores | None:
     means = [(mean(map(figure, a)), mean(map(figure, b))) for a, b in pairs]
     scores = [(a, b) for a, b in means if a is not None and b is not None]
     if not scores:
         return None
     rose, fell = sum(b > a for a, b in scores), sum(b < a for a, b in scores)
-    return Scores(
+    return PairedScores(
         before=mean(a for a, _ in scores),
         after=mean(b for _, b in scores),
         rose=rose,

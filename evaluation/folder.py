@@ -8,9 +8,9 @@ from typing import Self
 from pydantic import SerializeAsAny, ValidationError
 from pydantic_core import from_json
 
-from evaluation.generation import GenerationResult
-from evaluation.judging import JudgingResult
-from evaluation.labelled import LabelledResult
+from evaluation.generation.summary import GenerationResult
+from evaluation.judging.summary import JudgingResult
+from evaluation.labelled.summary import LabelledResult
 from evaluation.manifest import Manifest, digest
 from evaluation.results import R, Result, Totals, Trouble
 from loop import Loop
@@ -20,7 +20,7 @@ from loop.types import BadInputError, Frozen
 
 REPORT = "evaluation_report"
 HELD_OUT = "held-out"
-"""Within a search's folder, where its first results are."""
+"""The subfolder of a search that holds its runs on the held-out rows."""
 _MANIFEST = "run.json"
 _ROWS = "rows.jsonl"
 _RESULT_TYPES: dict[str, type[Result]] = {
@@ -37,7 +37,7 @@ class Report(Frozen):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        """From a folder or its JSON file. Of the summary, only the totals are read."""
+        """Read a run's folder, or its JSON report. Of the summary, only the totals are read."""
         try:
             content = (path / f"{REPORT}.json" if path.is_dir() else path).read_bytes()
             report = cls.model_validate_json(content)
@@ -50,9 +50,10 @@ class Report(Frozen):
 
 class Folder:
     def __init__(self, path: Path, manifest: Manifest) -> None:
-        """Start a run here, or take up the same one. Any other is refused, and left as it is.
+        """Start a run in `path`, or resume the one there if its manifest is the same.
 
-        A run that got no result, as under a model's misspelt name, makes way.
+        A different run is refused and left as it is, unless it has no results, as after a
+        misspelt model name: then it is replaced.
         """
         self.path = path
         with self._writing():
@@ -70,7 +71,7 @@ class Folder:
             self._begin(manifest)
 
     def results(self, result_type: type[R]) -> dict[str, R]:
-        """The latest result of each row. A line that a crash cut short is as if never written."""
+        """The latest result of each row. A line that a crash cut short is skipped."""
         return self._read(self.path / _ROWS, result_type)
 
     def keep(self, result: Result) -> None:
@@ -79,7 +80,7 @@ class Folder:
             after_a_crash = file.read(1) not in {b"", b"\n"}
             file.write(b"\n" * after_a_crash + result.model_dump_json().encode() + b"\n")
 
-    async def understood(self, rubric: Rubric | Unsure, loop: Loop) -> Rubric:
+    async def read_rubric(self, rubric: Rubric | Unsure, loop: Loop) -> Rubric:
         """The prosecutor reads a rubric in prose once, so that every row meets the same one."""
         if isinstance(rubric, Rubric):
             return rubric
@@ -94,7 +95,7 @@ class Folder:
         return read
 
     def write(self, name: str, content: bytes) -> None:
-        """Whole or not at all."""
+        """Write a file atomically, so that a crash leaves no half of it."""
         with self._writing():
             partial = self.path / f"{name}.partial"
             partial.parent.mkdir(parents=True, exist_ok=True)

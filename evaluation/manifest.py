@@ -1,12 +1,17 @@
-"""What a run was made of: enough to repeat it, and to tell it from another."""
+"""A run's data, prompts, models and settings: enough to repeat it, or tell it from another."""
 
 import hashlib
 import json
 import subprocess
 from collections.abc import Iterable
+from difflib import unified_diff
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import jinja2
+
+import prompts
+from loop import Prompts
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
 from loop.types import Frozen, Notice
@@ -18,6 +23,7 @@ _LATER_RUBRIC_FIELDS = {
     *("guide", "weight", "of_score", "rulings", "mean", "rounding", "letters"),
     *("unchecked", "each", "part"),
 }
+PACKAGED = Path(prompts.__file__).parent
 
 
 class Source(Frozen):
@@ -42,9 +48,9 @@ class Prompt(Frozen):
 class Manifest(Frozen):
     kind: Kind
     rows: int
-    """Each repeat counts as one."""
+    """The number of rows, times the number of repeats."""
     rows_hash: str
-    """Of what the rows hold, whatever their order and however the file was saved."""
+    """A hash of the rows' contents, whatever their order and however the file was saved."""
     sources: dict[str, Source]
     """`data`, `prompts`, and `task` and `rubric` where there are any."""
     models: dict[str, str]
@@ -61,7 +67,7 @@ class Manifest(Frozen):
         return int(self.settings.get("repeats") or 1)
 
     def differences(self, other: "Manifest") -> dict[str, tuple[Setting, Setting]]:
-        """Whatever could change a result, with its value here and there."""
+        """Each condition that differs and could change a result, with its value in both runs."""
         here, there = self._conditions(), other._conditions()
         if self.prompts and other.prompts:
             for found, run in ((here, self), (there, other)):
@@ -114,7 +120,7 @@ def rows_digest(rows: Iterable[Iterable[object]]) -> str:
 
 
 def source(path: Path, content_hash: str) -> Source:
-    """With the commit that is checked out, if git tracks the path."""
+    """Record a file or folder, with the commit that is checked out if git tracks it."""
     if not (path.exists() and _git(path, "ls-files", "--", path.resolve())):
         return Source(name=path.name, hash=content_hash)
     return Source(
@@ -133,3 +139,31 @@ def _git(path: Path, *arguments: str | Path) -> str:
     except (OSError, subprocess.SubprocessError):
         return ""
     return done.stdout.decode(errors="replace").strip()
+
+
+def prompt_files(overrides: Path | None, in_force: Prompts) -> dict[str, Prompt]:
+    """The prompts in force, packaged or overridden, by their names within the folder."""
+    return {
+        name: Prompt.of(path.read_text("utf-8-sig"), own=folder is overrides)
+        for folder in filter(None, (PACKAGED, overrides))
+        for path in sorted(folder.rglob("*"))
+        if in_force.has(name := path.relative_to(folder).as_posix())
+    }
+
+
+def template_tags(template: str) -> list[str] | None:
+    """All of a template that is not plain text, in order. None if it cannot be read.
+
+    A template is code, so a model may rewrite only what lies between its tags.
+    """
+    try:
+        tokens = list(jinja2.Environment().lex(template))
+    except jinja2.TemplateSyntaxError:
+        return None
+    return [text.strip() for _, kind, text in tokens if kind not in {"data", "whitespace"}]
+
+
+def prompt_diff(name: str, before: str, after: str) -> str:
+    """A unified diff."""
+    old, new = ([f"{line}\n" for line in each.splitlines()] for each in (before, after))
+    return "".join(unified_diff(old, new, name, name))

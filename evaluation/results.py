@@ -6,11 +6,12 @@ from enum import StrEnum
 from typing import Protocol, TypeVar
 
 from loop.model import Failure, FailureKind, Usage
+from loop.records import Brief
 from loop.types import Fault, Frozen, Notice
 
 _EXAMPLES = 3
 _KINDS_SHOWN = 5
-OF_THE_SERVICE = {
+_SERVICE_FAILURES = {
     FailureKind.KEY,
     FailureKind.QUOTA,
     FailureKind.REGION,
@@ -45,9 +46,9 @@ class Result(Frozen):
     input: str
     status: Mark
     repeat_of: str = ""
-    """The row's id, where this is a further try of it."""
+    """With `--repeats`, the id of the row that this result repeats."""
     measures: dict[str, bool | None] = {}
-    """What two runs are paired on, the headline first; None where it is not known."""
+    """Passes and fails by name, None if unknown. `compare` pairs them, and the first decides."""
     score: float | None = None
     """In percent of the rubric's total."""
     problem: Notice | None = None
@@ -69,8 +70,8 @@ class Result(Frozen):
 
     @property
     def worth_retrying(self) -> bool:
-        """A model that answered badly is a result; trying again until it does well would cheat."""
-        return self.failure is not None and self.failure.kind in OF_THE_SERVICE
+        """Whether a service failed. A bad answer is not retried, which would inflate the figures."""
+        return self.failure is not None and self.failure.kind in _SERVICE_FAILURES
 
     @property
     def lost(self) -> bool:
@@ -95,7 +96,7 @@ class Trouble(Frozen):
     file: str = ""
     """The prompt to change; empty where no prompt is to blame."""
     cause: str = ""
-    """Where the usual one for the kind does not apply."""
+    """The catalogue key of the likely cause, if it is not the one that `kind` has."""
     count: int = 0
     examples: tuple[Example, ...] = ()
 
@@ -119,7 +120,7 @@ class Trial(Protocol[R]):
     def ids(self) -> Sequence[str]: ...
 
     async def run(self, row_id: str, earlier: R | None, /) -> R:
-        """`earlier` is what is left of a try that a service cut short."""
+        """Run one row. `earlier` is its partial result, if a service failed on the last try."""
         ...
 
     def summarise(self, results: Sequence[R], /) -> Totals: ...
@@ -127,6 +128,12 @@ class Trial(Protocol[R]):
     def troubles(self, result: R, /) -> Iterable[tuple[Trouble, str | Fault]]:
         """Each kind of error in a row, with a comment that shows it."""
         ...
+
+
+def lost_brief(brief: Brief | None) -> Failure | None:
+    """The failure, if a service lost the brief. Such a row was read unlike the rest: retry it."""
+    failure = brief.failure if brief else None
+    return failure if failure and failure.kind in _SERVICE_FAILURES else None
 
 
 def totals(results: Sequence[Result]) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""A data file's rows, and which column plays which part."""
+"""A data file's rows, which column plays which part, and the task that a row is put into."""
 
 import ast
 import json
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from loop.text import fence
 from loop.types import BadInputError, Notice, Values
 from redraft.documents import Table, read_table
 
@@ -38,6 +39,8 @@ _NAMES["truth"] = (
     f"{_NAMES['label']} pass passed strict_all verdict winner better preferred "
     "human_score score rating star stars 分数 得分"
 )
+_PLACEHOLDER = re.compile(r"\{\{\s*([\w -]+?)\s*\}\}|\{([\w -]+)\}")
+_THE_INPUT = {"text", "input", "request"}
 
 
 class RowError(BadInputError):
@@ -73,7 +76,7 @@ class Record:
 
 
 class Sheet:
-    """`chosen` names the column for a part, where its name is not one of the usual ones."""
+    """A data file. `chosen` names the column for a part, such as `label`, if it is unusual."""
 
     def __init__(self, name: str, content: bytes, chosen: Mapping[str, str | None]) -> None:
         self.name = name
@@ -206,3 +209,51 @@ def _spellings(names: Sequence[str]) -> set[str]:
 
 def _folded(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def placeholders(text: str) -> list[str]:
+    return sorted({match[1] or match[2] for match in _PLACEHOLDER.finditer(text)})
+
+
+@dataclass(frozen=True)
+class Task:
+    """`{column}` or `{{column}}` stands for that cell; without one, the row's input follows it."""
+
+    text: str = ""
+
+    def first_column(self, sheet: Sheet) -> str | None:
+        """The first of the sheet's columns that it has a placeholder for."""
+        named = set(map(sheet.named, placeholders(self.text)))
+        return next((each for each in sheet.header if each in named), None)
+
+    def for_row(
+        self,
+        sheet: Sheet,
+        record: Record,
+        source: str,
+        secret: str | None = None,
+        *,
+        fenced: bool = False,
+        text: str | None = None,
+    ) -> str:
+        """The task, filled in from one row.
+
+        `source` is the column of the row's input, and `text` replaces that cell. A placeholder
+        for the `secret` column, which holds the true answer, is refused.
+        """
+        used = set()
+
+        def shown(column: str) -> str:
+            used.add(column)
+            cell = text if column == source and text is not None else record[column]
+            return fence(cell, "text") if fenced else cell
+
+        def fill(match: re.Match[str]) -> str:
+            name = match[1] or match[2]
+            column = sheet.named(name) or (source if name in _THE_INPUT else None)
+            if holds(column, secret):
+                raise BadInputError("eval_task_shows_label", placeholder=match[0])
+            return shown(column) if column else match[0]
+
+        filled = _PLACEHOLDER.sub(fill, self.text.strip())
+        return filled if source in used else f"{filled}\n\n{shown(source)}".strip()

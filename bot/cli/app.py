@@ -179,7 +179,7 @@ def rubric(
 
 
 async def _by_model(read: "Rubric | Unsure", correction: str) -> "Rubric":
-    from bot.cli.rubric_reading import settled_rubric
+    from bot.cli.grade import settled_rubric
     from bot.wiring import build_loop
 
     return await settled_rubric(await build_loop(start(), tell), read, correction)

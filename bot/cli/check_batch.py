@@ -16,7 +16,7 @@ _NO_FORM = prosody.Report(None)
 
 
 def results(words: Words, path: str, default_form: str | None) -> Iterator[Json]:
-    """One for each line that is not blank. A bad one says why, and does not stop the rest."""
+    """A result for each line that is not blank. A bad one says why, and does not stop the rest."""
     for number, line in enumerate(_lines(path), 1):
         if not line.strip():
             continue

@@ -13,7 +13,6 @@ from typing import BinaryIO
 from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_card, print_json, start, tell
 from bot.cli.inputs import bytes_of, rubric_of
-from bot.cli.rubric_reading import settled_rubric
 from bot.cli.submissions import Submission, read_submissions
 from bot.core.cards import card_of
 from bot.doors.terminal.screen import ProgressLine, printable
@@ -31,8 +30,10 @@ from loop import Loop
 from loop.calls import run_plainly
 from loop.checks import language_of
 from loop.model import Usage
+from loop.plan import ALTERNATIVES, with_choice
 from loop.records import Status
-from loop.rubric import Rubric
+from loop.rubric import Rubric, with_warnings
+from loop.rubric.parse import Unsure
 from loop.types import BadInputError, Notice, check_request
 
 # Few enough for a provider's lowest rate limit.
@@ -146,7 +147,7 @@ def _with_metadata(
 def _started(
     marker: _Marker, submissions: list[Submission]
 ) -> Generator[asyncio.Task[tuple[Mark, Usage]], None, None]:
-    """In order, and only a few ahead, so that finished marks do not heap up behind a slow one."""
+    """Start marking in order, only a few ahead, so that marks do not heap up behind a slow one."""
     tasks: deque[asyncio.Task[tuple[Mark, Usage]]] = deque()
     try:
         for submission in submissions:
@@ -223,3 +224,25 @@ def _exit_code(mark: Mark) -> Exit:
         return Exit.BAD_INPUT
     only_rated = mark.status == "scored" and mark.verdict.score is None
     return Exit.PASSED if only_rated or mark.verdict.status is Status.SATISFIED else Exit.NOT_PASSED
+
+
+async def settled_rubric(loop: Loop, read: Rubric | Unsure, correction: str) -> Rubric:
+    """Have a model read a rubric that code could not, and apply the user's `correction`.
+
+    Where the text holds several rubrics, `correction` says which to use.
+    """
+    if isinstance(read, Unsure):
+        try:
+            read = await _prosecuted(loop, read, read.text)
+        except BadInputError as error:
+            if error.notice.code != ALTERNATIVES or not correction:
+                raise
+            assert isinstance(read, Unsure)
+            return await _prosecuted(loop, read, with_choice(loop.prompts, read.text, correction))
+    if correction:
+        return (await loop.amend(read, correction)).rubric
+    return read
+
+
+async def _prosecuted(loop: Loop, read: Unsure, text: str) -> Rubric:
+    return with_warnings((await loop.prosecute(text)).rubric, read.warnings)

@@ -17,7 +17,7 @@ STDIN = "-"
 
 
 def bytes_of(path: str) -> bytes:
-    """One byte over the limit at most, so that the readers refuse a huge file at once."""
+    """Read a file, up to one byte over the limit, so that a huge one is refused at once."""
     try:
         if path == STDIN:
             return sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
@@ -32,7 +32,7 @@ def text_of(path: str) -> str:
 
 
 def text_in(path: str, content: bytes) -> str:
-    """What was left out of it is told on standard error."""
+    """A document's text. What was left out of it is told on standard error."""
     document = read_document(name_of(path), content)
     for note in document.notes:
         tell(note)

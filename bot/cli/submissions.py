@@ -35,7 +35,7 @@ class Submission:
 def read_submissions(
     paths: Sequence[str], spool: IO[bytes], others: Sequence[str | None]
 ) -> list[Submission]:
-    """A refusal is told at once. `spool` is a private temporary file.
+    """Read the texts into `spool`, a private temporary file. Each refusal is printed at once.
 
     `others` are the job's other files, such as its rubric: lying in a folder, they are no texts.
     """

@@ -16,7 +16,7 @@ REFERENCE = "reference_answer"
 RatedBy = Literal["code", "steering_judge", "independent_judge", "judge", "both"]
 
 
-class Item(Frozen):
+class CriterionResult(Frozen):
     """How a text did on a criterion or a dimension. "Does what was asked" is named `asked`."""
 
     name: str
@@ -33,14 +33,14 @@ class Assessment(Frozen):
     """By code alone; None where it had nothing to check."""
     score: float | None
     faults: tuple[Fault, ...]
-    criteria: tuple[Item, ...]
-    dimensions: tuple[Item, ...]
+    criteria: tuple[CriterionResult, ...]
+    dimensions: tuple[CriterionResult, ...]
     impossible: str = ""
 
     @classmethod
     def of(cls, text: str, rubric: Rubric, verdict: Verdict) -> Self:
         items = {
-            each.id: Item(
+            each.id: CriterionResult(
                 name=each.id if each.id in {ASKED, REFERENCE} else each.name,
                 met=each.met,
                 by_code=each.by_code,
@@ -65,7 +65,7 @@ class Assessment(Frozen):
             faults=verdict.faults,
             criteria=(*items.values(), *_penalties(verdict)),
             dimensions=tuple(
-                Item(
+                CriterionResult(
                     name=name,
                     met=all(each.met for each in parts),
                     by_code=all(each.by_code for each in parts),
@@ -76,10 +76,10 @@ class Assessment(Frozen):
         )
 
 
-def _penalties(verdict: Verdict) -> list[Item]:
-    """Those that the judge decides. One is met by being avoided."""
+def _penalties(verdict: Verdict) -> list[CriterionResult]:
+    """The penalties that the judge decides, as criteria that are met by avoiding them."""
     return [
-        Item(
+        CriterionResult(
             name=f"−{float(each.rule.deduct):g}: {each.rule.name}",
             met=not each.found,
             by_code=False,
@@ -108,7 +108,7 @@ class GenerationResult(Result):
 
 
 class Change(Frozen):
-    """On the rows where both texts have this figure."""
+    """One rate for first drafts and for final replies, on the rows where both have it."""
 
     first: Rate
     final: Rate
@@ -166,10 +166,10 @@ def _change(pairs: Sequence[tuple[bool | None, bool | None]], rated_by: RatedBy)
 
 def _by_name(
     pairs: Sequence[tuple[Assessment, Assessment]],
-    items: Callable[[Assessment], Sequence[Item]],
+    items: Callable[[Assessment], Sequence[CriterionResult]],
     judge: RatedBy,
 ) -> dict[str, Change]:
-    found: dict[str, list[tuple[Item, Item]]] = defaultdict(list)
+    found: dict[str, list[tuple[CriterionResult, CriterionResult]]] = defaultdict(list)
     for first, final in pairs:
         # One of the two has no items where the judge failed on it.
         before = {each.name: each for each in items(first)}

@@ -1,10 +1,9 @@
 """One request through the loop, with its first draft and its reply held to the same measure."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from evaluation.generation.assertions import Expected
-from evaluation.generation.requests import RequestRow, RequestSet
+from evaluation.generation.dataset import Expected, RequestRow, RequestSet
 from evaluation.generation.summary import (
     REFERENCE,
     Assessment,
@@ -13,15 +12,18 @@ from evaluation.generation.summary import (
     RatedBy,
     summarise,
 )
-from evaluation.results import OF_THE_SERVICE, Mark, Trouble
+from evaluation.results import Mark, Trouble, lost_brief
 from loop import Loop
 from loop.calls import Calls
 from loop.checks import Form
-from loop.model import Failure, Message, ModelError, Request
-from loop.records import Brief, Grade, Outcome, Round, Status, Verdict
-from loop.rubric import ASKED, Criterion, Rubric, with_checks
+from loop.model import Failure, Message, ModelError, Request, Usage
+from loop.records import Brief, Grade, Outcome, Round, Status, Understood, Verdict
+from loop.rubric import ASKED, PLAIN, Criterion, Rubric, with_checks
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError, Fault, check_request
+
+Fields = dict[str, object]
+"""Some fields of a `GenerationResult`."""
 
 _FAULT_TROUBLES = {
     "structure": Trouble(kind="structure", file="prompts/form.md"),
@@ -42,8 +44,8 @@ class GenerationTrial:
     """Its judge rates both texts afresh, in place of the one that steered the loop."""
     bare: bool = False
     task_file: str = ""
-    yardstick: "GenerationTrial | None" = None
-    """Its requests and prompts say what a reply is held to, so that no rewording lowers the bar."""
+    yardstick: Callable[[str, Outcome], Awaitable[Fields]] | None = None
+    """Rates a row's reply in this trial's place, so that a reworded prompt cannot lower the bar."""
     result_type = GenerationResult
 
     @property
@@ -65,16 +67,29 @@ class GenerationTrial:
                 raise BadInputError("eval_empty_input")
             if expected.unsupported and not (expected or row.checks or row.rubric):
                 raise BadInputError("eval_nothing_to_check", kinds=", ".join(expected.unsupported))
-            outcome = await self._answer(row)
+            outcome, reading = await self._answer(row)
+            rated = (
+                self.yardstick(row_id, outcome) if self.yardstick else self._assess(row, outcome)
+            )
+            result = blank.model_copy(update=await rated)
         except BadInputError as error:
             if error.notice.code == "bad_prompt":  # Not this row's fault: every row would fail.
                 raise
             return blank.model_copy(update={"problem": error.notice})
         except ModelError as error:
             return blank.model_copy(update={"failure": error.failure, "usage": error.failure.usage})
-        if self.yardstick:
-            return blank.model_copy(update=await self.yardstick._measure(row_id, outcome))
-        return blank.model_copy(update=await self._assess(row, outcome))
+        return result.model_copy(update={"rating_usage": result.rating_usage + reading})
+
+    async def read(self, row_id: str) -> Understood:
+        """The brief and the frozen rubric that a row's reply is held to."""
+        return await self._read(self.data.rows[row_id])
+
+    async def measure(self, row_id: str, read: Understood, outcome: Outcome) -> Fields:
+        """Rate another trial's reply to a row, under what `read` gave for this trial's request."""
+        best = outcome.best
+        assert best
+        final = await self._rate(self.data.rows[row_id], read.rubric, best, best.draft, read.brief)
+        return self._fields(outcome, final) | {"rating_usage": read.usage + final.usage}
 
     def summarise(self, results: Sequence[GenerationResult]) -> GenerationSummary:
         own: RatedBy = "judge" if self.bare else "steering_judge"
@@ -112,36 +127,44 @@ class GenerationTrial:
             gaps = " ".join(each.gap for each in final.criteria).strip()
             yield Trouble(kind="under_the_mark", file=writer), gaps
 
-    async def _answer(self, row: RequestRow) -> Outcome:
+    async def _answer(self, row: RequestRow) -> tuple[Outcome, Usage]:
+        """The reply, and the cost of any reading that serves only to rate it."""
         check_request(row.request)
-        loop, rubric = await self._terms(row)
+        loop, rubric = self._terms(row)
+        if self.bare and self.yardstick:  # It brings the rubric, so there is nothing to read.
+            return await _ask_bare(loop, row, Understood(rubric=PLAIN)), Usage()
+        if not (self.bare or _forms(row)):
+            return await loop.run(row.request, history=row.history, rubric=rubric), Usage()
+        read = await self._read(row)
         if self.bare:
-            return await _ask_bare(loop, row, rubric)
-        return await loop.run(row.request, history=row.history, rubric=rubric)
+            return await _ask_bare(loop, row, read), read.usage
+        outcome = await loop.run(
+            row.request, history=row.history, rubric=read.rubric, understood=read.brief
+        )
+        return outcome.model_copy(update={"calls": read.calls + outcome.calls}), Usage()
 
-    async def _terms(self, row: RequestRow) -> tuple[Loop, Rubric | None]:
-        """The loop with the row's checks, and the row's rubric."""
+    async def _read(self, row: RequestRow) -> Understood:
+        """Raises `ModelError` if a service lost the brief: the fallback sets another standard."""
+        loop, rubric = self._terms(row)
+        read = await loop.read(row.request, history=row.history, rubric=rubric)
+        if lost := lost_brief(read.brief):
+            raise ModelError(lost)
+        if forms := _forms(row):
+            return read.model_copy(update={"rubric": with_checks(read.rubric, forms)})
+        return read
+
+    def _terms(self, row: RequestRow) -> tuple[Loop, Rubric | None]:
+        """The loop with the row's checks other than forms, and the row's rubric."""
         rubric = self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric
-        if forms := [check for check in row.checks if isinstance(check, Form)]:
-            rubric = with_checks(rubric or (await self.loop.read(row.request)).rubric, forms)
         # As criteria, the row's checks hold under whichever rubric the request is given.
         checks = [
             Criterion(id=f"check{number}", name=self.loop.prompts.check(check), check=check)
             for number, check in enumerate(row.checks, 1)
-            if check not in forms
+            if not isinstance(check, Form)
         ]
         return replace(self.loop, criteria=checks), rubric
 
-    async def _measure(self, row_id: str, outcome: Outcome) -> dict[str, object]:
-        """Rate another trial's reply, under the rubric that this one's request has by its words."""
-        row, best = self.data.rows[row_id], outcome.best
-        assert best
-        loop, given = await self._terms(row)
-        rubric = (await loop.read(row.request, history=row.history, rubric=given)).rubric
-        final = await self._rate(row, rubric, best, best.draft)
-        return self._fields(outcome, final) | {"rating_usage": final.usage}
-
-    async def _assess(self, row: RequestRow, outcome: Outcome) -> dict[str, object]:
+    async def _assess(self, row: RequestRow, outcome: Outcome) -> Fields:
         opening, best = outcome.rounds[0], outcome.best
         assert best
         written = opening.first_written or opening.draft
@@ -154,7 +177,7 @@ class GenerationTrial:
             "rating_usage": final.usage if same else final.usage + first.usage,
         }
 
-    def _fields(self, outcome: Outcome, final: Grade) -> dict[str, object]:
+    def _fields(self, outcome: Outcome, final: Grade) -> Fields:
         reply = Assessment.of(outcome.reply, final.rubric, final.verdict)
         marks = {True: Mark.PASS, False: Mark.FAIL, None: Mark.EVAL_FAILED}
         return {
@@ -209,9 +232,12 @@ class GenerationTrial:
         return criteria
 
 
-async def _ask_bare(loop: Loop, row: RequestRow, rubric: Rubric | None) -> Outcome:
-    """The model alone: it is sent the conversation, and none of our prompts."""
-    read = await loop.read(row.request, history=row.history, rubric=rubric)
+def _forms(row: RequestRow) -> list[Form]:
+    return [check for check in row.checks if isinstance(check, Form)]
+
+
+async def _ask_bare(loop: Loop, row: RequestRow, read: Understood) -> Outcome:
+    """Ask the model alone: it is sent the conversation, and none of our prompts."""
     calls, messages = Calls(loop), (*row.history, Message(role="user", content=row.request))
     answer = await calls.ask("write", "writer", Request(messages=messages))
     if isinstance(answer, Failure):
@@ -223,11 +249,10 @@ async def _ask_bare(loop: Loop, row: RequestRow, rubric: Rubric | None) -> Outco
         rubric=read.rubric,
         rounds=(Round(number=1, draft=answer.message.content, verdict=verdict),),
         best_round=1,
+        brief=read.brief,
         calls=calls.made,
     )
 
 
 def _failure(outcome: Outcome) -> Failure | None:
-    """A row whose brief a service lost was read by its wording, unlike the rest."""
-    lost = outcome.brief.failure if outcome.brief else None
-    return outcome.failure or (lost if lost and lost.kind in OF_THE_SERVICE else None)
+    return outcome.failure or lost_brief(outcome.brief)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
-from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE
+from evaluation.judging.dataset import FAIL, FIRST, PASS, SECOND, TIE
 from evaluation.manifest import Kind
 from evaluation.results import Mark, Result, Totals, totals
 from evaluation.statistics import (

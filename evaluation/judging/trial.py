@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from evaluation.judging.dataset import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow, JudgingSet
 from evaluation.judging.summary import JudgingResult, JudgingSummary, summarise
-from evaluation.judging.truths import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow, JudgingSet
-from evaluation.results import Mark, Trouble
+from evaluation.results import Mark, Trouble, lost_brief
 from evaluation.statistics import percent_of
 from loop import Loop
 from loop.records import Status, Understood, Verdict
@@ -70,9 +70,11 @@ class JudgingTrial:
         except BadInputError as error:
             return blank.model_copy(update={"problem": error.notice})
         read = await self._read(row)
+        if lost := lost_brief(read.brief):
+            return blank.model_copy(update={"failure": lost, "usage": read.usage})
         grades = [await self.loop.rate(t, read.rubric, request=row.request) for t in row.texts]
         verdicts = [grade.verdict for grade in grades]
-        heard = {
+        judged = {
             "usage": sum((grade.usage for grade in grades), read.usage),
             "quotes": sum(each.quotes for each in verdicts),
             "invented_quotes": sum(each.invented_quotes for each in verdicts),
@@ -80,8 +82,8 @@ class JudgingTrial:
             "scores": tuple(map(percent_of, verdicts)),
             "reasoning": tuple(map(_reasoning, verdicts)),
         }
-        decided = {} if heard["failure"] else self._decide(row.truth, verdicts, out_of)
-        return blank.model_copy(update=heard | decided)
+        decided = {} if judged["failure"] else self._decide(row.truth, verdicts, out_of)
+        return blank.model_copy(update=judged | decided)
 
     def summarise(self, results: Sequence[JudgingResult]) -> JudgingSummary:
         return summarise(results, self.data.kind)

@@ -5,15 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from evaluation.answer_key import MAX_LABELS
-from evaluation.labels import OPPOSITES, folded, is_misspelt, is_named_in, is_number
+from evaluation.labels import MAX_LABELS, OPPOSITES, folded, is_misspelt, is_named_in, is_number
 from evaluation.manifest import Kind, rows_digest
-from evaluation.sheet import Sheet, holds
-from evaluation.task import Task
+from evaluation.sheet import Sheet, Task, holds
 from loop.types import BadInputError
 
 _LEAST_REACH = 4
-"""So that no rating from 1 to 5 is far from another."""
+"""The least distance at which a number is off the scale, so that 1 to 5 always fit together."""
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,22 @@
 """One labelled row: the writer answers, code compares, and the evaluator rates the reason."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from evaluation.labelled.answers import read_answer
 from evaluation.labelled.dataset import LabelledRow, LabelledSet
 from evaluation.labelled.summary import LabelledResult, LabelledSummary, summarise
+from evaluation.labels import as_pass, folded
 from evaluation.results import Mark, Trouble
 from loop import Loop
 from loop.checks import language_of
-from loop.model import Failure, FailureKind, Message, ModelError, Request, Usage
+from loop.model import Failure, FailureKind, Message, ModelError, Request, Usage, read_json
 from loop.records import Brief, Intent, Reader
 from loop.rubric import PLAIN, Criterion, Dimension, Rubric
-from loop.types import BadInputError, check_request
+from loop.types import BadInputError, Frozen, check_request
 
 ANSWER_PROMPT = "evaluation/answer.md"
+_NAME_KEYS = ("dimension", "name")
+_RESULT_KEYS = ("pass", "passed", "result", "status")
 
 
 @dataclass(frozen=True)
@@ -159,3 +161,38 @@ def _rated(result: LabelledResult, *, supported: bool) -> LabelledResult:
             "measures": result.measures | {"strict_accuracy": right and supported},
         }
     )
+
+
+class Answer(Frozen):
+    label: str
+    reason: str
+    details: dict[str, bool]
+
+
+def read_answer(reply: str, labels: Mapping[str, str]) -> Answer | None:
+    """Read the writer's `{"label", "reason", "details"}`. None unless it has one of the labels."""
+    fields = read_json(reply)
+    if not isinstance(fields, dict) or folded(fields.get("label", "")) not in labels:
+        return None
+    reason = fields.get("reason")
+    return Answer(
+        label=labels[folded(fields["label"])],
+        reason=reason.strip() if isinstance(reason, str) else "",
+        details=_details(fields.get("details")),
+    )
+
+
+def _details(given: object) -> dict[str, bool]:
+    if isinstance(given, list):
+        given = {_first(each, _NAME_KEYS): each for each in given if isinstance(each, dict)}
+    if not isinstance(given, dict):
+        return {}
+    results = {
+        str(name): as_pass(_first(value, _RESULT_KEYS) if isinstance(value, dict) else value)
+        for name, value in given.items()
+    }
+    return {name: passed for name, passed in results.items() if name and passed is not None}
+
+
+def _first(fields: Mapping[str, object], keys: tuple[str, ...]) -> str:
+    return next((str(fields[key]) for key in keys if key in fields), "")

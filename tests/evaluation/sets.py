@@ -4,11 +4,11 @@ import json
 import re
 
 from evaluation.folder import Folder
-from evaluation.labelled import LabelledTrial, read_labelled
+from evaluation.labelled.dataset import read_labelled
+from evaluation.labelled.trial import LabelledTrial
 from evaluation.manifest import Manifest, Source
 from evaluation.running import report_of, run_rows
-from evaluation.sheet import Sheet
-from evaluation.task import Task
+from evaluation.sheet import Sheet, Task
 from loop import Loop
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from bot.catalogue import Words
-from evaluation.answer_key import answer_key
-from evaluation.generation import GenerationTrial, read_requests
-from evaluation.generation.assertions import Expected
-from evaluation.labelled import read_labelled
-from evaluation.task import Task
+from evaluation.generation.dataset import Expected, read_requests
+from evaluation.generation.trial import GenerationTrial
+from evaluation.labelled.dataset import read_labelled
+from evaluation.labels import answer_key
+from evaluation.sheet import Task
 from loop import BadInputError, Loop
 from loop.checks import run_checks
 from tests.evaluation.sets import run, sheet, statuses
@@ -118,7 +118,7 @@ async def test_a_reference_reaches_neither_the_writer_nor_the_judge_that_steers_
 
     model = ScriptedModel(writer=["Cusco.", "Quito."], verdict=judge)
     report = await run(trial_of(model, "question,expected\nPeru's capital?,Lima\n"), tmp_path)
-    assert ["Lima" in each.text for each in model.requests] == [False] * 4 + [True] * 2
+    assert ["Lima" in each.text for each in model.requests] == [False] * 5 + [True] * 2
     assert statuses(report) == {"1": "FAIL"}
     assert [each.kind for each in report.fix_first] == ["off_reference"]
 

@@ -1,7 +1,8 @@
 import pytest
 
-from evaluation.generation import GenerationTrial, read_requests
-from evaluation.task import Task
+from evaluation.generation.dataset import read_requests
+from evaluation.generation.trial import GenerationTrial
+from evaluation.sheet import Task
 from loop import Loop
 from tests.evaluation.sets import run, sheet
 from tests.fakes.scripted import Fail, ScriptedModel, verdict
@@ -27,7 +28,7 @@ async def test_first_drafts_stand_beside_final_replies(tmp_path):
     assert counts(summary.criteria["Wit"]) == counts(summary.dimensions["Wit"])
     assert summary.mean_score == {"first": 50, "final": 100}
     assert summary.rates["checks_passed"].final.of == 0
-    assert (summary.mean_rounds, summary.usage.calls, summary.rating_usage.calls) == (2, 4, 0)
+    assert (summary.mean_rounds, summary.usage.calls, summary.rating_usage.calls) == (2, 5, 0)
 
 
 async def test_a_first_draft_that_code_sent_back_is_rated_afterwards(tmp_path):
@@ -35,7 +36,7 @@ async def test_a_first_draft_that_code_sent_back_is_rated_afterwards(tmp_path):
     summary = (await generate(model, {"request": "Say hi.", "checks": SHORT}, tmp_path)).summary
     assert counts(summary.rates["checks_passed"]) == (0, 1, "code")
     assert counts(summary.criteria["asked"]) == (1, 1, "steering_judge")
-    assert (summary.usage.calls, summary.rating_usage.calls) == (3, 1)
+    assert (summary.usage.calls, summary.rating_usage.calls) == (4, 1)
 
 
 async def test_a_first_draft_gets_no_credit_for_its_repair(tmp_path):
@@ -47,6 +48,8 @@ async def test_a_first_draft_gets_no_credit_for_its_repair(tmp_path):
     [result] = (await generate(model, row, tmp_path)).details
     assert (result.rounds, result.first.text) == (1, written)
     assert (result.first.checks_passed, result.final.checks_passed) == (False, True)
+    assert len(model.asked("brief")) == 1
+    assert (result.usage + result.rating_usage).calls == len(model.requests)
 
 
 async def test_an_independent_judge_has_the_last_word_and_sees_the_history(tmp_path):
@@ -63,6 +66,7 @@ async def test_the_bare_model_is_sent_the_request_alone_and_never_revises(tmp_pa
     report = await generate(model, {"request": "Say hi.", "checks": SHORT}, tmp_path, bare=True)
     assert [each.text for each in model.asked("writer")] == ["Say hi."]
     assert report.summary.pass_rate == 0
+    assert (report.summary.usage.calls, report.summary.rating_usage.calls) == (1, 2)
     [trouble] = report.fix_first
     assert (trouble.kind, trouble.cause, trouble.file) == ("check", "bare", "")
 
@@ -80,3 +84,10 @@ async def test_an_unjudged_reply_is_neither_a_pass_nor_a_fail_but_code_still_cou
     assert (report.summary.pass_rate, report.summary.eval_failed) == (None, 1)
     assert report.summary.rates["checks_passed"].final.percent == 100
     assert report.details[0].worth_retrying
+
+
+@pytest.mark.parametrize("bare", [False, True])
+async def test_a_row_whose_brief_a_service_lost_is_tried_again(tmp_path, bare):
+    model = ScriptedModel(writer="Hi.", verdict=verdict(), brief=Fail())
+    [result] = (await generate(model, {"request": "Say hi."}, tmp_path, bare=bare)).details
+    assert result.worth_retrying

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from evaluation.judging import JudgingTrial, read_judging
-from evaluation.sheet import RowError, Sheet
-from evaluation.task import Task
+from evaluation.judging.dataset import read_judging
+from evaluation.judging.trial import JudgingTrial
+from evaluation.sheet import RowError, Sheet, Task
 from loop import BadInputError, Loop
 from loop.rubric.parse import read_rubric
 from tests.evaluation.sets import run, sheet, statuses

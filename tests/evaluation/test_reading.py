@@ -4,11 +4,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from evaluation.answer_key import answer_key
-from evaluation.generation import read_requests
-from evaluation.labelled import read_labelled
-from evaluation.sheet import RowError, Sheet
-from evaluation.task import Task
+from evaluation.generation.dataset import read_requests
+from evaluation.labelled.dataset import read_labelled
+from evaluation.labels import answer_key
+from evaluation.sheet import RowError, Sheet, Task
 from loop import BadInputError
 from loop.rubric import built_in
 from loop.rubric.parse import export_rubric

@@ -6,7 +6,7 @@ import pytest
 from evaluation.comparison import compare
 from evaluation.folder import Folder
 from evaluation.manifest import digest, rubric_json, source
-from evaluation.running import Pace
+from evaluation.running import RateLimit
 from loop import BadInputError, ModelError
 from loop.rubric import built_in
 from loop.rubric.parse import Unsure, read_rubric
@@ -86,13 +86,13 @@ async def test_a_rubric_in_prose_is_read_once_for_a_run_and_its_resumptions(tmp_
             return self
 
     loop, same = Prosecutor(), manifest(trial_of(ScriptedModel()))
-    read = [await Folder(tmp_path, same).understood(Unsure(text="Be kind."), loop) for _ in "ab"]
+    read = [await Folder(tmp_path, same).read_rubric(Unsure(text="Be kind."), loop) for _ in "ab"]
     assert (read, loop.calls) == ([loop.rubric] * 2, 1)
 
 
 def test_calls_are_spaced_evenly_and_idle_time_is_not_saved_up():
-    pace = Pace(per_minute=30)
-    assert [pace.take_turn(now) for now in (10, 10, 11, 100, 100)] == [0, 2, 3, 0, 2]
+    limit = RateLimit(per_minute=30)
+    assert [limit.take_turn(now) for now in (10, 10, 11, 100, 100)] == [0, 2, 3, 0, 2]
 
 
 def test_a_tracked_file_is_recorded_with_its_commit(tmp_path):

@@ -7,9 +7,9 @@ from string import ascii_uppercase
 
 from bot.catalogue import Words
 from bot.cli.evaluate.summary import Cell, Table, p_value, setting
-from evaluation.comparison import SIGNIFICANT, Comparison, Tested, by_row, compare
+from evaluation.comparison import SIGNIFICANT, Comparison, PairedTest, by_row, compare
 from evaluation.folder import Report
-from evaluation.prompt_files import prompt_diff
+from evaluation.manifest import prompt_diff
 from evaluation.results import Result
 from loop.types import BadInputError
 
@@ -27,7 +27,7 @@ class Run:
 class ComparedRow:
     id: str
     tries: list[list[Result]]
-    """For each run."""
+    """The row's results in each run: several with `--repeats`."""
     moves: list[str]
     """`fixed` and `broke`, where any later run did so."""
 
@@ -121,7 +121,7 @@ class ComparedRuns:
 
     @cached_property
     def rows(self) -> list[ComparedRow]:
-        """Those that changed first."""
+        """Every row of any run: first those that broke, then those that were fixed."""
         tries = [by_row(each.report.details) for each in self.runs]
         main = [next(iter(each.measures.values())) for _, each in self.later if each.measures]
         moved = {
@@ -137,7 +137,7 @@ class ComparedRuns:
         return sorted(rows, key=lambda row: ("broke" not in row.moves, not row.moves))
 
 
-def change(tested: Tested) -> str:
+def change(tested: PairedTest) -> str:
     found = tested.difference
     interval = "" if found.low is None else f" [{found.low:+z.1f}, {found.high:+z.1f}]"
     return f"{found.value:+z.1f}{interval}, {p_value(tested.p_value)}"

@@ -8,13 +8,12 @@ from typing import Self
 
 from bot.cli.console import local_words, tell
 from bot.cli.inputs import bytes_of, prompts_in_force, rubric_of, text_of
-from evaluation.answer_key import AnswerKey, answer_key
-from evaluation.generation.requests import RequestSet, read_requests
-from evaluation.judging.truths import JudgingSet, read_judging
+from evaluation.generation.dataset import RequestSet, read_requests
+from evaluation.judging.dataset import JudgingSet, read_judging
 from evaluation.labelled.dataset import LabelledSet, read_labelled
+from evaluation.labels import AnswerKey, answer_key
 from evaluation.manifest import Prompt, Setting, Source, digest, rubric_json, source
-from evaluation.sheet import RowError, Sheet, listed
-from evaluation.task import Task
+from evaluation.sheet import RowError, Sheet, Task, listed
 from loop.checks import language_of
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure, export_rubric

@@ -3,37 +3,44 @@
 import json
 import signal
 from asyncio import Runner
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 import typer
+from rich.console import Console
+from rich.progress import TimeElapsedColumn
+from rich.text import Text
 
 from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_json
 from bot.cli.evaluate.comparison import ComparedRuns, change
+from bot.cli.evaluate.files import COMPARISON, comparison_page, write_reports
 from bot.cli.evaluate.inputs import Inputs, Options
-from bot.cli.evaluate.page import COMPARISON, comparison_page
-from bot.cli.evaluate.run import write_reports
 from bot.cli.evaluate.setup import Setup, set_up
-from bot.cli.evaluate.terminal import search_progress
+from bot.cli.evaluate.terminal import progress_bar
 from bot.doors.terminal.screen import printable
 from evaluation.folder import Folder
-from evaluation.judging import JudgingTrial
-from evaluation.labelled import ANSWER_PROMPT
-from evaluation.manifest import Manifest
-from evaluation.optimising import Budget, BudgetSpentError, Split, split_rows
-from evaluation.optimising.bench import Bench, Entrant, short_hash
-from evaluation.optimising.optimise import Optimised, least_calls, optimise
-from evaluation.prompt_files import prompt_diff
+from evaluation.judging.trial import JudgingTrial
+from evaluation.labelled.trial import ANSWER_PROMPT
+from evaluation.manifest import Manifest, prompt_diff
+from evaluation.optimising.candidates import (
+    Budget,
+    BudgetSpentError,
+    Candidate,
+    Candidates,
+    short_hash,
+)
+from evaluation.optimising.search import Optimised, Split, least_calls, optimise, split_rows
+from evaluation.results import Result
 from evaluation.running import gated
 from loop import Prompts
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
-from loop.types import BadInputError
+from loop.types import BadInputError, Notice
 
 _SUMMARY = "optimisation.json"
 _OF_THE_LOOP = {
@@ -80,21 +87,21 @@ def optimise_prompt(options: Options, prompt_file: str | None, budget: int) -> N
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with Runner() as runner:
-            bench, found = _search(runner, job, split)
+            candidates, found = _search(runner, job, split)
     except KeyboardInterrupt:
         complain(words("eval.stopped", path=job.out))
         raise typer.Exit(Exit.INTERRUPTED) from None
     except BudgetSpentError:
         raise BadInputError("eval_budget_spent", budget=job.budget) from None
     conclusion = list(_conclusion(words, job, found, len(split.held_out)))
-    files = _write_prompt(job, bench, found) | _write_runs(found, conclusion)
-    summary = _summary(split, bench, found, files)
-    bench.folder.write(_SUMMARY, json.dumps(summary, indent=2, ensure_ascii=False).encode())
+    files = _write_prompt(job, candidates, found) | _write_runs(found, conclusion)
+    summary = _summary(split, candidates, found, files)
+    candidates.folder.write(_SUMMARY, json.dumps(summary, indent=2, ensure_ascii=False).encode())
     if options.as_json:
         print_json(summary)
     else:
-        diff = prompt_diff(job.name, bench.original, found.prompt)
-        spent = words("eval.search.spent", calls=bench.budget.spent, budget=job.budget)
+        diff = prompt_diff(job.name, candidates.original, found.prompt)
+        spent = words("eval.search.spent", calls=candidates.budget.spent, budget=job.budget)
         written = [words(f"eval.search.file.{kind}", path=path) for kind, path in files.items()]
         if found.is_better and job.prompt_file:
             written.append(words("eval.search.adopt", name=job.prompt_file))
@@ -107,7 +114,7 @@ def _least_calls_a_row(job: Job) -> int:
     return 1 + reviewed + (job.inputs.data.kind in {"generation", "pairs"})
 
 
-def _search(runner: Runner, job: Job, split: Split) -> tuple[Bench, Optimised]:
+def _search(runner: Runner, job: Job, split: Split) -> tuple[Candidates, Optimised]:
     setup = runner.run(set_up(job.inputs))
     manifest = setup.manifest()
     original = _original(job, manifest)
@@ -119,18 +126,18 @@ def _search(runner: Runner, job: Job, split: Split) -> tuple[Bench, Optimised]:
     trial = setup.trial(rubrics)
     if job.inputs.data.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:
         raise BadInputError("eval_scale_needed")
-    with search_progress(local_words(), budget, split) as (show, tell):
-        bench = Bench(
+    with _progress(local_words(), budget, split) as (show, tell):
+        candidates = Candidates(
             original,
             is_template=job.prompt_file is not None,
-            enter=partial(_entrant, job, setup, folder, rubrics),
+            prepare=partial(_candidate, job, setup, folder, rubrics),
             proposer=setup.independent or setup.loop,
             folder=folder,
             budget=budget,
             concurrency=setup.concurrency,
             on_result=show,
         )
-        return bench, optimise(runner, bench, split, tell)
+        return candidates, optimise(runner, candidates, split, tell)
 
 
 def _original(job: Job, manifest: Manifest) -> str:
@@ -155,9 +162,9 @@ def _bears_on(job: Job, name: str) -> bool:
     )
 
 
-def _entrant(
+def _candidate(
     job: Job, setup: Setup, folder: Folder, rubrics: Mapping[Unsure, Rubric], text: str
-) -> Entrant:
+) -> Candidate:
     if job.prompt_file is None:
         setup = replace(setup, inputs=job.inputs.with_task(text))
     else:
@@ -172,7 +179,7 @@ def _entrant(
             setup, settings=setup.settings.model_copy(update={"prompts_dir": overrides})
         )
         setup = setup.with_loops(lambda loop: replace(loop, prompts=prompts))
-    return Entrant(setup.trial(rubrics), setup.manifest())
+    return Candidate(setup.trial(rubrics), setup.manifest())
 
 
 def _conclusion(words: Words, job: Job, found: Optimised, rows: int) -> Iterator[str]:
@@ -189,15 +196,15 @@ def _conclusion(words: Words, job: Job, found: Optimised, rows: int) -> Iterator
     yield words("eval.search.chosen_on", before=found.merits[0], after=found.merits[1])
 
 
-def _write_prompt(job: Job, bench: Bench, found: Optimised) -> dict[str, Path]:
-    if found.prompt == bench.original:
+def _write_prompt(job: Job, candidates: Candidates, found: Optimised) -> dict[str, Path]:
+    if found.prompt == candidates.original:
         return {}
     home = f"{'better' if found.is_better else 'unproven'}-{short_hash(found.prompt)}"
     name = f"{home}/{job.prompt_file or Path(job.name).stem + '.md'}"
-    diff = prompt_diff(job.name, bench.original, found.prompt)
+    diff = prompt_diff(job.name, candidates.original, found.prompt)
     for place, text in ((name, found.prompt), (f"{name}.diff", diff)):
         if not (job.out / place).exists():  # It may have been edited since.
-            bench.folder.write(place, text.encode())
+            candidates.folder.write(place, text.encode())
     return {"prompt": job.out / name, "diff": job.out / f"{name}.diff"}
 
 
@@ -215,16 +222,37 @@ def _write_runs(found: Optimised, conclusion: Sequence[str]) -> dict[str, Path]:
 
 
 def _summary(
-    split: Split, bench: Bench, found: Optimised, files: Mapping[str, Path]
+    split: Split, candidates: Candidates, found: Optimised, files: Mapping[str, Path]
 ) -> dict[str, Any]:
     return {
         "better": found.is_better,
         "held_out": found.held_out and found.held_out.model_dump(mode="json"),
         "chosen_on": dict(zip(("before", "after"), found.merits, strict=True)),
         "proposals": found.proposals,
-        "calls": bench.budget.spent,
-        "budget": bench.budget.calls,
+        "calls": candidates.budget.spent,
+        "budget": candidates.budget.calls,
         "files": {kind: str(path) for kind, path in files.items()},
         "runs": [str(folder.path) for _, folder in found.runs],
         "split": split.model_dump(mode="json"),
     }
+
+
+@contextmanager
+def _progress(
+    words: Words, budget: Budget, split: Split
+) -> Iterator[tuple[Callable[[Result], None], Callable[[Notice], None]]]:
+    """A line for each step of a search, above a bar of its budget if this is a terminal."""
+    console = Console(stderr=True, highlight=False, soft_wrap=True)
+    console.print(Text(words("eval.search.split", **{name: len(rows) for name, rows in split})))
+    if budget.spent:
+        console.print(Text(words("eval.search.resuming", calls=budget.spent)))
+    with progress_bar(console, TimeElapsedColumn()) as bar:
+        task = bar.add_task("", total=budget.calls, completed=budget.spent)
+
+        def show(result: Result) -> None:
+            bar.update(task, completed=budget.spent)
+
+        def tell(notice: Notice) -> None:
+            console.print(Text(f"[{budget.spent}/{budget.calls}] {words.notice(notice)}"))
+
+        yield show, tell

@@ -12,15 +12,17 @@ import typer
 
 from bot.cli.console import Exit, complain, local_words, print_json
 from bot.cli.evaluate.comparison import ComparedRuns
+from bot.cli.evaluate.files import (
+    COMPARISON,
+    comparison_page,
+    write_reports,
+)
 from bot.cli.evaluate.inputs import Inputs
-from bot.cli.evaluate.page import COMPARISON, comparison_page, report_page
-from bot.cli.evaluate.rows import spreadsheet
 from bot.cli.evaluate.setup import set_up
 from bot.cli.evaluate.terminal import print_comparison, print_report, progress
 from evaluation.folder import REPORT, Folder, Report
 from evaluation.results import Mark
-from evaluation.running import report_of, run_rows, still_to_do
-from evaluation.selection import Selection
+from evaluation.running import ChosenRows, report_of, run_rows, still_to_do
 from evaluation.statistics import rate, reaches
 from loop.model import ModelError
 from loop.types import BadInputError
@@ -50,7 +52,7 @@ async def _run(inputs: Inputs, path: Path) -> Report:
     setup = await set_up(inputs)
     folder = Folder(path, setup.manifest())
     whole = setup.trial(await setup.read_rubrics(folder))
-    trial = Selection(whole, inputs.row_ids, inputs.options.repeats)
+    trial = ChosenRows(whole, inputs.row_ids, inputs.options.repeats)
     rows, left = len(trial.ids), len(still_to_do(trial, folder.results(trial.result_type)))
     _stop_on_termination()
     try:
@@ -67,13 +69,6 @@ def _stop_on_termination() -> None:
     if task := asyncio.current_task():
         with suppress(NotImplementedError):  # Windows has no such signal to handle.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-
-
-def write_reports(report: Report, folder: Folder) -> None:
-    words = local_words()
-    folder.write(f"{REPORT}.json", report.model_dump_json(indent=2).encode())
-    folder.write(f"{REPORT}.csv", spreadsheet(words, report))
-    folder.write(f"{REPORT}.html", report_page(words, report).encode())
 
 
 def _exit_code(report: Report, fail_under: float | None) -> Exit:

@@ -13,15 +13,14 @@ from bot.doors.terminal.screen import printable
 from bot.settings import Settings
 from bot.wiring import build_loop
 from evaluation.folder import Folder
-from evaluation.generation.requests import RequestSet
+from evaluation.generation.dataset import RequestSet
 from evaluation.generation.trial import GenerationTrial
+from evaluation.judging.dataset import JudgingSet
 from evaluation.judging.trial import JudgingTrial
-from evaluation.judging.truths import JudgingSet
 from evaluation.labelled.trial import LabelledTrial
-from evaluation.manifest import Manifest, Setting, source
-from evaluation.prompt_files import PACKAGED, prompt_files
+from evaluation.manifest import PACKAGED, Manifest, Setting, prompt_files, source
 from evaluation.results import Trial
-from evaluation.running import Pace
+from evaluation.running import RateLimit
 from loop import Loop
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
@@ -47,7 +46,7 @@ class Setup:
 
     async def read_rubrics(self, folder: Folder) -> dict[Unsure, Rubric]:
         """Have a model read the rubrics that code could not. Prints every rubric's warnings."""
-        read = [(each, await folder.understood(each, self.loop)) for each in self.inputs.rubrics]
+        read = [(each, await folder.read_rubric(each, self.loop)) for each in self.inputs.rubrics]
         warnings = (local_words().notice(each) for _, rubric in read for each in rubric.warnings)
         for warning in dict.fromkeys(warnings):
             complain(printable(warning))
@@ -94,7 +93,7 @@ class Setup:
 
     def _model_names(self) -> dict[str, str]:
         inputs, loop = self.inputs, self.loop
-        has_brief = inputs.data.kind == "generation" and not inputs.options.is_bare
+        has_brief = inputs.data.kind == "generation" or inputs.options.with_checks
         roles = {
             "writer": loop.writer if inputs.needs_writer else None,
             "judge": loop.judge,
@@ -132,7 +131,7 @@ async def set_up(inputs: Inputs) -> Setup:
     concurrency = options.concurrency or (_CONCURRENCY if hosted else 1)
     setup = Setup(inputs, settings, loop, independent, concurrency)
     if options.rate:
-        return setup.with_loops(partial(Pace(options.rate).applied, concurrency=concurrency))
+        return setup.with_loops(partial(RateLimit(options.rate).applied, concurrency=concurrency))
     return setup
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from bot.catalogue import Words
 from evaluation.folder import Report
 from evaluation.generation.summary import REFERENCE, Change, GenerationSummary
-from evaluation.judging import JudgingSummary
-from evaluation.labelled import LabelledSummary
+from evaluation.judging.summary import JudgingSummary
+from evaluation.labelled.summary import LabelledSummary
 from evaluation.manifest import Prompt, Setting, Source
-from evaluation.results import Mark
+from evaluation.results import Example, Mark, Trouble
 from evaluation.statistics import Coefficient, Rate
 from loop.rubric import ASKED
 
@@ -101,6 +101,20 @@ def shown_prompts(report: Report) -> dict[str, Prompt]:
 def criterion_name(words: Words, name: str) -> str:
     key = {ASKED: "standing.asked", REFERENCE: "eval.reference"}.get(name)
     return words(key) if key else name
+
+
+def trouble_name(words: Words, trouble: Trouble) -> str:
+    name = words(f"eval.trouble.{trouble.kind}", subject=trouble.subject)
+    return words("eval.counted", name=name, count=trouble.count)
+
+
+def comment_on(words: Words, example: Example) -> str:
+    return example.comment if isinstance(example.comment, str) else words.fault(example.comment)
+
+
+def trouble_advice(words: Words, trouble: Trouble) -> str:
+    cause = words(f"eval.cause.{trouble.cause or trouble.kind}")
+    return words("eval.change", cause=cause, file=trouble.file) if trouble.file else cause
 
 
 def provenance(words: Words, report: Report) -> dict[str, str]:

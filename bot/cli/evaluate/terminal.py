@@ -10,24 +10,24 @@ from rich.text import Text
 
 from bot.catalogue import Words
 from bot.cli.evaluate.comparison import ComparedRuns
-from bot.cli.evaluate.rows import comment_on, trouble_advice, trouble_name
 from bot.cli.evaluate.summary import (
     Cell,
     Table,
+    comment_on,
     figure,
     margins,
     overview,
     tables,
     title,
+    trouble_advice,
+    trouble_name,
 )
 from bot.core.cards import shortened
 from bot.doors.terminal.screen import printable
-from evaluation.comparison import Moved
+from evaluation.comparison import ChangedRow
 from evaluation.folder import Report
-from evaluation.optimising import Budget, Split
 from evaluation.results import Mark, Result
 from evaluation.statistics import Rate
-from loop.types import Notice
 
 _GOOD, _DOUBTFUL, _BAD = ("✓", "green"), ("~", "yellow"), ("✗", "red")
 _SIGNS = {
@@ -48,7 +48,7 @@ def progress(words: Words, done: int, rows: int) -> Iterator[Callable[[Result], 
     console = Console(stderr=True, highlight=False, soft_wrap=True)
     if done:
         console.print(Text(words("eval.resuming", done=done, rows=rows)))
-    with _bar(console, bars.TimeRemainingColumn()) as bar:
+    with progress_bar(console, bars.TimeRemainingColumn()) as bar:
         task = bar.add_task("", total=rows, completed=done)
 
         def show(result: Result) -> None:
@@ -61,28 +61,7 @@ def progress(words: Words, done: int, rows: int) -> Iterator[Callable[[Result], 
         yield show
 
 
-@contextmanager
-def search_progress(
-    words: Words, budget: Budget, split: Split
-) -> Iterator[tuple[Callable[[Result], None], Callable[[Notice], None]]]:
-    """A line for each step of a search, above a bar of its budget if this is a terminal."""
-    console = Console(stderr=True, highlight=False, soft_wrap=True)
-    console.print(Text(words("eval.search.split", **{name: len(rows) for name, rows in split})))
-    if budget.spent:
-        console.print(Text(words("eval.search.resuming", calls=budget.spent)))
-    with _bar(console, bars.TimeElapsedColumn()) as bar:
-        task = bar.add_task("", total=budget.calls, completed=budget.spent)
-
-        def show(result: Result) -> None:
-            bar.update(task, completed=budget.spent)
-
-        def tell(notice: Notice) -> None:
-            console.print(Text(f"[{budget.spent}/{budget.calls}] {words.notice(notice)}"))
-
-        yield show, tell
-
-
-def _bar(console: Console, time: bars.ProgressColumn) -> bars.Progress:
+def progress_bar(console: Console, time: bars.ProgressColumn) -> bars.Progress:
     columns = (bars.BarColumn(), bars.MofNCompleteColumn(), time)
     return bars.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
@@ -116,7 +95,7 @@ def print_comparison(all_runs: ComparedRuns) -> None:
         _say("", *all_runs.trade(compared), *all_runs.conclusion(run, compared))
 
 
-def _list(words: Words, move: str, rows: Sequence[Moved]) -> None:
+def _list(words: Words, move: str, rows: Sequence[ChangedRow]) -> None:
     if rows:
         _say("", words(f"eval.compare.{move}"))
     for row in rows[:_MOVED_SHOWN]:

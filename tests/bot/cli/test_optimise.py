@@ -165,10 +165,25 @@ def test_a_task_cannot_gain_by_asking_for_less(redraft, model):
         writer=proposing(lambda prompt: "Say nothing much.", "Nothing much."),
         verdict=lambda asked: verdict("D" if "fully" in asked.text else "A", gap="Go deeper."),
     )
-    done = redraft(*SEARCH, "--budget", "90")
+    done = redraft(*SEARCH, "--budget", "120")
     assert (done.returncode, "No gain" in done.stdout) == (1, True), done.stderr
     assert any("Go deeper." in each.text for each in filter(is_proposal, model.requests))
     assert any(each.text.startswith("Say nothing much.") for each in model.asked("writer"))
+
+
+def test_the_original_request_is_read_once_a_row_and_every_call_is_counted(redraft, model):
+    write_rows({"request": f"Topic {number}."} for number in range(20))
+    Path("task.md").write_text("Explain this fully.")
+    model.script(
+        writer=proposing(lambda prompt: f"{prompt} More.", "Little."), verdict=verdict("D")
+    )
+    for budget in ("120", "170"):
+        found = json.loads(redraft(*SEARCH, "--json", "--budget", budget).stdout)
+    read = [each.text for each in model.asked("brief")]
+    assert found["proposals"] > 1
+    assert len(read) == len(set(read)) <= 20
+    assert not any("More." in each for each in read)
+    assert found["calls"] == len(model.requests)
 
 
 @pytest.mark.parametrize(

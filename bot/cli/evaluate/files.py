@@ -1,24 +1,77 @@
-"""What is shown of each row, on the page and in the spreadsheet."""
+"""A run's JSON, CSV and HTML files, and a comparison's page. No page loads anything."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 
 from bot.catalogue import Words
+from bot.cli.console import local_words
+from bot.cli.evaluate import summary
+from bot.cli.evaluate.comparison import ComparedRuns
 from bot.cli.evaluate.summary import criterion_name
 from bot.core.cards import shortened
-from evaluation.folder import Report
-from evaluation.generation import Assessment, GenerationResult
-from evaluation.judging import JudgingResult
-from evaluation.labelled import LabelledResult
-from evaluation.results import Example, Result, Trouble
+from bot.core.templating import base_style, encodable, page_environment
+from evaluation.folder import REPORT, Folder, Report
+from evaluation.generation.summary import Assessment, GenerationResult
+from evaluation.judging.summary import JudgingResult
+from evaluation.labelled.summary import LabelledResult
+from evaluation.results import Mark, Result
+from evaluation.statistics import Rate
 from redraft.documents import write_csv
 
+COMPARISON = "comparison.html"
+_TEMPLATES = Path(__file__).parent / "templates"
 Fields = dict[str, str | float | None]
 
-HEADING = 90
+_HEADING = 90
 """The characters of its input that head a row on the page."""
 _GIVEN = ("input", "expected", "reference", "text")
 
 
-def fields(words: Words, result: Result) -> Fields:
-    """By name, which the catalogues word under `eval.field`."""
+def write_reports(report: Report, folder: Folder) -> None:
+    words = local_words()
+    folder.write(f"{REPORT}.json", report.model_dump_json(indent=2).encode())
+    folder.write(f"{REPORT}.csv", _spreadsheet(words, report))
+    folder.write(f"{REPORT}.html", _report_page(words, report).encode())
+
+
+def _report_page(words: Words, report: Report) -> str:
+    marks = Counter(each.status for each in report.details)
+    return _page(
+        words,
+        "report.html",
+        report=report,
+        marks={mark: marks[mark] for mark in Mark if marks[mark]},
+        places={each.id: place for place, each in enumerate(report.details, 1)},
+    )
+
+
+def comparison_page(
+    compared: ComparedRuns, conclusion: Sequence[str] = (), finding: str = ""
+) -> str:
+    """`conclusion` and `finding` stand in place of the comparison's own."""
+    moves = Counter(move for row in compared.rows for move in row.moves)
+    said = {"conclusion": conclusion, "finding": finding}
+    return _page(compared.words, "comparison.html", all=compared, moves=moves, **said)
+
+
+def _page(words: Words, template: str, **values: object) -> str:
+    environment = page_environment(_TEMPLATES, words)
+    environment.filters.update(shortened=shortened)
+    environment.tests["rate"] = lambda cell: isinstance(cell, Rate)
+    environment.globals.update(
+        tables=summary, fields=_fields, given=_given, output=_output, heading=_HEADING
+    )
+    page = environment.get_template(template).render(
+        style=base_style() + (_TEMPLATES / "report.css").read_text("utf-8"),
+        script=(_TEMPLATES / "report.js").read_text("utf-8"),
+        **values,
+    )
+    return encodable(page)
+
+
+def _fields(words: Words, result: Result) -> Fields:
+    """What is shown of a row, by names that the catalogues word under `eval.field`."""
     shown: Fields = {"input": result.input}
     if isinstance(result, LabelledResult):
         shown |= _of_labelled(result)
@@ -37,44 +90,30 @@ def fields(words: Words, result: Result) -> Fields:
     return shown
 
 
-def output(words: Words, result: Result) -> Fields:
-    """What a run made of a row, without what every run of it shares."""
+def _output(words: Words, result: Result) -> Fields:
+    """The fields of a row that can differ between runs, such as the reply."""
     shared = (*_GIVEN, "first", "final_status")
-    found = fields(words, result).items()
+    found = _fields(words, result).items()
     return {
         name: each for name, each in found if each not in (None, "") and not name.startswith(shared)
     }
 
 
-def given(words: Words, result: Result) -> Fields:
-    """What every run of a row shares, but for an input that the row's heading shows whole."""
-    is_whole = shortened(result.input, HEADING) == result.input
-    found = (fields(words, result) | ({"input": ""} if is_whole else {})).items()
+def _given(words: Words, result: Result) -> Fields:
+    """The fields that all runs of a row share, without an input that its heading shows whole."""
+    is_whole = shortened(result.input, _HEADING) == result.input
+    found = (_fields(words, result) | ({"input": ""} if is_whole else {})).items()
     return {name: each for name, each in found if each and name.startswith(_GIVEN)}
 
 
-def spreadsheet(words: Words, report: Report) -> bytes:
+def _spreadsheet(words: Words, report: Report) -> bytes:
     rows = [
         {"id": each.id, "status": each.status}
-        | fields(words, each)
+        | _fields(words, each)
         | dict(each.usage + each.rating_usage)
         for each in report.details
     ]
     return write_csv([rows[0] if rows else ("id", "status"), *(row.values() for row in rows)])
-
-
-def trouble_name(words: Words, trouble: Trouble) -> str:
-    name = words(f"eval.trouble.{trouble.kind}", subject=trouble.subject)
-    return words("eval.counted", name=name, count=trouble.count)
-
-
-def comment_on(words: Words, example: Example) -> str:
-    return example.comment if isinstance(example.comment, str) else words.fault(example.comment)
-
-
-def trouble_advice(words: Words, trouble: Trouble) -> str:
-    cause = words(f"eval.cause.{trouble.cause or trouble.kind}")
-    return words("eval.change", cause=cause, file=trouble.file) if trouble.file else cause
 
 
 def _of_labelled(result: LabelledResult) -> Fields:

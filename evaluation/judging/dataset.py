@@ -9,8 +9,7 @@ from pathlib import Path
 from evaluation.labels import as_pass, folded, is_misspelt, is_number
 from evaluation.manifest import Kind, rows_digest
 from evaluation.rubrics import rubric_in
-from evaluation.sheet import Sheet, holds, parsed
-from evaluation.task import Task
+from evaluation.sheet import Sheet, Task, holds, parsed
 from loop import Prompts
 from loop.checks import language_of
 from loop.rubric import Rubric

@@ -1,28 +1,65 @@
-"""Runs any wording of one prompt on any rows. Every answer is kept, and never asked for twice."""
+"""Runs wordings of one prompt within a budget. Every answer is kept, so none is paid twice."""
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
-from evaluation.folder import HELD_OUT, Folder, Report
-from evaluation.generation import GenerationTrial
-from evaluation.labelled import LabelledTrial
-from evaluation.manifest import Manifest, digest
-from evaluation.optimising.budget import Budget, BudgetSpentError
-from evaluation.results import Result, Trial
-from evaluation.running import report_of, run_rows, still_to_do
-from evaluation.selection import Selection
-from loop import Loop
-from loop.model import Failure, Message, ModelError, Request
+from pydantic import ValidationError
 
+from evaluation.folder import HELD_OUT, Folder, Report
+from evaluation.generation.trial import Fields, GenerationTrial
+from evaluation.labelled.trial import LabelledTrial
+from evaluation.manifest import Manifest, Setting, digest
+from evaluation.results import Result, Trial
+from evaluation.running import ChosenRows, report_of, run_rows, still_to_do
+from loop import Loop
+from loop.model import Failure, FailureKind, Message, ModelError, Request
+from loop.records import Outcome, Understood
+
+_FILE = "calls.txt"
 _BLOCK = re.compile(r"^(`{3,})[^\n`]*\n(.*)\n\1\s*$", re.DOTALL | re.MULTILINE)
 
 
+class BudgetSpentError(Exception):
+    pass
+
+
+class Budget:
+    """The calls that a search may make, counted on disk so that resuming does not start afresh."""
+
+    def __init__(self, calls: int, folder: Folder) -> None:
+        self.calls, self.spent = calls, 0
+        self.reserved = 0
+        """Calls kept back for the test on the held-out rows."""
+        self.refused = False
+        self._folder = folder
+        with suppress(OSError, ValueError):
+            self.spent = int((folder.path / _FILE).read_text("utf-8"))
+
+    def allows(self, calls: float) -> bool:
+        return self.spent + calls + self.reserved <= self.calls
+
+    async def gate(self) -> Failure | None:
+        """Count a call, or refuse it as an empty account would: its row can be tried again."""
+        if not self.allows(1):
+            self.refused = True
+            return Failure(kind=FailureKind.QUOTA)
+        self.spent += 1
+        self._folder.write(_FILE, f"{self.spent}\n".encode())
+        return None
+
+
+def step_calls(settings: Mapping[str, Setting], learn: int, choose: int, a_row: float) -> float:
+    """The calls for one proposal and so many rows, the evaluator's explanations included."""
+    return 1 + (learn + choose) * a_row + (learn if settings.get("evaluator") else 0)
+
+
 @dataclass(frozen=True)
-class Entrant:
+class Candidate:
     """One wording of the prompt, ready to be run."""
 
     trial: Trial[Any]
@@ -30,17 +67,19 @@ class Entrant:
 
 
 @dataclass
-class Bench:
+class Candidates:
+    """Runs and proposes wordings of the prompt. `prepare` makes a wording ready to be run."""
+
     original: str
     is_template: bool
-    enter: Callable[[str], Entrant]
+    prepare: Callable[[str], Candidate]
     proposer: Loop
     """Its judge writes the new prompts."""
     folder: Folder
     budget: Budget
     concurrency: int
     on_result: Callable[[Result], None]
-    _entrants: dict[str, Entrant] = field(default_factory=dict)
+    _prepared: dict[str, Candidate] = field(default_factory=dict)
 
     async def results(
         self, prompt: str, rows: Sequence[str], *, explained: bool = False
@@ -49,7 +88,7 @@ class Bench:
         return list((await self._run(prompt, rows, "tried", explained=explained)).details)
 
     async def held_out(self, prompt: str, rows: Sequence[str]) -> tuple[Report, Folder]:
-        """As a run of its own, which the search never reads."""
+        """Run the held-out rows in a folder of their own, which the search never reads."""
         return await self._run(prompt, rows, HELD_OUT), self._folder(prompt, HELD_OUT, rows)
 
     def untried(self, prompt: str, rows: Sequence[str]) -> int:
@@ -98,22 +137,32 @@ class Bench:
                 raise BudgetSpentError if self.budget.refused else ModelError(each.failure)
         return report
 
-    def _entrant(self, prompt: str) -> Entrant:
-        if prompt not in self._entrants:
-            self._entrants[prompt] = self.enter(prompt)
-        return self._entrants[prompt]
+    def _candidate(self, prompt: str) -> Candidate:
+        if prompt not in self._prepared:
+            self._prepared[prompt] = self.prepare(prompt)
+        return self._prepared[prompt]
 
     def _trial(self, prompt: str, rows: Sequence[str], *, explained: bool = False) -> Trial[Any]:
-        trial, original = (self._entrant(each).trial for each in (prompt, self.original))
+        trial, original = (self._candidate(each).trial for each in (prompt, self.original))
         if isinstance(trial, LabelledTrial) and isinstance(original, LabelledTrial):
             evaluator = original.evaluator if explained else None
             trial = replace(trial, evaluator=evaluator, errors_only=True)
         elif isinstance(trial, GenerationTrial) and isinstance(original, GenerationTrial):
-            trial = replace(trial, yardstick=original)
-        return Selection(trial, rows)
+            trial = replace(trial, yardstick=partial(self._measure, original))
+        return ChosenRows(trial, rows)
+
+    async def _measure(self, original: GenerationTrial, row_id: str, outcome: Outcome) -> Fields:
+        """Rate a reply by the original request, which is read once for all wordings."""
+        name = f"standards/{short_hash(row_id)}.json"
+        try:
+            read = Understood.model_validate_json((self.folder.path / name).read_bytes())
+        except (OSError, ValidationError):
+            read = await original.read(row_id)
+            self.folder.write(name, read.model_dump_json(exclude={"calls"}).encode())
+        return await original.measure(row_id, read, outcome)
 
     def _folder(self, prompt: str, place: str, rows: Sequence[str] = ()) -> Folder:
-        manifest = self._entrant(prompt).manifest
+        manifest = self._candidate(prompt).manifest
         counted = manifest.model_copy(update={"rows": len(rows) or manifest.rows})
         return Folder(self.folder.path / place / short_hash(prompt), counted)
 
