@@ -70,7 +70,7 @@ class Result(Frozen):
 
     @property
     def worth_retrying(self) -> bool:
-        """Whether a service failed. A bad answer is not retried, which would inflate the figures."""
+        """Whether a service failed. Retrying a bad answer too would inflate the figures."""
         return self.failure is not None and self.failure.kind in _SERVICE_FAILURES
 
     @property

@@ -31,8 +31,8 @@ from loop.calls import run_plainly
 from loop.checks import language_of
 from loop.model import Usage
 from loop.plan import ALTERNATIVES, with_choice
-from loop.records import Status
-from loop.rubric import Rubric, with_warnings
+from loop.records import Brief, Status
+from loop.rubric import PLAIN, Rubric, with_warnings
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError, Notice, check_request
 
@@ -58,6 +58,8 @@ class _Marker:
     loop: Loop
     rubric: Rubric
     task: str
+    brief: Brief | None
+    """The task as it was read once, so that every text is held to the same limits."""
     slots: asyncio.Semaphore
 
     async def mark(self, submission: Submission) -> tuple[Mark, Usage]:
@@ -78,6 +80,7 @@ class _Marker:
                 found.text,
                 self.rubric,
                 task=self.task,
+                understood=self.brief,
                 metadata=submission.metadata,
                 proofread=True,
             )
@@ -116,7 +119,8 @@ async def mark_all(job: Job) -> Exit:
             submissions = _with_metadata(submissions, *table, rubric)
         # A text's time runs while it waits for the model, and the embedded one reads one at a time.
         at_once = min(_AT_ONCE, settings.max_concurrent_calls) if settings.judge else 1
-        marker = _Marker(loop, rubric, job.task, asyncio.Semaphore(at_once))
+        brief = (await loop.read(job.task, rubric=PLAIN)).brief if job.task else None
+        marker = _Marker(loop, rubric, job.task, brief, asyncio.Semaphore(at_once))
         return await _mark(job, marker, submissions)
 
 

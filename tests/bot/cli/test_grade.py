@@ -94,12 +94,12 @@ def test_bad_files_among_a_class_lose_none_of_the_others(redraft, model, put, tm
     assert model.purposes == ["verdict", "verdict"]
 
 
-def test_a_prose_rubric_is_read_once_for_all_the_files(redraft, model, put):
+def test_a_prose_rubric_and_the_task_are_read_once_for_all_the_files(redraft, model, put):
     model.script(rubric=PROPOSAL)
     files = [put(f"{number}.txt", ESSAY) for number in range(3)]
     done = redraft("grade", *files, "--rubric", put("r.txt", PROSE), "--task", "On libraries.")
     assert done.stdout.count("Clear line of thought · A") == 3
-    assert model.purposes == ["rubric", "verdict", "verdict", "verdict"]
+    assert model.purposes == ["rubric", "brief", "verdict", "verdict", "verdict"]
     assert all("On libraries." in asked.text for asked in model.asked("verdict"))
 
 
