@@ -15,7 +15,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from benchmarks.ifeval import expressible
 from benchmarks.llama_server import LlamaServer
@@ -24,8 +24,7 @@ from loop import EmbeddedModel, Loop, Message, ModelError
 from loop.checks import run_checks
 from loop.checks.kinds import Check, Form
 from loop.model.base import Completion, Failure, FailureKind, Model, Request, Schema, Usage
-from loop.model.replies import read_json
-from loop.model.schemas import object_of, text_of
+from loop.model.structured import Reply, steer
 
 ROUNDS = 3
 TOPICS = [
@@ -55,10 +54,11 @@ OUTAGES = (FailureKind.UNREACHABLE, FailureKind.TIMEOUT, FailureKind.PROVIDER, F
 BARE_JUDGE = (
     'Has the request been fully met? Reply in JSON: {"answered": bool, "gapAnalysis": text}'
 )
-BARE_VERDICT = Schema(
-    name="verdict",
-    definition=object_of({"answered": {"type": "boolean"}, "gapAnalysis": text_of(300)}),
-)
+
+
+class BareVerdict(Reply, title="verdict"):
+    answered: bool
+    gapAnalysis: Annotated[str, steer(maxLength=300)] = ""
 
 
 @dataclass(frozen=True)
@@ -110,10 +110,10 @@ async def judge_only(model: Recorder, request: str) -> tuple[str, str]:
     with suppress(ModelError):
         for _ in range(ROUNDS - 1):
             said = [asked, Message(role="assistant", content=draft)]
-            reply = read_json(await say(*said, question, shape=BARE_VERDICT))
-            if not isinstance(reply, dict) or reply.get("answered"):
+            reply = BareVerdict.read(await say(*said, question, shape=BareVerdict.shape()))
+            if reply is None or reply.answered:
                 break
-            gap = Message(role="user", content=f"Revise it: {reply['gapAnalysis']}")
+            gap = Message(role="user", content=f"Revise it: {reply.gapAnalysis}")
             draft = await say(*said, gap)
     return first, draft
 

@@ -12,18 +12,16 @@ from copy import copy
 from itertools import count
 from typing import Protocol, TypeVar
 
-from pydantic import BaseModel, ValidationError
-
-from loop.model.base import Completion, Failure, FailureKind, Model, ModelError, Request, Usage
+from loop.model.base import Completion, Failure, FailureKind, Model, Request, Usage
 from loop.model.fitting import fitted
-from loop.model.replies import read_json
 from loop.model.sequence import tokens_in
+from loop.model.structured import Reply
 from loop.options import Options
 from loop.preview import OnText, Preview
 from loop.records import Call, Called, Event, OnEvent, Purpose
 
 T = TypeVar("T")
-Reply = TypeVar("Reply", bound=BaseModel)
+R = TypeVar("R", bound=Reply)
 Ask = Callable[[Request], Awaitable[Completion | Failure]]
 
 _Place = tuple[int, ...]
@@ -155,17 +153,23 @@ class Calls:
         return await self.converse(name, purpose, lambda ask: ask(request))
 
     async def ask_for(
-        self, kind: type[Reply], name: str, purpose: Purpose, request: Request
-    ) -> Reply:
-        """As `ask`, with the reply read as `kind`. Raises `ModelError` if that fails."""
+        self,
+        reply: type[R],
+        name: str,
+        purpose: Purpose,
+        instructions: str,
+        case: str,
+        *,
+        varied: bool = False,
+    ) -> R | Failure:
+        """Make one call whose answer is a `reply`: its schema is sent, and the answer validated."""
+        shape = await asyncio.to_thread(reply.shape)
+        request = Request.structured(instructions, case, shape, varied=varied)
         answer = await self.ask(name, purpose, request)
         if isinstance(answer, Failure):
-            raise ModelError(answer)
-        try:
-            return kind.model_validate(read_json(answer.message.content))
-        except ValidationError:
-            unreadable = Failure(kind=FailureKind.UNREADABLE, model=self.model_for(purpose).name)
-            raise ModelError(unreadable) from None
+            return answer
+        value = await asyncio.to_thread(reply.read, answer.message.content)
+        return value or Failure(kind=FailureKind.UNREADABLE, model=self.model_for(purpose).name)
 
     async def stream(
         self, name: str, request: Request, visible: Callable[[str], str]

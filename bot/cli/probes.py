@@ -14,27 +14,29 @@ from loop.model import (
     Failure,
     Message,
     Model,
+    Reply,
     Request,
-    Schema,
     ToolSpec,
     Transcriber,
     Transcript,
     abilities_of,
     look,
-    read_json,
     shrink_image,
 )
-from loop.model.schemas import object_of
 
 Probe = Callable[[Model, Words], Awaitable[bool | Failure]]
 
 _NUMBER = "47"
-_ONE_WORD = object_of({"sample_word": {"type": "string"}})
+
+
+class _OneWord(Reply, title="probe"):
+    sample_word: str
 
 
 async def tools(model: Model, words: Words) -> bool | Failure:
     """A whole exchange, since some providers refuse only the message that holds the result."""
-    tool = ToolSpec(name="look_up", description=words("doctor.sample.tool"), parameters=_ONE_WORD)
+    one_word = _OneWord.shape().definition
+    tool = ToolSpec(name="look_up", description=words("doctor.sample.tool"), parameters=one_word)
     request = Request(messages=_saying(words("doctor.sample.use_tool")), tools=(tool,))
     answer = await model.complete(request)
     if isinstance(answer, Failure):
@@ -49,14 +51,13 @@ async def tools(model: Model, words: Words) -> bool | Failure:
 
 async def schemas(model: Model, words: Words) -> bool | Failure:
     """The question does not name the key, so only the schema can have supplied it."""
-    shape = Schema(name="probe", definition=_ONE_WORD)
+    shape = _OneWord.shape()
     answer = await model.complete(
         Request(messages=_saying(words("doctor.sample.word")), shape=shape)
     )
     if isinstance(answer, Failure):
         return answer
-    value = read_json(answer.message.content)
-    return isinstance(value, dict) and "sample_word" in value and abilities_of(model).schemas
+    return _OneWord.read(answer.message.content) is not None and abilities_of(model).schemas
 
 
 async def streaming(model: Model, words: Words) -> bool | Failure:

@@ -1,7 +1,7 @@
 """Verifies the typos that the judge lists, and finds their places in the text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from loop.text.quotes import locate
@@ -21,15 +21,12 @@ class Typo(Frozen):
     correction: str
 
 
-def verified_typos(given: Sequence[object], draft: str) -> tuple[Typo, ...]:
+def verified_typos(given: Sequence[Typo], draft: str) -> tuple[Typo, ...]:
     """Those that stand in the draft and change something, the same mistake counted once."""
     words = f" {' '.join(_words(draft))} "
     distinct: dict[tuple[Change, ...], Typo] = {}
     for each in given:
-        fields = each if isinstance(each, Mapping) else {}
-        quote, correction = fields.get("quote"), fields.get("correction")
-        if not isinstance(quote, str) or not isinstance(correction, str):
-            continue
+        quote, correction = each.quote, each.correction
         span = locate(quote, draft) if f" {' '.join(_words(quote))} " in words else None
         if span and (changes := _changes(quote, correction)):
             distinct.setdefault(changes, Typo(quote=draft[slice(*span)], correction=correction))

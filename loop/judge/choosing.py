@@ -3,35 +3,54 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import partial
+from typing import Annotated, Any, TypeVar
 
-from loop.model.base import Failure, Request, Schema
-from loop.model.replies import read_json
-from loop.model.schemas import Shape, object_of, one_of, text_of
+from pydantic import create_model, model_validator
+
+from loop.model.base import Failure
+from loop.model.structured import Keyed, Reply, Word, one_of, steer
 from loop.records import Round, mean_rating, ranked
 from loop.rubric.model import ASKED
 from loop.turn import Turn
 from loop.types import Effort
 from prosody import Line
 
+R = TypeVar("R", bound=Reply)
+
 _LABELS = ("A", "B")
+
+
+class _Choice(Reply):
+    lenient = True
+
+    reasoning: Annotated[str, steer(maxLength=200)] = ""
+    best: Word = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _label_alone(cls, given: object) -> object:
+        return given if isinstance(given, Mapping) else {"best": given}
+
+
+def _choice_among(labels: Sequence[str]) -> type[_Choice]:
+    best: Any = Annotated[Word, one_of(labels)]
+    return create_model("choice", __base__=_Choice, best=(best, ""))
 
 
 async def pick(
     turn: Turn, step: str, poem: Sequence[Line], choices: Mapping[int, Sequence[Mapping[int, str]]]
 ) -> dict[int, int]:
     """For each key, the place of the best of its changes, from 0. Unanswered keys are left out."""
-    shapes = {
-        str(key): _choice_shape([str(place + 1) for place in range(len(changes))])
+    kinds = {
+        str(key): _choice_among([str(place + 1) for place in range(len(changes))])
         for key, changes in choices.items()
     }
-    answer = await _ask(
-        turn, step, "choose_lines.md", object_of(shapes), poem=poem, choices=choices
-    )
-    picks = {key: _chosen(answer.get(str(key)))[0] for key in choices}
+    kind = Keyed[_Choice].of("choice", kinds)
+    answer = await _ask(turn, step, "choose_lines.md", kind, poem=poem, choices=choices)
     return {
-        key: int(label) - 1
-        for key, label in picks.items()
-        if label.isdecimal() and 0 < int(label) <= len(choices[key])
+        int(key): int(choice.best) - 1
+        for key, choice in answer.entries().items()
+        if choice.best.isdecimal() and 0 < int(choice.best) <= len(choices[int(key)])
     }
 
 
@@ -87,18 +106,15 @@ async def _prefer(step: str, pair: Sequence[Round], turn: Turn) -> tuple[Round |
         turn,
         step,
         "choose_draft.md",
-        _choice_shape(_LABELS),
+        _choice_among(_LABELS),
         drafts=dict(zip(_LABELS, pair, strict=True)),
         criteria=[each for each in turn.plan.rubric.criteria if each.id != ASKED],
         history=turn.plan.history[-2:],
     )
-    label, why = _chosen(answer)
-    return dict(zip(_LABELS, pair, strict=True)).get(label.upper()), why
+    return dict(zip(_LABELS, pair, strict=True)).get(answer.best.upper()), answer.reasoning.strip()
 
 
-async def _ask(
-    turn: Turn, step: str, prompt: str, shape: Shape, **values: object
-) -> Mapping[str, object]:
+async def _ask(turn: Turn, step: str, prompt: str, kind: type[R], **values: object) -> R:
     """Empty if the call fails: a choice that is not made costs nothing but itself."""
     prompts = turn.options.prompts
     case = prompts.render(
@@ -110,17 +126,5 @@ async def _ask(
         **values,
     )
     instructions = prompts.render("choose.md", language=turn.options.language)
-    request = Request.structured(instructions, case, Schema(name="choice", definition=shape))
-    answer = await turn.calls.ask(step, "choice", request)
-    said = None if isinstance(answer, Failure) else read_json(answer.message.content)
-    return said if isinstance(said, Mapping) else {}
-
-
-def _choice_shape(labels: Sequence[str]) -> Shape:
-    return object_of({"reasoning": text_of(200), "best": one_of(labels)})
-
-
-def _chosen(entry: object) -> tuple[str, str]:
-    """The label, and the reason."""
-    fields = entry if isinstance(entry, Mapping) else {"best": entry}
-    return str(fields.get("best", "")).strip(), str(fields.get("reasoning") or "").strip()
+    answer = await turn.calls.ask_for(kind, step, "choice", instructions, case)
+    return kind() if isinstance(answer, Failure) else answer

@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
+from loop.judge.answer import answer_for
 from loop.judge.findings import Findings, applicable, rate_in_code
 from loop.judge.panel import consult_panel
 from loop.judge.reply import Opinion
-from loop.judge.request import verdict_request
+from loop.judge.request import verdict_prompt
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.sequence import exchanges
@@ -72,18 +73,18 @@ async def _consult(
         return opinion, None
     for attempt in range(1, MAX_CALLS + 1):
         wants_typos = wants_typos and opinion.typos is None
-        request = await asyncio.to_thread(
-            verdict_request, turn, findings, criteria, history, wants_typos=wants_typos, again=again
+        prompt = await asyncio.to_thread(
+            verdict_prompt, turn, findings, criteria, history, wants_typos=wants_typos, again=again
         )
-        answer = await turn.calls.ask(f"judge.{number}.{attempt}", "judge", request)
+        kind = answer_for(turn.plan.rubric, criteria, findings.text, wants_typos=wants_typos)
+        answer = await turn.calls.ask_for(kind, f"judge.{number}.{attempt}", "judge", *prompt)
         if isinstance(answer, Failure):
             if answer.kind is FailureKind.CONTEXT and history and attempt < MAX_CALLS:
                 *older, latest = exchanges(history)
                 history = tuple(latest) if older else ()
                 continue
             return opinion, answer
-        said = answer.message.content
-        await asyncio.to_thread(opinion.hear, said, turn.plan.rubric, criteria, findings.text)
+        await asyncio.to_thread(opinion.hear, answer, turn.plan.rubric, criteria, findings.text)
         criteria, again = [each for each in criteria if each.id not in opinion.ratings], True
         if not criteria:
             return opinion, None

@@ -1,25 +1,18 @@
-"""What the judge is sent: the prompt, and a schema with the criteria as its keys."""
+"""The prompt that the judge is sent."""
 
-import re
 from collections.abc import Sequence
 
 from loop.checks.scopes import is_located
 from loop.judge.findings import Findings, unmeasured
-from loop.model.base import Message, Request, Schema
-from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
+from loop.model.base import Message
 from loop.rubric.model import DEFAULT_RATINGS, Criterion, Dimension, Rubric, is_plain, limits_of
-from loop.rubric.scoring import Metadata, is_band, questions, scale
+from loop.rubric.scoring import Metadata, is_band, questions
 from loop.turn import Turn
 
-_MAX_TYPOS = 30
 _ADVICE_FOR_THE_JUDGE = {"parallelism", "reading", "borrowed", "repeat", "stress"}
-_LONGEST_QUOTE = 100
-_MOST_QUOTES_TO_CHOOSE_FROM = 80
-_CLAUSE = re.compile(r"[^\n.!?;。！？；，\"\\]+")
-_SPECIAL = re.compile(r"[+*()|\[\]{}^$]")
 
 
-def verdict_request(
+def verdict_prompt(
     turn: Turn,
     findings: Findings,
     criteria: Sequence[Criterion],
@@ -27,14 +20,15 @@ def verdict_request(
     *,
     wants_typos: bool,
     again: bool,
-) -> Request:
+) -> tuple[str, str]:
+    """The instructions, and the case to judge."""
     options, rubric = turn.options, turn.plan.rubric
     instructions = options.prompts.render(
         "judge.md",
         default_ratings=list(rubric.ratings) == list(DEFAULT_RATINGS),
         ratings=list(rubric.ratings),
         has_levels=any(each.levels for each in criteria),
-        has_bands=any(map(_has_bands, criteria)),
+        has_bands=any(is_band(level) for each in criteria for level in each.levels),
         wants_typos=wants_typos,
         language=options.language,
         plain=is_plain(rubric),
@@ -71,8 +65,7 @@ def verdict_request(
             "judge_anchors.md", anchors=turn.plan.anchors, rubric=rubric
         )
         case = f"{anchors}\n\n{case}"
-    shape = Schema(name="verdict", definition=_shape(rubric, criteria, findings.text, wants_typos))
-    return Request.structured(instructions, case, shape)
+    return instructions, case
 
 
 def _rulings(turn: Turn) -> Dimension:
@@ -92,45 +85,3 @@ def _facts(rubric: Rubric, metadata: Metadata) -> Metadata:
     if "has_title" not in ruled and not metadata.get("has_title"):
         unsaid.add("has_title")
     return {name: value for name, value in metadata.items() if name not in unsaid}
-
-
-def _has_bands(criterion: Criterion) -> bool:
-    return any(map(is_band, criterion.levels))
-
-
-def _shape(rubric: Rubric, criteria: Sequence[Criterion], draft: str, wants_typos: bool) -> Shape:
-    quote = _quote_shape(draft)
-    ratings = {each.id: _rating_shape(rubric, each, quote) for each in criteria}
-    fields = {"criteria": object_of(ratings)}
-    if wants_typos:
-        typo = object_of({"quote": text_of(40), "correction": text_of(40)})
-        fields["typos"] = list_of(typo, _MAX_TYPOS)
-    if not is_plain(rubric):
-        fields["weakest"] = quote
-    # Bounds reach only the embedded model, which would call every rubric impossible if it could.
-    return object_of(fields | {"impossible": text_of(0)})
-
-
-def _quote_shape(draft: str) -> Shape:
-    """Where decoding is constrained, a quote from a short draft cannot be invented."""
-    clauses = {each.strip()[:_LONGEST_QUOTE]: None for each in _CLAUSE.findall(draft)}
-    choices = [_SPECIAL.sub(r"\\\g<0>", each) for each in clauses if each and each.isprintable()]
-    if not 0 < len(choices) <= _MOST_QUOTES_TO_CHOOSE_FROM:
-        return text_of(_LONGEST_QUOTE)
-    return {"type": "string", "pattern": f"^({'|'.join(choices)})$"}
-
-
-def _rating_shape(rubric: Rubric, criterion: Criterion, quote: Shape) -> Shape:
-    # In this order, so that the rating follows from the evidence and not the other way round.
-    fields = {
-        "evidence": list_of(quote, 2),
-        "reasoning": text_of(200),
-        "rating": one_of(scale(criterion, rubric)),
-    }
-    if _has_bands(criterion):
-        fields["points"] = {
-            "type": "number",
-            "minimum": float(min(level.low for level in criterion.levels)),
-            "maximum": float(max(level.high for level in criterion.levels)),
-        }
-    return object_of(fields | {"gap": text_of(300)})

@@ -22,6 +22,7 @@ from loop.model.endpoint import OPENAI_URL, same_origin
 from loop.model.images import look, shrink_image
 from loop.model.replies import read_json
 from loop.model.sequence import trim
+from loop.model.structured import Reply, steer
 
 __all__ = [
     "OPENAI_URL",
@@ -33,6 +34,7 @@ __all__ = [
     "Message",
     "Model",
     "ModelError",
+    "Reply",
     "Request",
     "Schema",
     "ToolSpec",
@@ -45,5 +47,6 @@ __all__ = [
     "read_json",
     "same_origin",
     "shrink_image",
+    "steer",
     "trim",
 ]

@@ -8,7 +8,6 @@ import regex
 
 from loop.model.base import Completion, Schema
 from loop.model.replies import json_alone, well_formed
-from loop.model.schemas import Shape
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _DEEPEST_WRAPPER = 3
@@ -23,7 +22,7 @@ def fitted(answer: Completion, shape: Schema | None) -> Completion:
         return answer
     root = shape.definition
     found = list(_bodies(value, set(root.get("properties", ())), _DEEPEST_WRAPPER))
-    mended = _respelled(found[0], root, root) if len(found) == 1 else value
+    mended = _respelled(found[0], root) if len(found) == 1 else value
     if mended == value:
         return answer
     content = json.dumps(well_formed(mended), ensure_ascii=False)
@@ -42,16 +41,15 @@ def _bodies(value: object, keys: set[str], depth: int) -> Iterator[object]:
             yield from _bodies(inner, keys, depth - 1)
 
 
-def _respelled(value: Any, node: Shape, root: Shape) -> Any:
-    if "$ref" in node:
-        node = root.get("$defs", {}).get(node["$ref"].rpartition("/")[2], {})
+def _respelled(value: Any, node: dict[str, Any]) -> Any:
+    node = node.get("anyOf", [node])[0]  # The other choice is null.
     if isinstance(value, str):
         return _among(value, node.get("enum", []))
     if isinstance(value, list) and "items" in node:
-        return [_respelled(item, node["items"], root) for item in value]
+        return [_respelled(item, node["items"]) for item in value]
     if isinstance(value, dict) and (fields := node.get("properties")):
         named = {_among(key, list(fields)): inner for key, inner in value.items()}
-        return {key: _respelled(inner, fields.get(key, {}), root) for key, inner in named.items()}
+        return {key: _respelled(inner, fields.get(key, {})) for key, inner in named.items()}
     return value
 
 

@@ -3,17 +3,19 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 from loop.model.base import Completion, FailureKind, Message, Request, Usage
 from loop.model.dialect import Dialect, Json, Structure
 from loop.model.errors import Setback
 from loop.model.markup import without_thinking
 from loop.model.replies import json_alone
-from loop.model.schemas import for_strict_providers
 from loop.model.sequence import arrange, estimate_tokens, tokens_in, without_tool_roles
 
 _CUT_OFF = ("length", "max_tokens", "content_filter", "insufficient_system_resource")
+_KEPT = {"type", "required", "additionalProperties", "enum", "const", "$ref", "description"}
+_LENGTHS = {"maxItems", "maxLength"}
+_RANGE = ("minimum", "maximum")
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,26 @@ def _is_a_call(content: str, request: Request) -> bool:
     value = json_alone(content)
     call = value[0] if value and isinstance(value, list) else value
     return isinstance(call, dict) and any(call.get("name") == tool.name for tool in request.tools)
+
+
+def for_strict_providers(schema: Json, lengths: bool = False) -> Json:
+    """Keep only the keywords that all accept, and with `lengths` those that llama.cpp honours.
+
+    A number's range moves into its description.
+    """
+    kept = _KEPT | _LENGTHS if lengths else _KEPT
+    inner = partial(for_strict_providers, lengths=lengths)
+    strict = {key: value for key, value in schema.items() if key in kept}
+    for key in ("properties", "$defs"):
+        if key in schema:
+            strict[key] = {name: inner(node) for name, node in schema[key].items()}
+    if "items" in schema:
+        strict["items"] = inner(schema["items"])
+    if "anyOf" in schema:
+        strict["anyOf"] = [inner(node) for node in schema["anyOf"]]
+    if bounds := {key: schema[key] for key in _RANGE if key in schema}:
+        strict["description"] = f"{schema.get('description', '')}\n{json.dumps(bounds)}".lstrip()
+    return strict
 
 
 def is_stream(text: str) -> bool:

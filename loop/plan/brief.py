@@ -1,21 +1,19 @@
 """Has a model read the message, and keeps of its reading what code can verify."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from typing import Literal, get_args
+from collections.abc import Sequence
+from typing import Annotated, Literal
 
-from pydantic import ValidationError
+from pydantic import OnErrorOmit
 
 import prosody
 from loop.calls import Calls
-from loop.checks.kinds import MAX_POEMS, Each, Unit
-from loop.checks.parsing import KINDS
-from loop.model.base import Failure, FailureKind, Request, Schema
-from loop.model.replies import read_json
-from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
+from loop.checks.kinds import MAX_POEMS
+from loop.model.base import Failure
+from loop.model.structured import Reply, one_of, steer
 from loop.plan import fallback
 from loop.plan.forms import form_fields
-from loop.plan.limits import OMITS, ReadLimit, vetted_limits
+from loop.plan.limits import ReadLimit, vetted_limits
 from loop.plan.own_text import between, own_poem
 from loop.plan.routing import Situation
 from loop.prompting import Prompts
@@ -25,7 +23,6 @@ from loop.text.languages import language_code
 from loop.text.numerals import stands_in
 from loop.text.scripts import language_of
 from loop.turn import Plan
-from loop.types import Frozen
 
 _MOST_DEMANDS = 5
 _MOST_LIMITS = 20
@@ -33,45 +30,44 @@ _EARLIER_MESSAGES = 4
 _PROSE = "prose"
 _NO_FORM = {_PROSE, "none"}
 _RUBRIC_IS: dict[str, Literal["given", "material"]] = {"given": "given", "material": "material"}
-_LIMIT_KINDS = (*(kind for kind in KINDS if kind not in {"form", "acrostic"}), OMITS)
+_Demand = Annotated[str, steer(maxLength=160)]
 
 
-class _Reading(Frozen):
+class _Reading(Reply, title="brief"):
+    """The model's answer. `prompts/brief.md` explains each field to it."""
+
     intent: Intent
-    form: str = ""
-    language: str = ""
+    form: Annotated[str, steer(maxLength=120)] = ""
+    language: Annotated[str, steer(maxLength=20)] = ""
     count: int = 0
-    lines: tuple[int, ...] = ()
+    lines: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=40)] = ()
     whole: bool = False
     version: int = 0
     option: int = 0
-    begins: str = ""
-    ends: str = ""
-    limits: tuple[ReadLimit, ...] = ()
-    lifts: tuple[int, ...] = ()
-    demands: tuple[str, ...] = ()
-    rubric: str = ""
+    begins: Annotated[str, steer(maxLength=40)] = ""
+    ends: Annotated[str, steer(maxLength=40)] = ""
+    limits: Annotated[tuple[OnErrorOmit[ReadLimit], ...], steer(maxItems=_MOST_LIMITS)] = ()
+    lifts: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=10)] = ()
+    demands: Annotated[tuple[OnErrorOmit[_Demand], ...], steer(maxItems=_MOST_DEMANDS)] = ()
+    rubric: Annotated[str, one_of(_RUBRIC_IS, or_null=True)] = ""
     slight: bool = False
     small_talk: bool = False
 
 
 async def read_brief(situation: Situation, guess: Plan, calls: Calls) -> Brief:
     """One call. If it fails or is nonsense, the guess stands, and says why."""
-    answer = await calls.ask("brief", "brief", _request(situation, guess, calls.options.prompts))
-    if isinstance(answer, Failure):
-        return guess.brief.model_copy(update={"failure": answer})
-    try:
-        reading = _Reading.model_validate(_said(read_json(answer.message.content)))
-    except ValidationError:
-        failure = Failure(kind=FailureKind.UNREADABLE, model=calls.model_for("brief").name)
-        return guess.brief.model_copy(update={"failure": failure})
+    prompts = calls.options.prompts
+    case = _case(situation, guess, prompts)
+    reading = await calls.ask_for(_Reading, "brief", "brief", prompts.render("brief.md"), case)
+    if isinstance(reading, Failure):
+        return guess.brief.model_copy(update={"failure": reading})
     return await asyncio.to_thread(_vetted, reading, guess, situation)
 
 
-def _request(situation: Situation, guess: Plan, prompts: Prompts) -> Request:
+def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
     piece = situation.piece
     current = piece.current if piece else None
-    case = prompts.render(
+    return prompts.render(
         "brief_case.md",
         preferences=guess.preferences,
         history=[each for each in guess.history if each.content][-_EARLIER_MESSAGES:],
@@ -84,46 +80,6 @@ def _request(situation: Situation, guess: Plan, prompts: Prompts) -> Request:
         assignment=situation.assignment,
         message=situation.request,
     )
-    shape = Schema(name="brief", definition=_shape())
-    return Request.structured(prompts.render("brief.md"), case, shape)
-
-
-def _shape() -> Shape:
-    whole: Shape = {"type": "integer"}
-    flag: Shape = {"type": "boolean"}
-    limit = {
-        "quote": text_of(200),
-        "kind": one_of(_LIMIT_KINDS),
-        "unit": one_of(("", *get_args(Unit))),
-        "text": text_of(400),
-        **{"min": whole, "max": whole, "roughly": flag},
-        "each": one_of(("", *get_args(Each))),
-        "part": text_of(30),
-    }
-    return object_of(
-        {
-            "intent": one_of(Intent),
-            "form": text_of(120),
-            "language": text_of(20),
-            "count": whole,
-            "lines": list_of(whole, 40),
-            **{"whole": flag, "version": whole, "option": whole},
-            **{"begins": text_of(40), "ends": text_of(40)},
-            "limits": list_of(object_of(limit), _MOST_LIMITS),
-            "lifts": list_of(whole, 10),
-            "demands": list_of(text_of(160), _MOST_DEMANDS),
-            "rubric": one_of(("", "given", "material")),
-            "slight": flag,
-            "small_talk": flag,
-        }
-    )
-
-
-def _said(given: object) -> object:
-    """Without the fields that say nothing, whichever kind of nothing they hold."""
-    if isinstance(given, Mapping):
-        return {name: _said(value) for name, value in given.items() if value}
-    return [_said(each) for each in given if each] if isinstance(given, list) else given
 
 
 def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:

@@ -4,35 +4,41 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Annotated, get_args
 
 import prosody
 from loop.checks import parse_checks
-from loop.checks.kinds import Check
+from loop.checks.kinds import Check, Each, Unit
+from loop.checks.parsing import KINDS
+from loop.model.structured import Reply, one_of, steer
 from loop.records import StatedLimit
 from loop.text.languages import language_code
 from loop.text.numerals import stands_in
 from loop.text.quotes import locate
-from loop.types import BadInputError, Frozen
+from loop.types import BadInputError
 
 OMITS = "omits"
 
+_LIMIT_KINDS = (*(kind for kind in KINDS if kind not in {"form", "acrostic"}), OMITS)
 _ROUGHLY = 0.2
 _PASTED = re.compile(r"(?ms)```.*?(?:```|\Z)|^>[^\n]*")
 _FIELD_FOR_TEXT = {"case": "case", "language": "language", "form": "name"}
 
 
-class ReadLimit(Frozen):
+class ReadLimit(Reply):
     """As the model gives it. 0 and "" say nothing."""
 
-    quote: str = ""
-    kind: str = ""
-    unit: str = ""
-    text: str = ""
+    lenient = True
+
+    quote: Annotated[str, steer(maxLength=200)] = ""
+    kind: Annotated[str, one_of(_LIMIT_KINDS)] = ""
+    unit: Annotated[str, one_of(get_args(Unit), or_null=True)] = ""
+    text: Annotated[str, steer(maxLength=400)] = ""
     min: int = 0
     max: int = 0
     roughly: bool = False
-    each: str = ""
-    part: str = ""
+    each: Annotated[str, one_of(get_args(Each), or_null=True)] = ""
+    part: Annotated[str, steer(maxLength=30)] = ""
 
 
 def vetted_limits(

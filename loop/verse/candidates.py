@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from typing import Annotated, Any
 
 from loop.judge.findings import Findings, inspect
-from loop.model.base import Failure, Request, Schema
-from loop.model.replies import read_json
-from loop.model.schemas import Shape, list_of, object_of, text_of
+from loop.model.base import Failure, FailureKind
+from loop.model.structured import Keyed, Texts, steer
 from loop.records import is_scanned, lines_of, replaced
 from loop.text.quotes import locate
 from loop.turn import Turn
@@ -69,40 +69,34 @@ async def ask(
         rejected=rejected,
     )
     instructions = prompts.render("repair.md", candidates=_CANDIDATES)
-    shape = object_of({str(line.number): _shape(line) for line in wanted})
-    request = Request.structured(
-        instructions, case, Schema(name="repair", definition=shape), varied=True
-    )
-    answer = await turn.calls.ask(step, "repair", request)
-    if isinstance(answer, Failure):
+    kinds = {str(line.number): _candidates_for(line) for line in wanted}
+    kind = Keyed[tuple[str, ...]].of("repair", kinds)
+    answer = await turn.calls.ask_for(kind, step, "repair", instructions, case, varied=True)
+    if isinstance(answer, Failure) and answer.kind is not FailureKind.UNREADABLE:
         return answer
-    offered = read_json(answer.message.content)
-    return {
-        line.number: _read(offered, line.number, lines[min(line.number, len(lines)) - 1])
-        for line in wanted
-    }
+    offered = {} if isinstance(answer, Failure) else answer.entries()
+    return {n: _bare(offered.get(str(n), ()), lines[min(n, len(lines)) - 1]) for n in numbers}
 
 
-def _shape(old: Line) -> Shape:
+def _candidates_for(old: Line) -> Any:
     """Where decoding is constrained, a candidate cannot be far from the right length."""
-    line, need = text_of(_longest(old)), old.need
+    bound, need = steer(maxLength=_longest(old)), old.need
     if need.length and need.unit is Unit.SYLLABLES:
         fewest, most = need.length // 2 + 1, need.length
-        line = {"type": "string", "pattern": f"^{_WORD}( {_WORD}){{{fewest - 1},{most - 1}}}[,.]?$"}
+        bound = steer(pattern=f"^{_WORD}( {_WORD}){{{fewest - 1},{most - 1}}}[,.]?$")
     elif need.length:
-        line = {"type": "string", "pattern": f"^[一-鿿]{{{need.length}}}$"}
-    return list_of(line, _CANDIDATES) | {"minItems": _CANDIDATES}
+        bound = steer(pattern=f"^[一-鿿]{{{need.length}}}$")
+    exactly = steer(minItems=_CANDIDATES, maxItems=_CANDIDATES)
+    return Annotated[Texts[Annotated[str, bound]], exactly]
 
 
 def _longest(old: Line) -> int:
     return max(len(old.text) * 2, _MAX_LINE_CHARACTERS)
 
 
-def _read(offered: object, number: int, old: Line) -> list[str]:
-    """In the order given, since the nth of two lines may go together."""
-    given = offered.get(str(number)) if isinstance(offered, Mapping) else None
-    texts = given if isinstance(given, list) else [given]
-    bare = [_LABEL.sub("", text).strip() for text in texts if isinstance(text, str)]
+def _bare(texts: Sequence[str], old: Line) -> list[str]:
+    """Without labels. In the order given, since the nth of two lines may go together."""
+    bare = [_LABEL.sub("", text).strip() for text in texts]
     # A Chinese clause keeps the poem's own punctuation, which lies outside its span.
     if not old.text.isascii() and re.search(r"[一-鿿]$", old.text):
         bare = [re.sub(r"^\W+|\W+$", "", text) for text in bare]

@@ -2,48 +2,45 @@
 
 from decimal import Decimal
 from difflib import SequenceMatcher
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
 from bot.features.grading.marks import SWITCHES, Mark, points_of, top_of
 from loop import Loop
 from loop.calls import Calls
-from loop.model import Request, Schema
-from loop.model.schemas import list_of, object_of, one_of, text_of
+from loop.model import Failure, ModelError, Reply, steer
 from loop.rubric import Metadata, figures_in, scale, two_places
 from loop.text import locate
 from loop.types import BadInputError, Frozen
 
-_Intent = Literal["change", "question", "transcript", "new_text"]
 _Action = Literal["agree", "remove", "restore", "anchor", "undo"]
-_NUMBER = {"type": ["number", "null"]}
 
 
-class _Rating(Frozen):
-    id: str
-    level: str | None = None
+class _Rating(Reply):
+    id: Annotated[str, steer(maxLength=40)]
+    level: Annotated[str, steer(maxLength=60)] = ""
     points: Decimal | None = None
 
 
-class _Fact(Frozen):
-    field: str
+class _Fact(Reply):
+    field: Annotated[str, steer(maxLength=40)]
     value: Decimal
 
 
-class _Fix(Frozen):
-    wrong: str
-    right: str
+class _Fix(Reply):
+    wrong: Annotated[str, steer(maxLength=120)]
+    right: Annotated[str, steer(maxLength=120)]
 
 
-class _Reading(Frozen):
-    intent: _Intent
-    ratings: tuple[_Rating, ...] = ()
+class _Reading(Reply, title="correction"):
+    intent: Literal["change", "question", "transcript", "new_text"]
+    ratings: Annotated[tuple[_Rating, ...], steer(maxItems=10)] = ()
     mark: Decimal | None = None
-    facts: tuple[_Fact, ...] = ()
-    comment: str | None = None
-    pupil: str | None = None
-    fixes: tuple[_Fix, ...] = ()
-    actions: tuple[_Action, ...] = ()
-    answer: str | None = None
+    facts: Annotated[tuple[_Fact, ...], steer(maxItems=4)] = ()
+    comment: Annotated[str, steer(maxLength=2000)] = ""
+    pupil: Annotated[str, steer(maxLength=60)] = ""
+    fixes: Annotated[tuple[_Fix, ...], steer(maxItems=10)] = ()
+    actions: Annotated[tuple[_Action, ...], steer(maxItems=3)] = ()
+    answer: Annotated[str, steer(maxLength=600)] = ""
 
 
 class Correction(Frozen):
@@ -68,25 +65,11 @@ async def read_correction(loop: Loop, calls: Calls, mark: Mark, said: str) -> Co
         fields=sorted(mark.rubric.scored_fields),
         said=said,
     )
-    request = Request.structured(loop.prompts.render("correction.md"), case, _shape())
-    reading = await calls.ask_for(_Reading, "correction", "prosecutor", request)
+    instructions = loop.prompts.render("correction.md")
+    reading = await calls.ask_for(_Reading, "correction", "prosecutor", instructions, case)
+    if isinstance(reading, Failure):
+        raise ModelError(reading)
     return _verified(reading, mark, said)
-
-
-def _shape() -> Schema:
-    rating = {"id": text_of(40), "level": text_of(60), "points": _NUMBER}
-    fields = {
-        "intent": one_of(get_args(_Intent)),
-        "ratings": list_of(object_of(rating), 10),
-        "mark": _NUMBER,
-        "facts": list_of(object_of({"field": text_of(40), "value": {"type": "number"}}), 4),
-        "comment": text_of(2000),
-        "pupil": text_of(60),
-        "fixes": list_of(object_of({"wrong": text_of(120), "right": text_of(120)}), 10),
-        "actions": list_of(one_of(get_args(_Action)), 3),
-        "answer": text_of(600),
-    }
-    return Schema(name="correction", definition=object_of(fields))
 
 
 def _verified(reading: _Reading, mark: Mark, said: str) -> Correction:
@@ -115,7 +98,7 @@ def _verified(reading: _Reading, mark: Mark, said: str) -> Correction:
         changes=changes,
         undoes="undo" in reading.actions,
         text=_fixed(mark, reading.fixes, said),
-        answer=(reading.answer or "").strip() if reading.intent == "question" else "",
+        answer=reading.answer.strip() if reading.intent == "question" else "",
     )
     if correction == Correction():
         raise BadInputError("correction_unclear")
@@ -133,7 +116,7 @@ def _percent(given: _Rating, mark: Mark, said: str) -> Decimal:
     if criterion is None:
         raise BadInputError("correction_unclear")
     steps = {name.casefold(): least for name, least in scale(criterion, mark.rubric).items()}
-    level, top = steps.get((given.level or "").casefold()), top_of(criterion)
+    level, top = steps.get(given.level.casefold()), top_of(criterion)
     if given.points is None or not top:
         if level is None:
             raise BadInputError("correction_unclear")

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from loop.calls import Calls
-from loop.model.base import Request
+from loop.model.base import Failure, ModelError
 from loop.plan.prosecutor.figures import invented, listed
 from loop.plan.prosecutor.levels import assumption, levels_for, top_of
 from loop.plan.prosecutor.proposal import (
+    Amendment,
     Proposal,
     ProposedCriterion,
     ProposedLevel,
-    amendment_shape,
 )
 from loop.plan.prosecutor.rules import NOT_APPLIED, with_rules
 from loop.plan.prosecutor.vetting import criterion_of, distinct
@@ -43,8 +43,10 @@ async def amend(calls: Calls, rubric: Rubric, words: str) -> Rubric:
         unapplied=_unapplied(rubric),
         words=words,
     )
-    request = Request.structured(prompts.render("prosecutor_amend.md"), case, amendment_shape())
-    changes = await calls.ask_for(Proposal, "amend", "prosecutor", request)
+    instructions = prompts.render("prosecutor_amend.md")
+    changes = await calls.ask_for(Amendment, "amend", "prosecutor", instructions, case)
+    if isinstance(changes, Failure):
+        raise ModelError(changes)
     return amended(rubric, changes, words)
 
 
@@ -60,7 +62,7 @@ def amended(rubric: Rubric, changes: Proposal, words: str) -> Rubric:
     warnings += filter(
         None,
         (
-            assumption(worth.get(c.id or "", c.points or top_of(c.levels)), c.levels)
+            assumption(worth.get(c.id, c.points or top_of(c.levels)), c.levels)
             for c in changes.criteria
         ),
     )
@@ -147,7 +149,7 @@ def _changed(criterion: Criterion, given: ProposedCriterion, words: str) -> Crit
     # One without points was must-pass only for want of them.
     must_pass = criterion.must_pass and (bool(criterion.points) or not points)
     fields: dict[str, object] = {
-        "name": (given.name or "").strip() or criterion.name,
+        "name": given.name.strip() or criterion.name,
         "points": points,
         "levels": levels_for(points, levels),
         "must_pass": must_pass if given.must_pass is None else given.must_pass or not points,

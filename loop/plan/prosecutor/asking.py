@@ -1,18 +1,13 @@
 """Asks the prosecutor for a rubric."""
 
-import asyncio
 from dataclasses import replace
-from functools import partial
 
-from pydantic import ValidationError
-
-from loop.calls import Ask, Calls
-from loop.model.base import Failure, FailureKind, Request
-from loop.model.replies import read_json
+from loop.calls import Calls
+from loop.model.base import Failure, FailureKind
 from loop.model.sequence import exchanges
 from loop.options import Options
 from loop.plan.prosecutor.figures import unkept_figures
-from loop.plan.prosecutor.proposal import MAX_ALTERNATIVES, Proposal, proposal_shape
+from loop.plan.prosecutor.proposal import MAX_ALTERNATIVES, Proposal, WrittenProposal
 from loop.plan.prosecutor.vetting import vetted_rubric
 from loop.prompting import Prompts
 from loop.records import Reader, RubricFrozen
@@ -56,24 +51,17 @@ def with_choice(prompts: Prompts, text: str, choice: str) -> str:
 
 
 async def ask_prosecutor(plan: Plan, calls: Calls) -> Prosecuted:
-    return await calls.converse("prosecute", "prosecutor", partial(_consult, plan, calls.options))
-
-
-async def _consult(plan: Plan, options: Options, ask: Ask) -> Prosecuted:
+    """Asks once more if the answer cannot be read, or has lost figures of the user's rubric."""
     reading = plan.prosecution is Prosecution.READ
     proposal, figures = None, ""
-    failure = Failure(kind=FailureKind.UNREADABLE, model=options.judge_model.name)
-    for attempt in range(MAX_CALLS):
-        answer = await ask(
-            _request(plan, options.prompts, attempt > 0 and proposal is None, figures)
-        )
+    for attempt in range(1, MAX_CALLS + 1):
+        answer = await _ask(plan, calls, attempt, attempt > 1 and proposal is None, figures)
         if isinstance(answer, Failure):
             failure = answer
+            if answer.kind is FailureKind.UNREADABLE:
+                continue
             break
-        if (
-            proposal := await asyncio.to_thread(_read, answer.message.content, reading) or proposal
-        ) is None:
-            continue
+        proposal = answer
         if not proposal.criteria and len(proposal.alternatives) > 1:
             names = [" ".join(each.split())[:60] for each in proposal.alternatives]
             listed = "\n".join(names[:MAX_ALTERNATIVES])
@@ -91,8 +79,10 @@ async def _consult(plan: Plan, options: Options, ask: Ask) -> Prosecuted:
         return error.notice
 
 
-def _request(plan: Plan, prompts: Prompts, unreadable: bool, figures: str) -> Request:
-    reading = plan.prosecution is Prosecution.READ
+async def _ask(
+    plan: Plan, calls: Calls, attempt: int, unreadable: bool, figures: str
+) -> Proposal | Failure:
+    prompts, reading = calls.options.prompts, plan.prosecution is Prosecution.READ
     case = prompts.render(
         "prosecutor_case.md",
         history=exchanges(plan.history)[-1] if plan.history else (),
@@ -101,13 +91,10 @@ def _request(plan: Plan, prompts: Prompts, unreadable: bool, figures: str) -> Re
         figures=figures,
     )
     instructions = prompts.render("prosecutor.md", reading=reading)
-    return Request.structured(instructions, case, proposal_shape(reading=reading))
-
-
-def _read(reply: str, reading: bool) -> Proposal | None:
-    try:
-        proposal = Proposal.model_validate(read_json(reply))
-    except ValidationError:
-        return None
-    named = all((criterion.name or "").strip() for criterion in proposal.criteria)
-    return proposal if named and (proposal.criteria or reading) else None
+    kind = Proposal if reading else WrittenProposal
+    answer = await calls.ask_for(kind, f"prosecute.{attempt}", "prosecutor", instructions, case)
+    if isinstance(answer, Failure):
+        return answer
+    if all(each.name.strip() for each in answer.criteria) and (answer.criteria or reading):
+        return answer
+    return Failure(kind=FailureKind.UNREADABLE, model=calls.model_for("prosecutor").name)

@@ -24,7 +24,7 @@ def levels_for(points: Decimal, given: Sequence[ProposedLevel]) -> tuple[Level, 
     levels = [
         Level(
             name=level.name.strip() or "–".join(map(shown, sorted({low, high}))),
-            description=(level.description or "").strip(),
+            description=level.description.strip(),
             low=rounded(low * scale),
             high=rounded(high * scale),
         )

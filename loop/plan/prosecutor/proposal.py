@@ -1,59 +1,58 @@
-"""The prosecutor's reply: its values and its schemas."""
+"""What the prosecutor answers: a rubric that it read or wrote, or the changes to one."""
 
 from decimal import Decimal
-from typing import Literal
+from typing import Annotated, Literal
 
 from loop.checks.parsing import KINDS
-from loop.model.base import Schema
-from loop.model.schemas import Shape, list_of, object_of, one_of, text_of
+from loop.model.structured import Reply, one_of, steer
 from loop.rubric.model import Effect, Letter, Rounding
 from loop.rubric.validation import MAX_LEVELS
-from loop.types import Frozen
 
 MAX_ALTERNATIVES = 8
 
-_NUMBER: Shape = {"type": ["number", "null"]}
-_WHOLE: Shape = {"type": ["integer", "null"]}
-_FLAG: Shape = {"type": "boolean"}
-_MAYBE: Shape = {"type": ["boolean", "null"]}
-_FIGURE: Shape = {"type": "number"}
-_QUOTE = text_of(160)
-_NAME = text_of(60)
+_Name = Annotated[str, steer(maxLength=60)]
+_Description = Annotated[str, steer(maxLength=400)]
+_Quote = Annotated[str, steer(maxLength=160)]
+_Field = Annotated[str, steer(maxLength=30)]
 
 
-class ProposedLevel(Frozen):
-    name: str
-    description: str | None = None
+class ProposedLevel(Reply):
+    name: _Name
+    description: _Description = ""
     low: Decimal | None = None
     high: Decimal | None = None
-    meets: bool | None = None
+    meets: bool = False
 
 
-class ProposedCriterion(Frozen):
-    name: str | None = None
-    id: str | None = None
+class ProposedCriterion(Reply):
+    unasked = frozenset({"id"})
+
+    id: _Name = ""
     """In an amendment, the criterion that it changes."""
-    dimension: str | None = None
-    description: str | None = None
+    dimension: _Name = ""
+    name: _Name = ""
+    description: _Description = ""
     points: Decimal | None = None
     weight: Decimal | None = None
-    levels: tuple[ProposedLevel, ...] = ()
+    levels: Annotated[tuple[ProposedLevel, ...], steer(maxItems=MAX_LEVELS)] = ()
     must_pass: bool | None = None
-    restates: str | None = None
+    restates: _Quote = ""
 
 
-class ProposedCheck(Frozen):
-    quote: str = ""
-    kind: str = ""
-    unit: str | None = None
-    text: str | None = None
+class ProposedCheck(Reply):
+    lenient = True
+
+    quote: _Quote = ""
+    kind: Annotated[str, one_of(KINDS)] = ""
+    unit: Annotated[str | None, steer(maxLength=12)] = None
+    text: Annotated[str | None, steer(maxLength=120)] = None
     min: int | None = None
     max: int | None = None
 
 
-class ProposedDeduction(Frozen):
-    quote: str
-    field: str
+class ProposedDeduction(Reply):
+    quote: _Quote
+    field: _Field
     deduct: Decimal
     unit: Literal["points", "percent of total", "percent of score"] = "points"
     per: Decimal | None = None
@@ -62,106 +61,79 @@ class ProposedDeduction(Frozen):
     max_deduction: Decimal | None = None
 
 
-class ProposedCap(Frozen):
-    quote: str
-    field: str = "word_count"
+class ProposedCap(Reply):
+    quote: _Quote
+    field: _Field = "word_count"
     below: Decimal
     max_score: Decimal
 
 
-class ProposedRuling(Frozen):
-    quote: str
+class ProposedRuling(Reply):
+    quote: _Quote
     effect: Effect
     least: Decimal | None = None
     points: Decimal | None = None
-    is_percent: bool | None = None
+    is_percent: bool = False
 
 
-class ProposedRounding(Rounding):
-    quote: str
+class _Quoted(Reply):
+    quote: _Quote
 
 
-class Proposal(Frozen):
-    """A whole rubric, or the changes to one."""
+class ProposedRounding(Rounding, _Quoted):
+    """Its quote comes first."""
 
-    criteria: tuple[ProposedCriterion, ...]
-    alternatives: tuple[str, ...] = ()
-    name: str | None = None
-    description: str | None = None
+
+class ProposedLetter(Letter):
+    name: Annotated[str, steer(maxLength=20)]
+
+
+class Proposal(Reply, title="rubric"):
+    """A rubric that is read from the user's text."""
+
+    unasked = frozenset({"remove"})
+
+    alternatives: Annotated[tuple[_Name, ...], steer(maxItems=MAX_ALTERNATIVES)] = ()
+    name: _Name = ""
+    description: _Description = ""
+    remove: Annotated[tuple[_Name, ...], steer(maxItems=20)] = ()
+    criteria: Annotated[tuple[ProposedCriterion, ...], steer(maxItems=20)]
     total: Decimal | None = None
     mean: bool | None = None
     rounding: ProposedRounding | None = None
     pass_mark: Decimal | None = None
-    pass_mark_is_percent: bool | None = None
-    letters: tuple[Letter, ...] = ()
-    letters_are_percent: bool | None = None
-    deductions: tuple[ProposedDeduction, ...] = ()
-    caps: tuple[ProposedCap, ...] = ()
-    rulings: tuple[ProposedRuling, ...] = ()
-    unplaced: tuple[str, ...] = ()
-    checks: tuple[ProposedCheck, ...] = ()
-    remove: tuple[str, ...] = ()
+    pass_mark_is_percent: bool = False
+    letters: Annotated[tuple[ProposedLetter, ...], steer(maxItems=15)] = ()
+    letters_are_percent: bool = False
+    deductions: Annotated[tuple[ProposedDeduction, ...], steer(maxItems=5)] = ()
+    caps: Annotated[tuple[ProposedCap, ...], steer(maxItems=3)] = ()
+    rulings: Annotated[tuple[ProposedRuling, ...], steer(maxItems=8)] = ()
+    unplaced: Annotated[tuple[_Quote, ...], steer(maxItems=5)] = ()
+    checks: Annotated[tuple[ProposedCheck, ...], steer(maxItems=6)] = ()
 
 
-def proposal_shape(*, reading: bool) -> Schema:
-    check = {
-        "quote": _QUOTE,
-        "kind": one_of(KINDS),
-        "unit": text_of(12) | {"type": ["string", "null"]},
-        "text": text_of(120) | {"type": ["string", "null"]},
-        "min": _WHOLE,
-        "max": _WHOLE,
-    }
-    if reading:
-        criterion = {"dimension": _NAME, **_criterion(), "restates": _QUOTE}
-        fields = {
-            "alternatives": list_of(_NAME, MAX_ALTERNATIVES),
-            "name": _NAME,
-            "description": text_of(400),
-            "criteria": list_of(object_of(criterion), 20),
-            **_arithmetic(),
-        }
-    else:
-        criterion = {
-            "name": _NAME,
-            "description": text_of(200),
-            "points": {"type": "integer", "minimum": 1, "maximum": 5},
-            "restates": _QUOTE,
-        }
-        fields = {"criteria": list_of(object_of(criterion), 5)}
-    definition = object_of(fields | {"checks": list_of(object_of(check), 6)})
-    return Schema(name="rubric", definition=definition)
+class _WrittenCriterion(ProposedCriterion):
+    unasked = frozenset({"id", "dimension", "weight", "levels", "must_pass"})
+
+    description: Annotated[str, steer(maxLength=200)] = ""
+    points: Annotated[Decimal | None, steer(type="integer", minimum=1, maximum=5)] = None
 
 
-def amendment_shape() -> Schema:
-    criteria = list_of(object_of({"id": _NAME, **_criterion()}), 20)
-    fields = {"remove": list_of(_NAME, 20), "criteria": criteria, **_arithmetic()}
-    return Schema(name="amendment", definition=object_of(fields))
+class WrittenProposal(Proposal):
+    """A rubric for a request that states none: a few criteria, and no arithmetic."""
+
+    unasked = frozenset(Proposal.model_fields) - {"criteria", "checks"}
+
+    criteria: Annotated[tuple[_WrittenCriterion, ...], steer(maxItems=5)]
 
 
-def _criterion() -> dict[str, Shape]:
-    words = {"name": _NAME, "description": text_of(400)}
-    level = object_of({**words, "low": _NUMBER, "high": _NUMBER, "meets": _FLAG})
-    figures = {"points": _NUMBER, "weight": _NUMBER, "levels": list_of(level, MAX_LEVELS)}
-    return {**words, **figures, "must_pass": _MAYBE}
+class _ChangedCriterion(ProposedCriterion):
+    unasked = frozenset({"dimension", "restates"})
 
 
-def _arithmetic() -> dict[str, Shape]:
-    rule = {"quote": _QUOTE, "field": text_of(30)}
-    unit = one_of(["points", "percent of total", "percent of score"])
-    bounds = dict.fromkeys(("per", "min", "max", "max_deduction"), _NUMBER)
-    worth = {"least": _NUMBER, "points": _NUMBER, "is_percent": _FLAG}
-    rounding = {"quote": _QUOTE, "step": _FIGURE, "direction": one_of(["nearest", "down", "up"])}
-    return {
-        "total": _NUMBER,
-        "mean": _MAYBE,
-        "rounding": {"anyOf": [object_of(rounding), {"type": "null"}]},
-        "pass_mark": _NUMBER,
-        "pass_mark_is_percent": _FLAG,
-        "letters": list_of(object_of({"name": text_of(20), "least": _FIGURE}), 15),
-        "letters_are_percent": _FLAG,
-        "deductions": list_of(object_of({**rule, "deduct": _FIGURE, "unit": unit, **bounds}), 5),
-        "caps": list_of(object_of({**rule, "below": _FIGURE, "max_score": _FIGURE}), 3),
-        "rulings": list_of(object_of({"quote": _QUOTE, "effect": one_of(Effect), **worth}), 8),
-        "unplaced": list_of(_QUOTE, 5),
-    }
+class Amendment(Proposal, title="amendment"):
+    """Only what changes in a rubric."""
+
+    unasked = frozenset({"alternatives", "name", "description", "checks"})
+
+    criteria: Annotated[tuple[_ChangedCriterion, ...], steer(maxItems=20)] = ()

@@ -42,8 +42,8 @@ def vetted_rubric(proposal: Proposal, request: str, *, reading: bool, unkept: st
     criteria = [(each, with_shared_bands(made, own)) for each, made in zip(given, own, strict=True)]
 
     rubric = Rubric(
-        name=(proposal.name or "").strip(),
-        description=(proposal.description or "").strip(),
+        name=proposal.name.strip(),
+        description=proposal.description.strip(),
         total=total or (max(points) if mean else sum(points, Decimal(0))) or None,
         mean=mean,
         dimensions=_dimensions(criteria, mean),
@@ -96,7 +96,7 @@ def _shares_of(total: Decimal, weights: Sequence[Decimal]) -> list[Decimal]:
 def criterion_of(
     given: ProposedCriterion, points: Decimal, request: str, reading: bool
 ) -> Criterion:
-    name, description = (given.name or "").strip(), (given.description or "").strip()
+    name, description = given.name.strip(), given.description.strip()
     restates = given.restates if given.restates and locate(given.restates, request) else ""
     levels = levels_for(points, given.levels)
     # Only the user's own words may become a check.
