@@ -48,42 +48,38 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
     """Raises `BadInputError` where a setting needs mending. Loads the embedded model, if used."""
     prompts = Prompts(settings.prompts_dir)
     writer = await _hosted(settings, settings.writer, "writer_model") if settings.writer else None
-    judge = writer
+    judge = None
     if settings.judge and settings.judge != settings.writer:
         judge = await _hosted(settings, settings.judge, "judge_model")
     seconds = Loop.seconds if writer else _EMBEDDED_TURN_SECONDS
     writer = writer or _embedded(settings, tell)
-    if judge is None:
+    if settings.judge is None:
         tell(Notice(code="small_judge"))
     return Loop(
         writer,
-        judge or writer,
+        judge,
         rounds=settings.max_rounds,
         seconds=seconds,
         prompts=prompts,
-        brief=_brief_reader(settings, judge),
+        brief=_brief_reader(settings),
         effort=settings.effort,
         vision=build_vision(settings),
         panel=[_beside_the_judge(settings, "panel", name) for name in settings.panel_models],
     )
 
 
-def _brief_reader(settings: Settings, judge: Model | None) -> Model | bool:
-    """The embedded model gets no brief: it answers one call at a time, and slowly."""
-    name = settings.brief_model or (judge and judge.name)
-    if not name or name.lower() == "off":
+def _brief_reader(settings: Settings) -> Model | bool:
+    """True leaves the brief to the judge's client, which learns of its provider only once."""
+    name, judge = settings.brief_model, settings.judge
+    if name and name.lower() == "off":
         return False
-    if (
-        judge
-        and settings.judge
-        and settings.tuned("brief", settings.judge._replace(model=name)) == settings.judge
-    ):
-        return judge  # One client, so that what it learns of its provider is learnt once.
-    return _beside_the_judge(settings, "brief", name)
+    is_the_judge = name in {None, judge and judge.model} and settings.tuned("brief", judge) == judge
+    return is_the_judge or _beside_the_judge(settings, "brief", name)
 
 
-def _beside_the_judge(settings: Settings, role: str, name: str) -> Model:
-    endpoint = settings.judge and settings.judge._replace(model=name)
+def _beside_the_judge(settings: Settings, role: str, name: str | None) -> Model:
+    """At the judge's provider. With no name, it is the judge's model."""
+    endpoint = settings.judge and settings.judge._replace(model=name or settings.judge.model)
     return hosted_model(settings, _provided(settings.tuned(role, endpoint), "judge"))
 
 

@@ -92,14 +92,13 @@ class Loop(Options):
         *,
         history: History = (),
         rubric: Rubric | None = None,
+        assignment: str = "",
         piece: Piece | None = None,
     ) -> Understood:
         """The brief and the frozen rubric that `run` would work from. Nothing is written."""
         check_request(request)
-        situation, calls = (
-            Situation(request, read_history(history), rubric, piece=piece),
-            Calls(self),
-        )
+        earlier, calls = read_history(history), Calls(self)
+        situation = Situation(request, earlier, rubric, assignment=assignment, piece=piece)
         plan = await read_plan(situation, await guess_plan(situation, self), calls)
         plan = await prosecute(plan, calls)
         return Understood(rubric=plan.rubric, brief=plan.brief, calls=calls.made)
@@ -155,7 +154,7 @@ class Loop(Options):
         calls = Calls(self, step, on_event)
         if task:
             check_request(task)
-            situation = Situation(task, rubric=PLAIN, understood=understood)
+            situation = Situation(task, rubric=PLAIN, assignment=task, understood=understood)
             read = await read_plan(situation, await guess_plan(situation, self), calls)
             understood = read.brief
             rubric = await asyncio.to_thread(with_assignment, rubric, understood)

@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO
@@ -53,14 +53,23 @@ class Job:
     pages: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Marker:
     loop: Loop
     rubric: Rubric
     task: str
-    brief: Brief | None
-    """The task as it was read once, so that every text is held to the same limits."""
     slots: asyncio.Semaphore
+    understood: Brief | None = None
+    reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def read_task(self) -> Usage:
+        """The first text pays for the reading. If that fails, the next one tries again."""
+        async with self.reading:
+            if not self.task or (self.understood and not self.understood.failure):
+                return Usage()
+            read = await self.loop.read(self.task, rubric=PLAIN, assignment=self.task)
+            self.understood = read.brief
+            return read.usage
 
     async def mark(self, submission: Submission) -> tuple[Mark, Usage]:
         paper = Paper(name=submission.path, author=submission.author, assignment=self.task)
@@ -76,12 +85,13 @@ class _Marker:
                 cause = words.failure(found.failure) if found.failure else ""
                 complain(printable(problem := f"{words.notice(error.notice)} {cause}".strip()))
                 return Mark(paper, problem=problem), usage
+            usage += await self.read_task()
             grade = await self.loop.grade(
                 found.text,
                 self.rubric,
                 task=self.task,
-                understood=self.brief,
                 metadata=submission.metadata,
+                understood=self.understood,
                 proofread=True,
             )
         read = {"author": found.author, "transcribed": found.transcribed, "notes": found.notes}
@@ -119,8 +129,7 @@ async def mark_all(job: Job) -> Exit:
             submissions = _with_metadata(submissions, *table, rubric)
         # A text's time runs while it waits for the model, and the embedded one reads one at a time.
         at_once = min(_AT_ONCE, settings.max_concurrent_calls) if settings.judge else 1
-        brief = (await loop.read(job.task, rubric=PLAIN)).brief if job.task else None
-        marker = _Marker(loop, rubric, job.task, brief, asyncio.Semaphore(at_once))
+        marker = _Marker(loop, rubric, job.task, asyncio.Semaphore(at_once))
         return await _mark(job, marker, submissions)
 
 

@@ -1,6 +1,9 @@
-"""The real conversation, loop and database, between a recording channel and a scripted model."""
+"""The real conversation, loop and database, between a recording channel and a scripted model.
 
-import asyncio
+All is wired as for the default settings. Unless a test scripts another brief, the model reads every
+message as chat, which a rubric in the message makes a request for a piece.
+"""
+
 import pickle
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -9,21 +12,29 @@ from itertools import count
 from bot.core.cards import Card
 from bot.core.conversation import Conversation
 from bot.core.ports import Address, Incoming, Press, Quoted, Sender, Urgency
-from bot.core.services import Services
 from bot.doors.telegram.render import render
-from bot.features.registry import COMMANDS, KINDS
+from bot.settings import Settings
+from bot.wiring import build_conversation
 from loop import Loop
 from loop.calls import run_plainly
-from tests.fakes.scripted import ScriptedModel, verdict
+from tests.fakes.scripted import ScriptedModel, brief, verdict
 
 ANN = Sender(id=7_000_000_001, username="Ann", language="en")
 PRIVATE = Address(platform="telegram", chat_id=ANN.id)
 GROUP = Address(platform="telegram", chat_id=-1_001_234_567_890)
+NEVER_CALLED = "http://127.0.0.1:9/v1"
+"""With a provider named, the services are those for a hosted model."""
+CHAT, WRITE, REVISE = brief("chat"), brief("write", slight=True), brief("revise")
 REQUEST = """Describe a harbour at dawn.
 
 Rubric (pass mark 80):
 - Imagery: 60 points
 - Rhythm: 40 points"""
+
+
+def with_length(quote, **bounds):
+    """The brief for a short piece with a limit on its words."""
+    return WRITE | {"limits": [{"quote": quote, "kind": "count", "unit": "words", **bounds}]}
 
 
 @dataclass
@@ -62,24 +73,16 @@ class Journal:
 class Harness:
     def __init__(self, database):
         self.database = database
-        self.model = ScriptedModel(writer="A reply.", verdict=verdict())
-        self.commands = COMMANDS
+        self.model = ScriptedModel(writer="A reply.", verdict=verdict(), brief=CHAT)
         self.cards = {}
         self.shown = []
         self.queue, self.cancelled = [], []
         self.time = datetime(2030, 1, 1, tzinfo=UTC)
         self._keys = count(1)
-        self.services = Services(
-            database=database,
-            channel=self,
-            turns=self,
-            loop=Loop(self.model),
-            kinds=KINDS,
-            history_tokens=2000,
-            slots=asyncio.Semaphore(16),
-            allowed_users=("*",),
-            now=lambda: self.time,
-        )
+        settings = Settings(allowed_users="*", openai_base_url=NEVER_CALLED)
+        wired = build_conversation(settings, database, Loop(self.model), self, self)
+        self.commands = wired.commands
+        self.services = replace(wired.services, now=lambda: self.time)
 
     def configure(self, **changes):
         self.services = replace(self.services, **changes)
@@ -118,7 +121,10 @@ class Harness:
         await self.conversation.receive(self.message(text, **how))
         return self.last
 
-    async def ask(self, text, **how):
+    async def ask(self, text, *, read_as=None, **how):
+        """Deliver a message and answer it. `read_as` is the model's brief for this one alone."""
+        if read_as:
+            self.model.script(brief=[read_as, CHAT])
         await self.send(text, **how)
         return await self.work()
 

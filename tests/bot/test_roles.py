@@ -103,7 +103,7 @@ async def test_the_brief_and_the_panel_have_their_own_effort_and_fields(server):
         panel_extra_body='{"seed": 7}',
     )
     loop = await build_loop(settings)
-    for model in (loop.brief, *loop.panel):
+    for model in (loop.brief_model, *loop.panel):
         await model.complete(HELLO)
         await model.aclose()
     sent = [(a.model, a.body["reasoning_effort"], a.body.get("seed")) for a in server.requests]

@@ -11,15 +11,17 @@ import pytest
 from tests.fakes.bot_api import BotAPI
 from tests.fakes.model_server import ModelServer
 from tests.fakes.process import ForkedRedraft
-from tests.fakes.scripted import verdict
+from tests.fakes.scripted import brief, verdict
 from tests.process.watching import echo
+
+USUAL = {"brief": brief("chat"), "writer": echo, "verdict": verdict()}
 
 
 @pytest.fixture(scope="session")
 def running(tmp_path_factory):
     with (
         BotAPI() as api,
-        ModelServer(writer=echo, verdict=verdict()) as model,
+        ModelServer(**USUAL) as model,
         ForkedRedraft(api, model, tmp_path_factory.mktemp("shared-bot")) as bot,
     ):
         yield SimpleNamespace(api=api, model=model, bot=bot)
@@ -27,7 +29,7 @@ def running(tmp_path_factory):
 
 @pytest.fixture
 def model(running):
-    running.model.script(writer=echo, verdict=verdict())
+    running.model.script(**USUAL)
     running.model.requests.clear()
     return running.model
 
@@ -44,7 +46,7 @@ def own(tmp_path):
     """Its own servers, and `process(...)` for processes that are not started yet."""
     with ExitStack() as stack:
         api = stack.enter_context(BotAPI())
-        model = stack.enter_context(ModelServer(writer=echo, verdict=verdict()))
+        model = stack.enter_context(ModelServer(**USUAL))
 
         def process(command="run", **settings):
             made = ForkedRedraft(api, model, tmp_path, command, **settings)

@@ -1,5 +1,5 @@
 from tests.fakes.process import QUICK_PACE
-from tests.fakes.scripted import Fail, verdict
+from tests.fakes.scripted import Fail, brief, verdict
 from tests.process.watching import answers, echo
 
 QUICK = QUICK_PACE | {"bot.core.outages.PAUSE_SECONDS": 0.1}
@@ -15,7 +15,7 @@ def test_turns_wait_out_a_models_outage_through_a_kill_and_can_be_stopped(own):
     impatient.press(impatient.wait_for("unavailable"), "Stop")
     impatient.wait_for("Stopped")
     bot.kill()
-    own.model.script(writer=echo, verdict=verdict(), brief={})
+    own.model.script(writer=echo, verdict=verdict(), brief=brief("chat"))
     bot.start()
     patient.wait_for("Answer 1")
     assert (answers(patient), answers(impatient)) == (["Answer 1"], [])

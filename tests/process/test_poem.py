@@ -1,4 +1,4 @@
-from tests.fakes.scripted import Gate, verdict
+from tests.fakes.scripted import Gate, brief, verdict
 
 REQUEST = """以暮春独坐小楼为题，填一首宋词。
 
@@ -28,12 +28,14 @@ BETTER = """浣溪沙
 独坐危栏絮满楼，茶烟一缕伴春休。邻家燕子未回头。
 
 半卷残书风自展，数声疏雨晚才收。青梅如豆压帘钩。"""
+A_CI = brief("write", "ci", rubric="given")
 GAP = "全篇写的是酒筵，没有写到小楼"
 
 
 def test_a_poem_is_revised_and_its_verdicts_outlast_a_restart(own):
     revising = Gate(BETTER)
-    own.model.script(writer=[FIRST, revising], verdict=[verdict("C", gap=GAP), verdict("A")])
+    own.model.script(brief=A_CI, writer=[FIRST, revising])
+    own.model.script(verdict=[verdict("C", gap=GAP), verdict("A")])
     bot, chat = own.process().start(), own.api.private()
 
     status = chat.ask(REQUEST, "Round 2 of 3")
@@ -56,3 +58,15 @@ def test_a_poem_is_revised_and_its_verdicts_outlast_a_restart(own):
     assert chat.wait_for("客里逢君") is verdicts
     assert len(own.model.requests) == 5
     assert own.api.refusals == own.model.refused == []
+
+
+def test_the_reference_request_is_answered_and_verdicts_shows_its_rubric(api, model, shared):
+    model.script(brief=A_CI, writer=BETTER)
+    chat = api.private()
+    reply = chat.ask((shared / "cases/song-ci-request.txt").read_text("utf-8"), "青梅如豆压帘钩")
+    assert "Passed · 100/100 (pass mark 80)" in reply.text
+    assert sorted(model.purposes) == ["brief", "verdict", "writer"]
+    verdicts = chat.ask("/verdicts", "词牌结构")
+    for part in ("浣溪沙", "押韵规则", "意象选用", "陈词翻新"):
+        assert part in verdicts.text
+    assert api.refusals == model.refused == []

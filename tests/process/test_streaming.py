@@ -1,7 +1,7 @@
 from loop.model import shrink_image
 from tests.bot.features.chat.test_photos import photo
 from tests.fakes.model_server import NO_VISION, Streamed
-from tests.fakes.scripted import Gate, verdict
+from tests.fakes.scripted import Gate, brief, verdict
 
 
 def test_the_status_shows_the_draft_then_the_review_and_becomes_the_reply(api, model):
@@ -19,6 +19,18 @@ def test_the_status_shows_the_draft_then_the_review_and_becomes_the_reply(api, m
     chat.wait_for("Cold rain falls.")
     assert (chat.texts, api.refusals) == (["Cold rain falls."], [])
     assert len(api.calls_to("sendMessage", chat=chat)) == 1
+
+
+def test_a_plain_question_shows_its_first_words_while_the_brief_is_still_being_read(api, model):
+    reading, rest, chat = Gate(brief("chat")), Gate(" scatters blue."), api.private()
+    model.script(brief=reading, writer=Streamed("The air", rest))
+    chat.say("Why is the sky blue?")
+    reading.wait_until_reached()
+    assert "not yet checked" in chat.wait_for("The air", previews=True).text
+    reading.release()
+    rest.release()
+    chat.wait_for("The air scatters blue.")
+    assert sorted(model.purposes) == ["brief", "verdict", "writer"]
 
 
 def test_a_long_preview_stays_one_message_and_goes_when_the_turn_is_stopped(api, model):

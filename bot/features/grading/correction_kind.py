@@ -15,7 +15,7 @@ from bot.features.grading.turn_kinds import TextToGrade, judged, text_to_grade
 from loop import Loop
 from loop.calls import Calls
 from loop.model import ModelError
-from loop.records import Outcome, Round, Status, Verdict
+from loop.records import Grade, Outcome, Round, Status
 from loop.rubric import Rubric
 from loop.types import BadInputError, Frozen
 from storage import outcomes
@@ -40,8 +40,8 @@ class _Case:
 
 class _Corrected(Outcome):
     correction: Correction
-    verdict: Verdict | None = None
-    """On the corrected text."""
+    grade: Grade | None = None
+    """Of the corrected text."""
 
 
 class CorrectionKind(TurnKind[_Case | None]):
@@ -74,7 +74,7 @@ class CorrectionKind(TurnKind[_Case | None]):
             rounds=(),
             best_round=None,
             correction=correction,
-            verdict=grade.verdict if grade else None,
+            grade=grade,
         )
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
@@ -83,7 +83,9 @@ class CorrectionKind(TurnKind[_Case | None]):
         if graded is None or not isinstance(outcome, _Corrected):
             return
         correction, before = outcome.correction, roster.mark_of(db, graded)
-        if verdict := outcome.verdict:
+        if outcome.grade:
+            roster.store(graded, understood=outcome.grade.brief)
+            verdict = outcome.grade.verdict
             number = (graded.best_round or 0) + 1
             outcomes.add_round(
                 db, graded.id, Round(number=number, draft=correction.text, verdict=verdict)

@@ -12,7 +12,7 @@ from bot.catalogue import Words
 from bot.core.changes import changes
 from bot.core.ending import why_no_answer
 from bot.features.grading.marks import Decision, Earlier, Mark, Paper
-from loop.records import Anchor, Round
+from loop.records import Anchor, Brief, Reader, Round
 from loop.rubric import Rubric
 from storage import gradings, outcomes
 from storage.tables import Turn
@@ -32,11 +32,13 @@ class GradeInput(Paper):
     """It brought its own rubric, and did not switch grading on."""
     since: int | None = None
     """Names its class: the turn after which grading was switched on."""
+    understood: Brief | None = None
+    """What the assignment was read to ask for, when this text was last judged."""
 
-    @field_serializer("rubric")
-    def _whole(self, rubric: Rubric | None) -> object:
+    @field_serializer("rubric", "understood")
+    def _whole(self, value: Rubric | Brief | None) -> object:
         """An input is stored without its defaults, and a check's `kind` is one."""
-        return rubric and rubric.model_dump(mode="json")
+        return value and value.model_dump(mode="json")
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,18 @@ def classmates(db: Session, turn: Turn) -> list[Entry]:
         return []
     found = entries(db, (turn.chat_id, turn.topic_id, turn.sender_id), given.since)
     return [each for each in found if each.paper.assignment == given.assignment]
+
+
+def assignment_brief(db: Session, turn: Turn) -> Brief | None:
+    """A model's reading of the text's assignment, if it or another text of its class has one."""
+    given, grader = given_in(turn), (turn.chat_id, turn.topic_id, turn.sender_id)
+    after = turn.id - 1 if given.since is None else given.since
+    for sent in gradings.sent(db, grader, GRADE, after, ("assignment", "understood")):
+        other = GradeInput.model_validate(sent.fields)
+        brief = other.understood if other.assignment == given.assignment else None
+        if brief and brief.reader is Reader.MODEL:
+            return brief
+    return None
 
 
 def standing(sent: Sequence[Entry]) -> list[Entry]:

@@ -19,7 +19,7 @@ from bot.features.grading.transcripts import transcribed
 from loop import Loop
 from loop.model import ModelError
 from loop.plan import ALTERNATIVES
-from loop.records import Anchor, Grade, Outcome, Round, Status
+from loop.records import Anchor, Brief, Grade, Outcome, Round, Status
 from loop.rubric import Rubric, with_warnings
 from loop.types import BadInputError, Frozen, Notice
 from redraft.documents import HandIn
@@ -33,11 +33,14 @@ class TextToGrade:
     rubric: Rubric | None
     assignment: str
     anchors: tuple[Anchor, ...]
+    understood: Brief | None = None
+    """The reading of the assignment. None where the class has none yet."""
 
 
 class _Graded(Outcome):
     found: InstanceOf[HandIn]
     """With its photos read."""
+    understood: Brief | None
 
 
 class GradeKind(TurnKind[TextToGrade]):
@@ -68,12 +71,14 @@ class GradeKind(TurnKind[TextToGrade]):
             best_round=1,
             calls=calls + grade.calls,
             found=found,
+            understood=grade.brief,
         )
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
         """Nothing enters the history: one pupil's essay must not colour the next reply."""
         if not isinstance(outcome, _Graded):
             return
+        roster.store(turn, understood=outcome.understood)
         if (found := outcome.found).transcribed or found.text != turn.request:
             turn.request = found.text
             roster.store(
@@ -105,7 +110,9 @@ def text_to_grade(db: Session, turn: Turn) -> TextToGrade:
     given = roster.given_in(turn)
     parts = gradings.pages_of(db, turn.origin_id or turn.id) or (turn.request,)
     found = HandIn(name=given.name, parts=parts, stated_author=given.author, notes=given.notes)
-    return TextToGrade(found, given.rubric, given.assignment, roster.anchors_for(db, turn))
+    anchors = roster.anchors_for(db, turn)
+    understood = roster.assignment_brief(db, turn) if given.assignment else None
+    return TextToGrade(found, given.rubric, given.assignment, anchors, understood)
 
 
 async def judged(run: Run, terms: TextToGrade, text: str) -> Grade:
@@ -114,6 +121,7 @@ async def judged(run: Run, terms: TextToGrade, text: str) -> Grade:
         text,
         terms.rubric,
         task=terms.assignment,
+        understood=terms.understood,
         anchors=terms.anchors,
         proofread=True,
         on_event=run.on_event,

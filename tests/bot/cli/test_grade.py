@@ -15,6 +15,7 @@ from tests.bot.essays import (
     zip_bomb,
 )
 from tests.bot.features.grading.classroom import unzipped
+from tests.bot.harness import with_length
 from tests.documents.office import photo, zipped
 from tests.fakes.scripted import Fail, verdict
 
@@ -101,6 +102,16 @@ def test_a_prose_rubric_and_the_task_are_read_once_for_all_the_files(redraft, mo
     assert done.stdout.count("Clear line of thought · A") == 3
     assert model.purposes == ["rubric", "brief", "verdict", "verdict", "verdict"]
     assert all("On libraries." in asked.text for asked in model.asked("verdict"))
+
+
+@pytest.mark.parametrize("failures", [0, 1])
+def test_the_task_is_read_once_for_all_the_files_unless_that_fails(redraft, model, put, failures):
+    model.script(brief=["No idea."] * failures + [with_length("Ten words are plenty", max=10)])
+    files = [put(f"{number}.txt", ESSAY) for number in range(6)]
+    rubric = put("r.txt", RUBRIC)
+    done = redraft("grade", *files, "--rubric", rubric, "--task", "Ten words are plenty.")
+    assert done.stdout.count("and the limit is 10.") == 6 - failures
+    assert len(model.asked("brief")) == 1 + failures
 
 
 def test_each_file_takes_its_own_row_of_the_metadata(redraft, put):

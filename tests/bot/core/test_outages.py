@@ -35,7 +35,6 @@ def flaky(bot, monkeypatch):
     model = Flaky(bot.model, lambda request: True)
     bot.configure(
         loop=Loop(model),
-        outages=Outages(),
         slots=asyncio.Semaphore(1),
         allowed_users=(str(PRIVATE.chat_id), "*"),
     )
@@ -56,9 +55,9 @@ async def test_a_turn_says_that_it_waits_and_goes_on_and_the_owner_is_told_once(
 
 
 async def test_an_outage_that_begins_at_the_judge_costs_no_draft(bot, flaky):
-    flaky.is_down = lambda request: bot.model.requests and flaky.failures < 5
+    flaky.is_down = lambda request: bot.model.asked("writer") and flaky.failures < 5
     assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
-    assert bot.model.purposes == ["writer", "verdict"]
+    assert bot.model.beside_the_brief == ["writer", "verdict"]
 
 
 async def test_after_the_longest_wait_the_user_gets_plain_words_and_a_retry(
@@ -71,7 +70,7 @@ async def test_after_the_longest_wait_the_user_gets_plain_words_and_a_retry(
 
 
 async def test_a_schema_that_always_fails_is_no_outage(bot, flaky):
-    flaky.is_down = lambda request: request.shape
+    flaky.is_down = lambda request: request.shape and request.shape.name == "verdict"
     assert "Unchecked" in (await bot.ask("Name a river", at=GROUP)).text
     assert (flaky.failures, texts(bot, PRIVATE)) == (2, [])
 
@@ -80,13 +79,13 @@ async def test_the_fallback_answers_and_is_named_and_the_usual_model_is_left_in_
     spare = ScriptedModel(writer="From the spare.", verdict=verdict())
     bot.configure(outages=Outages(spare))
     assert (await bot.ask("Name a river", at=GROUP)).text == "From the spare."
-    assert flaky.failures == 1
+    assert flaky.failures == 2  # The brief, which alone shows no outage, and the first draft.
     assert spare.name in (await bot.send("/verdicts", at=GROUP)).text
 
 
 async def test_an_owner_who_is_known_by_name_is_found(bot, flaky):
     bot.configure(allowed_users=(f"@{ANN.username.lower()}",))
-    flaky.is_down = lambda request: not flaky.failures
+    flaky.is_down = lambda request: not (request.shape or flaky.failures)
     await bot.ask("Name a river", at=GROUP)
     assert [each.address.chat_id for each in bot.shown if "is down" in each.text] == [ANN.id]
 
@@ -139,7 +138,7 @@ async def test_a_broken_draft_goes_with_the_outage_and_the_next_ends_the_notice(
             seen.append(bot.last.text)
         return await fail(request)
 
-    flaky.complete, flaky.is_down = stream, lambda request: not flaky.failures
+    flaky.complete, flaky.is_down = stream, lambda request: not (request.shape or flaky.failures)
     assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
     assert "unavailable" not in seen[-1]
     waits = [each for each in texts(bot, GROUP) if "unavailable" in each]

@@ -71,8 +71,9 @@ async def test_a_replay_pays_for_nothing_twice_and_keeps_the_settings_it_began_w
     await bot.conversation.run_turn(turn_id, journal)
     assert bot.last == answer
     assert answer.text.startswith("Second draft.")
-    assert bot.model.purposes == ["writer", "verdict", "writer", "writer", "verdict"]
-    assert (len(await rows(bot, StoredRound)), len(await rows(bot, StoredCall))) == (2, 4)
+    assert len(bot.model.asked("brief")) == 1
+    assert bot.model.beside_the_brief == ["writer", "verdict", "writer", "writer", "verdict"]
+    assert (len(await rows(bot, StoredRound)), len(await rows(bot, StoredCall))) == (2, 5)
 
 
 async def test_a_turn_that_starts_from_nothing_again_drops_its_rounds_but_not_its_costs(bot):
@@ -81,7 +82,7 @@ async def test_a_turn_that_starts_from_nothing_again_drops_its_rounds_but_not_it
     gate.release()
     await bot.conversation.run_turn(turn_id, run_plainly)
     assert [row.round.draft for row in await rows(bot, StoredRound)] == ["Second draft."]
-    assert len(await rows(bot, StoredCall)) == 4
+    assert len(await rows(bot, StoredCall)) == 6
 
 
 async def test_cancel_shows_the_best_draft_so_far_and_is_never_overwritten(bot):
@@ -110,7 +111,7 @@ async def test_cancel_stops_the_oldest_turn_and_leaves_the_next_to_run(bot):
     assert "One more message" in (await bot.send("/cancel")).text
     await bot.work()
     assert "Stopped before a draft" in bot.cards[PRIVATE, "turn:1"].text
-    assert bot.model.purposes == ["writer", "verdict"]
+    assert sorted(bot.model.purposes) == ["brief", "verdict", "writer"]
     assert (await bot.send("/cancel")).text == "There is nothing to stop."
 
 

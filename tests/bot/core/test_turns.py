@@ -7,16 +7,22 @@ from bot.core.cards import File
 from bot.core.ports import Address, Quoted, Urgency
 from loop.types import Notice
 from storage.tables import Turn
-from tests.bot.harness import ANN, PRIVATE, REQUEST
-from tests.fakes.scripted import Fail, verdict
+from tests.bot.harness import ANN, PRIVATE, REQUEST, REVISE, with_length
+from tests.fakes.scripted import Fail, brief, verdict
 
+SHORT = with_length("at most 5 words", max=5)
 LACKING = verdict(c1="C", gap="Flat.")
 
 
-async def test_plain_chat_that_passes_is_the_bare_reply_and_costs_two_calls(bot):
-    reply = await bot.ask("hello")
+async def test_plain_chat_that_passes_is_the_bare_reply_and_costs_three_calls(bot):
+    reply = await bot.ask("Why is the sky blue?")
     assert (reply.text, reply.buttons) == ("A reply.", {})
-    assert bot.model.purposes == ["writer", "verdict"]
+    assert sorted(bot.model.purposes) == ["brief", "verdict", "writer"]
+
+
+async def test_small_talk_is_not_judged(bot):
+    assert (await bot.ask("hello", read_as=brief("chat", small_talk=True))).text == "A reply."
+    assert bot.model.beside_the_brief == ["writer"]
 
 
 async def test_one_status_card_shows_progress_and_becomes_the_better_draft(bot):
@@ -61,14 +67,14 @@ async def test_the_verdict_line_says_why_a_reply_did_not_pass(bot, writer, judge
 
 async def test_faults_that_remain_are_told(bot):
     bot.model.script(writer=[f"one two three four five six {word}" for word in "abc"])
-    reply = await bot.ask("Write a greeting in at most 5 words.")
+    reply = await bot.ask("Write a greeting in at most 5 words.", read_as=SHORT)
     assert "Not passed" in reply.text
     assert "Too many words: 7, and the limit is 5." in reply.text
 
 
 async def test_a_high_score_that_a_fault_keeps_from_passing_is_explained(bot):
     bot.model.script(writer=[f"one two three four five six {word}" for word in "abc"])
-    reply = await bot.ask(REQUEST.replace("at dawn", "in at most 5 words"))
+    reply = await bot.ask(REQUEST.replace("at dawn", "in at most 5 words"), read_as=SHORT)
     assert "Not passed · 100/100" in reply.text
     assert "The score is enough" in reply.text
 
@@ -117,7 +123,7 @@ async def test_a_message_sent_during_a_turn_shows_that_it_is_waiting(bot):
 async def test_a_follow_up_has_the_last_reply_and_its_rubric_but_no_rejected_draft(bot):
     await bot.two_rounds()
     bot.model.script(writer="Boats doze.")
-    reply = await bot.ask("make it shorter")
+    reply = await bot.ask("make it shorter", read_as=REVISE)
     for asked in bot.model.requests[-2:]:
         assert "pewter" in asked.text
         assert "Boats sit" not in asked.text
@@ -144,7 +150,7 @@ async def test_a_reply_to_an_older_message_puts_that_turn_last(bot):
     older = await bot.two_rounds()
     bot.model.script(writer=["About cats.", "Boats doze."])
     await bot.ask("hello")
-    reply = await bot.ask("make it shorter", replying_to=older)
+    reply = await bot.ask("make it shorter", read_as=REVISE, replying_to=older)
     assert bot.writer_saw.index("About cats.") < bot.writer_saw.rindex("pewter")
     assert "100/100" in reply.text
 
@@ -221,6 +227,7 @@ async def test_a_turn_that_runs_out_of_time_says_so(bot):
 
 async def test_a_poem_that_fits_only_a_rare_variant_is_said_to(bot):
     bot.model.script(writer="雨过青苔湿，风来小院凉。灯下补衣裳。一针牵旧事，到他乡。")
-    verdict_line, remark = (await bot.ask("填一首南歌子")).text.splitlines()[-2:]
+    reply = await bot.ask("填一首南歌子", read_as=brief("write", "南歌子"))
+    verdict_line, remark = reply.text.splitlines()[-2:]
     assert "Passed" in verdict_line
     assert "52" in remark

@@ -14,14 +14,14 @@ from bot.durable.turns import DurableTurns
 from bot.settings import Settings
 from loop import Loop
 from storage.delivery.queue import QueuedTurn
-from tests.fakes.scripted import WAIT_SECONDS, ScriptedModel, verdict
+from tests.fakes.scripted import WAIT_SECONDS, ScriptedModel, brief, verdict
 
 
 @pytest.fixture
 def durable(database_url):
     """The conversation on the durable queue, in this process. `start()` runs its turns."""
     settings = Settings(database_url=database_url, allowed_users="*")
-    model, keys = ScriptedModel(writer="A draft", verdict=verdict()), count()
+    model, keys = ScriptedModel(writer="A draft", verdict=verdict(), brief=brief("chat")), count()
     with closing(wiring.open_database(settings)) as database:
         lease, channel = Lease(database, receiver=True), Outbox(database)
         turns = DurableTurns(database, lease)

@@ -74,6 +74,7 @@ async def test_sent_cards_go_with_their_age_and_a_strangers_at_once(bot):
 async def test_one_backup_is_made_a_day_and_the_latest_are_kept(on_sqlite, tmp_path):
     bot, folder = on_sqlite, tmp_path / "backups"
     bot.database.migrate()
+    bot.configure(backups=0)
     await back_up(bot.services)
     assert not folder.exists()
 

@@ -8,7 +8,7 @@ from loop.calls import run_plainly
 from storage import outcomes, spending
 from tests.bot.features.admin.test_allow import BOB
 from tests.bot.harness import ANN, GROUP, Journal
-from tests.fakes.scripted import Gate, Slow
+from tests.fakes.scripted import Gate, Slow, brief
 
 
 async def spent(bot):
@@ -105,7 +105,7 @@ async def test_the_wait_for_a_slot_does_not_use_up_a_turns_time(bot):
 
 
 async def test_a_prosecutor_and_its_writer_share_a_single_slot(bot):
-    bot.model.script(writer="Done.", rubric="No rubric.")
+    bot.model.script(brief=brief("write"), writer="Done.", rubric="No rubric.")
     bot.configure(slots=asyncio.Semaphore(1))
     request = "Write a cover letter for a junior accountant who is moving to Leeds next spring."
     replies = await asyncio.wait_for(side_by_side(bot, [request] * 3), 30)

@@ -15,7 +15,7 @@ async def test_a_chosen_writer_serves_that_chat_alone_and_the_judge_stays(bot):
     await bot.press(await bot.send("/model"), LONG_NAME)
     assert f"● {LONG_NAME}" in bot.last.buttons
     assert (await bot.ask("Say something.")).text == "Another reply."
-    assert bot.model.purposes == ["verdict"]
+    assert bot.model.purposes == ["brief", "verdict"]
     assert (await bot.ask("Say something.", at=GROUP)).text == "A reply."
     await bot.send("/model default")
     assert (await bot.ask("Say something.")).text == "A reply."

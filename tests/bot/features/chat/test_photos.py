@@ -38,7 +38,8 @@ def sighted(bot):
 
 async def test_writer_and_judge_both_see_a_photo_shrunk(bot):
     assert (await bot.ask("What is this?", file=photo(4000))).text == "A reply."
-    assert [widths(asked) for asked in bot.model.requests] == [[1568], [1568]]
+    seen = {asked.purpose: widths(asked) for asked in bot.model.requests}
+    assert seen == {"brief": [], "writer": [1568], "verdict": [1568]}
 
 
 async def test_an_album_a_forward_and_a_quoted_photo_all_arrive_in_order(bot):
@@ -66,9 +67,8 @@ async def test_a_vision_model_describes_it_once_for_both(bot):
     bot.configure(loop=replace(bot.services.loop, vision=eyes))
     await bot.ask("What is this?", file=photo())
     assert [widths(asked) for asked in eyes.requests] == [[40]]
-    assert [(SCENE in asked.text, widths(asked)) for asked in bot.model.requests] == [
-        (True, [])
-    ] * 2
+    both = bot.model.asked("writer") + bot.model.asked("verdict")
+    assert [(SCENE in asked.text, widths(asked)) for asked in both] == [(True, [])] * 2
 
 
 async def test_the_writer_describes_it_for_a_judge_whose_provider_refuses_pictures(bot):
@@ -83,7 +83,7 @@ async def test_the_writer_describes_it_for_a_judge_whose_provider_refuses_pictur
 async def test_models_that_cannot_see_are_not_left_to_make_it_up(bot):
     bot.model.abilities = Abilities()
     assert "REDRAFT_VISION_MODEL" in (await bot.ask("What is this?", file=photo())).text
-    assert bot.model.requests == []
+    assert bot.model.beside_the_brief == []
 
 
 async def test_a_bare_photo_is_asked_about_without_a_name_that_the_user_never_saw(bot):

@@ -1,6 +1,5 @@
 import pytest
 
-from loop import Loop
 from loop.model import Abilities
 from tests.fakes.scripted import Fail, brief, verdict
 from tests.loop.samples import CI, CI_REQUEST, HAIKU, JUEJU, LIMERICK, OTHER_HAIKU
@@ -12,8 +11,6 @@ FAULTY = "细雨敲窗夜未央，孤灯照影忆家乡。十年漂泊江湖远�
 
 @pytest.fixture
 def poet(bot):
-    bot.configure(loop=Loop(bot.model, brief=True, effort="careful"))
-
     async def says(text, reading, writer="A reply.", replying_to=None, **script):
         bot.model.script(brief=reading, writer=writer, **{"repair": {}} | script)
         bot.model.requests.clear()
@@ -279,7 +276,9 @@ async def test_a_change_can_give_the_piece_another_number_language_or_no_form(po
     )
     assert "The form was not checked" in french.text
     prose = "It rained, and the kettle sang."
-    assert (await poet.says("as a paragraph", brief("revise", "prose"), prose)).text == prose
+    assert (
+        await poet.says("as a paragraph", brief("revise", "prose", slight=True), prose)
+    ).text == prose
 
 
 async def test_revise_again_may_keep_the_line_that_it_changed(poet):
@@ -308,6 +307,8 @@ async def test_a_poem_that_comes_with_the_order_to_mend_it_is_checked(poet):
 
 
 async def test_options_for_prose_are_not_held_to_what_a_line_of_verse_is(poet):
-    await poet.says("a note to the team", brief("write"), "Hello all.\nThe inbox is live.")
+    await poet.says(
+        "a note to the team", brief("write", slight=True), "Hello all.\nThe inbox is live."
+    )
     given = {"1": ["Anywho, " + "hello again, " * 12 + "team."]}
     assert (await poet.says("other openings", brief("options", lines=[1]), repair=given)).buttons

@@ -9,7 +9,7 @@ from storage import spending
 from storage.feedback.audits import Audit
 from storage.tables import Chat
 from tests.bot.features.feedback.story import falling_short, passing, rows
-from tests.bot.harness import ANN
+from tests.bot.harness import ANN, REVISE, with_length
 from tests.fakes.scripted import Fail, Gate, verdict
 
 
@@ -24,7 +24,7 @@ async def spent(bot, sender_id=None):
 async def test_the_judge_is_asked_just_what_it_was_asked_before_and_nobody_is_told(bot):
     await bot.send("/remember Keep it plain.")
     await passing(bot)
-    await passing(bot, "Make it shorter")
+    await passing(bot, "Make it shorter", read_as=REVISE)
     await bot.send("/remember Use long words.")
     first, shown = [asked.text for asked in bot.model.asked("verdict")], len(bot.shown)
     bot.model.requests.clear()
@@ -36,7 +36,7 @@ async def test_the_judge_is_asked_just_what_it_was_asked_before_and_nobody_is_to
 
 async def test_a_sample_is_rated_once_however_many_runs_there_are(bot):
     for _ in range(20):
-        await passing(bot, "hello")
+        await passing(bot, "Name a river")
     bot.model.requests.clear()
     await asyncio.gather(audit(bot.services, 25), audit(bot.services, 25))
     await audit(bot.services, 25)
@@ -48,14 +48,15 @@ async def test_only_the_last_day_s_replies_with_a_verdict_are_rated(bot):
     bot.time += timedelta(hours=25)
     await falling_short(bot)
     bot.model.script(verdict=Fail())
-    await bot.ask("hello")
+    await bot.ask("Name a river")
     bot.model.script(verdict=verdict())
     await audit(bot.services, 100)
     assert await audited(bot) == {2: True}
 
 
 async def test_a_fault_found_by_code_still_bars_a_pass(bot):
-    await falling_short(bot, "Describe a harbour in at least 50 words.")
+    long = with_length("at least 50 words", min=50)
+    await falling_short(bot, "Describe a harbour in at least 50 words.", read_as=long)
     bot.model.script(verdict=verdict())
     await audit(bot.services, 100)
     assert await audited(bot) == {1: False}

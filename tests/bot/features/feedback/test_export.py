@@ -5,7 +5,8 @@ import pytest
 
 from tests.bot.cli.conftest import model, redraft
 from tests.bot.features.feedback.story import falling_short, passing
-from tests.bot.harness import REQUEST
+from tests.bot.harness import REQUEST, REVISE, with_length
+from tests.fakes.scripted import brief
 
 __all__ = ["model", "redraft"]
 
@@ -23,10 +24,11 @@ def export(redraft, database_url, tmp_path):
 async def test_the_misses_become_a_data_set_that_runs(bot, export, redraft, model, tmp_path):
     bot.time = datetime.now(UTC)
     await bot.press(await passing(bot), "👍")
-    await bot.press(await passing(bot, "Make it shorter"), "👎")
-    await falling_short(bot, "Say hello in at least 50 words.")
-    await bot.ask("/retry")
-    await falling_short(bot, "写一首《浣溪沙》，写秋夜。")
+    await bot.press(await passing(bot, "Make it shorter", read_as=REVISE), "👎")
+    long = with_length("at least 50 words", min=50)
+    await falling_short(bot, "Say hello in at least 50 words.", read_as=long)
+    await bot.ask("/retry", read_as=long)
+    await falling_short(bot, "写一首《浣溪沙》，写秋夜。", read_as=brief("write", "浣溪沙"))
 
     done, (shorter, hello, ci) = export()
     assert (done.returncode, done.stdout) == (0, "")

@@ -5,7 +5,7 @@ import pytest
 from bot.features.feedback.audit import audit
 from tests.bot.features.feedback.story import BOB, falling_short, passing
 from tests.bot.harness import ANN, GROUP, PRIVATE
-from tests.fakes.scripted import Fail, Reply, verdict
+from tests.fakes.scripted import Fail, Reply, brief, verdict
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +29,7 @@ async def test_a_failure_of_a_model_is_neither_a_pass_nor_a_fail(bot):
     await bot.two_rounds(at=GROUP)
     await falling_short(bot)
     bot.model.script(verdict=Fail())
-    await bot.ask("hello")
+    await bot.ask("Name a river")
     bot.model.script(writer=Fail())
     await bot.ask("hello")
     lines = (await stats(bot)).splitlines()
@@ -48,14 +48,15 @@ async def test_a_failure_of_a_model_is_neither_a_pass_nor_a_fail(bot):
 
 async def test_tokens_are_summed_and_waits_run_from_request_to_reply(bot):
     judged = Reply('{"answered": true}', tokens=(300, 20))
-    bot.model.script(writer=Reply("Hello.", tokens=(100, 5)), verdict=judged)
+    read = Reply('{"intent": "chat"}', tokens=(200, 10))
+    bot.model.script(brief=read, writer=Reply("The Nile.", tokens=(100, 5)), verdict=judged)
     for seconds in (90, 1.5, 4, 2, 3):
-        await bot.send("hello")
+        await bot.send("Name a river")
         bot.time += timedelta(seconds=seconds)
         await bot.work()
     page = await stats(bot)
     assert "median 3.0 s, 95% within 90.0 s" in page
-    assert "Tokens: 2,000 in, 125 out\nA turn: 425 tokens, 2.0 calls" in page
+    assert "Tokens: 3,000 in, 175 out\nA turn: 635 tokens, 3.0 calls" in page
 
 
 async def test_a_period_is_chosen_by_number_or_button(bot):
@@ -79,8 +80,9 @@ async def test_disagreements_are_placed_by_rubric_and_show_no_text_of_users(bot)
     short = await falling_short(bot)
     await bot.press(short, "👍")
     await bot.press(short, "👎", sender=BOB)
-    await bot.press(await falling_short(bot, "Write a haiku about frost."), "👍")
-    await passing(bot, "hello")
+    haiku = await falling_short(bot, "Write a haiku about frost.", read_as=brief("write", "haiku"))
+    await bot.press(haiku, "👍")
+    await passing(bot, "Name a river")
     await bot.forge("vote:5:down")
     assert (await stats(bot)).endswith(
         "👍 3 · 👎 3\nAgainst the verdict: 4\n"

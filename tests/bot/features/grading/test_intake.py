@@ -8,6 +8,7 @@ from redraft.documents import hand_ins
 from storage.tables import Page
 from tests.bot.essays import ESSAY, RUBRIC, UNTITLED
 from tests.bot.features.grading.classroom import file, pages, report_of, rows
+from tests.bot.harness import with_length
 from tests.documents.office import photo, zipped
 from tests.fakes.scripted import Fail, ScriptedModel, verdict
 
@@ -97,6 +98,17 @@ async def test_a_whole_transcript_is_corrected_by_button(bot):
     await bot.press(bot.last, "Correct the transcript")
     assert "Mark: 48 → 50" in (await bot.ask(ESSAY, replying_to=bot.last)).text
     assert bot.model.purposes == ["verdict"] * 2
+
+
+async def test_a_corrected_transcript_is_held_to_the_assignment_without_a_second_reading(bot):
+    await bot.send("/rubric assignment Five words are plenty.")
+    bot.model.script(brief=with_length("Five words are plenty", max=5))
+    report = await album(bot, "")
+    await bot.press(report, "✍️ Change the mark")
+    await bot.press(bot.last, "Correct the transcript")
+    await bot.ask(ESSAY, replying_to=bot.last)
+    assert "Too many words: 26, and the limit is 5." in report_of(bot, report).text
+    assert bot.model.purposes == ["brief", "verdict", "verdict"]
 
 
 def sheet_of(pupils):

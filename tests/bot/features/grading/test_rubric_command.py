@@ -5,7 +5,7 @@ from bot.core.ports import Quoted, Sender
 from loop.rubric import BUILT_IN_NAMES
 from storage import memories
 from tests.bot.essays import ESSAY, PROPOSAL, PROSE, RUBRIC, UNMARKED
-from tests.bot.harness import GROUP, REQUEST
+from tests.bot.harness import GROUP, REQUEST, REVISE, WRITE, with_length
 from tests.fakes.scripted import Fail
 
 MEMBER = Sender(id=7_000_000_002, language="en", is_admin=False)
@@ -40,7 +40,7 @@ async def test_the_card_shows_what_code_measures_with_deductions_and_warnings(bo
 )
 async def test_a_rubric_is_set_with_its_assignment_from_a_file_a_reply_or_a_name(bot, text, how):
     assert "Assignment\nWrite on buses." in (await bot.send(text, **how)).text
-    shown = await bot.ask("Write the essay.")
+    shown = await bot.ask("Write the essay.", read_as=WRITE)
     assert "Passed" in shown.text
     assert "pass mark" in shown.text
     assert "Write on buses." in bot.writer_saw
@@ -49,7 +49,7 @@ async def test_a_rubric_is_set_with_its_assignment_from_a_file_a_reply_or_a_name
 async def test_a_message_that_is_only_a_rubric_sets_it(bot):
     assert "now the chat’s rubric" in (await bot.ask(UNMARKED)).text
     assert not bot.model.requests
-    assert "50/50" in (await bot.ask("Describe a harbour.")).text
+    assert "50/50" in (await bot.ask("Describe a harbour.", read_as=WRITE)).text
     assert (await bot.ask("thanks")).text == "A reply."
 
 
@@ -149,7 +149,7 @@ async def test_a_bad_rubric_is_refused_with_its_cause_and_the_old_one_stays(bot,
 async def test_a_follow_up_keeps_the_poems_rubric_across_a_thank_you(bot):
     await bot.ask(REQUEST)
     assert (await bot.ask("thanks!")).text == "A reply."
-    assert "100/100" in (await bot.ask("sadder please")).text
+    assert "100/100" in (await bot.ask("sadder please", read_as=REVISE)).text
     assert "Imagery" in bot.writer_saw
 
 
@@ -160,15 +160,15 @@ async def test_turning_the_rubric_off_drops_it_from_follow_ups_but_not_a_pasted_
     bot, request_text, kept
 ):
     await bot.send(f"/rubric {UNMARKED}")
-    await bot.ask(request_text)
+    await bot.ask(request_text, read_as=WRITE)
     await bot.send("/rubric off")
-    assert ("Passed" in (await bot.ask("sadder please")).text) is kept
+    assert ("Passed" in (await bot.ask("sadder please", read_as=REVISE)).text) is kept
     assert "Argument" not in bot.writer_saw
 
 
 async def test_revising_again_keeps_the_assignment_that_the_reply_was_written_to(bot):
     await bot.send(f"/rubric Write on buses.\n\n{UNMARKED}")
-    shown = await bot.ask("Write the essay.")
+    shown = await bot.ask("Write the essay.", read_as=WRITE)
     await bot.send("/rubric assignment Write on trams.")
     await bot.press(shown, "Revise again")
     await bot.work()
@@ -205,3 +205,11 @@ async def test_of_two_rubrics_the_user_is_asked_which(bot):
     assert "No rubric is set" in (await bot.send("/rubric")).text
     await bot.press(asked, "Essay")
     assert "Claim" in (await bot.work()).text
+
+
+async def test_a_reply_is_held_to_the_limit_that_the_model_reads_in_the_assignment(bot):
+    await bot.send(f"/rubric On buses. Five words will do, and no more.\n\n{UNMARKED}")
+    bot.model.script(writer="Buses are slow, but they are cheap.")
+    shown = await bot.ask("Write it.", read_as=with_length("Five words will do", max=5))
+    assert "Five words will do" in bot.model.asked("brief")[0].last
+    assert "Too many words: 7, and the limit is 5." in shown.text

@@ -10,6 +10,7 @@ from bot.features.verse.check import command
 from bot.features.verse.picture import find_font
 from tests.bot.features.verse.poems import CI, HAIKU, LIMERICK, SHI
 from tests.bot.harness import ANN
+from tests.fakes.scripted import brief
 
 CHINESE = ANN.model_copy(update={"language": "zh-hans"})
 UNPUNCTUATED = SHI.replace("，", " ").replace("。", " ")
@@ -108,7 +109,7 @@ async def test_a_reply_to_an_earlier_check_command_takes_only_its_poem(bot):
 
 async def test_our_own_answer_is_checked_without_its_verdict_against_the_form_asked_for(bot):
     bot.model.script(writer=f"{HAIKU}\nAnd so on it goes\nFor a line too far")
-    answer = await bot.ask("Write a haiku about a pond.")
+    answer = await bot.ask("Write a haiku about a pond.", read_as=brief("write", "haiku"))
     assert "Not passed" in answer.text
     text = (await bot.send("/check", replying_to=answer)).text
     assert text.startswith("Haiku")
