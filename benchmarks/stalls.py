@@ -48,7 +48,7 @@ REPEATED = {
 class Chat(Harness):
     async def show(self, address, key, card, **how):
         await super().show(address, key, card, **how)
-        await asyncio.to_thread(contents, card)  # As the courier does.
+        await asyncio.to_thread(contents, card)  # As the dispatcher does.
 
 
 def filled(unit: str, length: int) -> str:

@@ -58,7 +58,7 @@ class _Formatter(logging.Formatter):
         return redact(super().format(record), self._secrets)
 
 
-class _Sparing(logging.Filter):
+class _OnceAMinute(logging.Filter):
     """In an outage, each poll and each waiting turn makes the same complaint. One will do."""
 
     def __init__(self) -> None:
@@ -75,7 +75,7 @@ class _Sparing(logging.Filter):
         return True
 
 
-_SPARING = _Sparing()
+_ONCE_A_MINUTE = _OnceAMinute()
 
 
 def configure_logging(level: str, secrets: Iterable[str]) -> None:
@@ -87,7 +87,7 @@ def configure_logging(level: str, secrets: Iterable[str]) -> None:
     logging.basicConfig(level=floor, handlers=[handler], force=True)
     for package in _OUR_PACKAGES:
         logging.getLogger(package).setLevel(level)
-    logging.getLogger(_REPETITIVE).addFilter(_SPARING)
+    logging.getLogger(_REPETITIVE).addFilter(_ONCE_A_MINUTE)
     logging.captureWarnings(True)
     sys.excepthook = _log_uncaught
     threading.excepthook = lambda hook: _log_uncaught(hook.exc_type, hook.exc_value, None)

@@ -18,7 +18,6 @@ from bot.doors.telegram.hosting import answering_on, host_that_discards
 from bot.doors.telegram.job_queue import Schedule
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.receiver import Receiver
-from bot.durable.erasure import erase_chat
 from bot.durable.lease import Lease
 from bot.durable.lifetime import Spawn, live, share_one_arena
 from bot.durable.turns import DurableTurns
@@ -28,7 +27,8 @@ from bot.features.feedback.audit import audit
 from bot.settings import Settings
 from loop.types import BadInputError
 from storage import Database
-from storage.engine import parse_url
+from storage.database import parse_url
+from storage.delivery import inbox, outbox, queue
 from storage.erasure import purge_dbos_records
 
 _HOUR = 3600
@@ -136,3 +136,13 @@ async def _assemble(
 def _warn_of_throwaway_disk(database: Database) -> None:
     if database.file and (host := host_that_discards(database.file)):
         logger.warning("%s", Words()("notice.throwaway_disk", host=host, place=database.place))
+
+
+async def erase_chat(database: Database, turns: DurableTurns, chat_id: int) -> None:
+    """Stop a Telegram chat's turns, and erase what the queue, outbox and inbox have of it."""
+    # Again and again, since a daily piece may fall due meanwhile.
+    while queued := await database.read(lambda db: queue.of_chat(db, chat_id)):
+        await turns.cancel(*queued)
+    await turns.wait_for_workers()
+    await database.transact(lambda db: outbox.erase(db, chat_id))
+    await database.transact(lambda db: inbox.erase(db, chat_id))

@@ -28,5 +28,5 @@ def due(db: Session, now: datetime) -> Sequence[tuple[Daily, Chat]]:
     return db.exec(query.order_by(col(Daily.next_at), col(Daily.id))).all()
 
 
-def put_off(db: Session, daily_id: int, until: datetime) -> None:
+def reschedule(db: Session, daily_id: int, until: datetime) -> None:
     db.exec(update(Daily).filter_by(id=daily_id).values(next_at=until))

@@ -1,7 +1,10 @@
-"""Runs database work in transactions, off the event loop."""
+"""Connects to SQLite or PostgreSQL, and runs work in transactions, off the event loop."""
 
 import asyncio
+import json
+import sqlite3
 import stat
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,17 +13,36 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import Engine
-from sqlalchemy.exc import DatabaseError, OperationalError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.engine.interfaces import DBAPIConnection
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session
 
-from loop.types import Notice
-from storage.engine import CONNECTIONS, open_engine, parse_url
+from loop.types import BadInputError, Notice
+from storage.columns import storable
 
 T = TypeVar("T")
 
 
-class Writers:
+BUSY_SECONDS = 60
+CONNECTIONS = 6
+# Without these, the system waits for many minutes on a server that has gone without a word.
+_NOTICING_SILENCE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
+IDLE_TRANSACTION_SECONDS = 30
+_DRIVERS = {
+    "sqlite": "sqlite",
+    "postgres": "postgresql+psycopg",
+    "postgresql": "postgresql+psycopg",
+}
+
+
+class WriteQueue:
     def __init__(self, count: int) -> None:
         self._threads = ThreadPoolExecutor(count, "database-write")
         self._line: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
@@ -58,7 +80,7 @@ class Database:
         self.engine = open_engine(self.url)
         self._reading_engine = self.engine.execution_options(reading=True)
         # SQLite has one writer at a time: queueing here is fair, and its own waiting is not.
-        self._writers = Writers(1 if self.file else CONNECTIONS - 2)
+        self._writers = WriteQueue(1 if self.file else CONNECTIONS - 2)
         self._readers = ThreadPoolExecutor(2, "database-read")
 
     @property
@@ -135,3 +157,66 @@ def _keep_private(file: Path) -> None:
         with suppress(FileNotFoundError, PermissionError):
             if each.is_file() and each.stat().st_mode & stat.S_IRWXO:
                 each.chmod(each.stat().st_mode & stat.S_IRWXU)
+
+
+def parse_url(text: str) -> URL:
+    """Accept the spellings that hosts hand out, and make a SQLite path absolute."""
+    try:
+        url = make_url(text)
+        url = url.set(drivername=_DRIVERS[url.drivername.partition("+")[0]])
+    except (ArgumentError, KeyError, ValueError):
+        raise BadInputError("database_url") from None
+    if url.drivername != "sqlite":
+        return url
+    if url.host or not url.database or url.database == ":memory:":
+        raise BadInputError("database_url")
+    return url.set(database=str(Path(url.database).expanduser().absolute()))
+
+
+def open_engine(url: URL) -> Engine:
+    sqlite = url.drivername == "sqlite"
+    engine = create_engine(
+        url,
+        connect_args={"timeout": BUSY_SECONDS} if sqlite else _NOTICING_SILENCE,
+        pool_size=CONNECTIONS,
+        pool_pre_ping=not sqlite,
+        # Parameters are people's messages, and errors end up in logs.
+        hide_parameters=True,
+        json_serializer=lambda value: storable(json.dumps(value, ensure_ascii=False)),
+    )
+    if sqlite:
+        event.listen(engine, "connect", _prepare_sqlite)
+        event.listen(engine, "begin", _begin_sqlite)
+    else:
+        event.listen(engine, "connect", _prepare_postgres)
+    return engine
+
+
+def _prepare_postgres(connection: DBAPIConnection, _record: object) -> None:
+    """End idle transactions, so that a process which is cut off does not keep its locks."""
+    setting = f"idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
+    connection.cursor().execute(f"SET {setting}")
+    connection.commit()
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # `_begin_sqlite` begins transactions instead of the driver.
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # The switch to WAL ignores the busy timeout when two processes make it at once.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # A transaction that reads first and writes later fails at once if another wrote in between,
+    # whatever the busy timeout. One that takes the lock first waits its turn.
+    reading = connection.get_execution_options().get("reading")
+    connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")

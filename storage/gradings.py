@@ -44,7 +44,7 @@ def reopen(db: Session, grader: Grader, after: int, assignment: str) -> None:
     db.get_one(Grading, grader).after_turn = after
 
 
-class Sent(NamedTuple):
+class SentText(NamedTuple):
     id: int
     origin_id: int | None
     finished: bool
@@ -52,7 +52,9 @@ class Sent(NamedTuple):
     fields: dict[str, Any]
 
 
-def sent(db: Session, grader: Grader, kind: str, after: int, fields: Sequence[str]) -> list[Sent]:
+def sent(
+    db: Session, grader: Grader, kind: str, after: int, fields: Sequence[str]
+) -> list[SentText]:
     """Oldest first, with only those fields of their input: a text and its rubric can be long."""
     chat_id, topic_id, sender_id = grader
     state = (col(Turn.id), col(Turn.origin_id), col(Turn.finished_at), col(Turn.best_round))
@@ -65,7 +67,7 @@ def sent(db: Session, grader: Grader, kind: str, after: int, fields: Sequence[st
     )
     db.flush()
     return [
-        Sent(
+        SentText(
             turn_id,
             origin_id,
             finished_at is not None,
@@ -79,7 +81,7 @@ def sent(db: Session, grader: Grader, kind: str, after: int, fields: Sequence[st
 
 
 def last_with_result(db: Session, turn: Turn) -> Turn | None:
-    """Of the further tries at the same text."""
+    """The latest retry of the same text that has a result, if there is one."""
     query = select(Turn).where(
         Turn.chat_id == turn.chat_id,
         Turn.topic_id == turn.topic_id,

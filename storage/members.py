@@ -22,7 +22,7 @@ def everyone(db: Session) -> Sequence[Member]:
 
 
 def role_of(db: Session, names: Collection[str]) -> Role | None:
-    """A user has an id and an @name. The owner stays so; for others the later decision holds."""
+    """The role of a user with this id and @name: owner, or else the latest decision."""
     roles = run(db, _ROLES, {"names": list(names)}).scalars().all()
     return Role.OWNER if Role.OWNER in roles else next(iter(roles), None)
 

@@ -16,7 +16,7 @@ from storage.tables import StoredCall, StoredRound, Turn, TurnState
 
 _TURN = bindparam("turn", type_=Id)
 _LOCK = select(Turn).filter_by(id=_TURN).with_for_update().execution_options(populate_existing=True)
-_LOCK_HEADING = (
+_LOCK_SUMMARY = (
     select(Turn.sender_id, col(Turn.finished_at).is_not(None)).filter_by(id=_TURN).with_for_update()
 )
 _CHANGE = update(Turn).filter_by(id=_TURN)
@@ -25,7 +25,7 @@ _CALLS = select(StoredCall).filter_by(turn_id=_TURN).order_by(col(StoredCall.cre
 _STEPS = select(StoredCall.step).filter_by(turn_id=_TURN)
 
 
-class Heading(NamedTuple):
+class TurnSummary(NamedTuple):
     sender_id: int
     is_finished: bool
 
@@ -34,10 +34,10 @@ def lock(db: Session, turn_id: int) -> Turn | None:
     return db.exec(_LOCK, params={"turn": turn_id}).first()
 
 
-def lock_heading(db: Session, turn_id: int) -> Heading | None:
+def lock_summary(db: Session, turn_id: int) -> TurnSummary | None:
     """As `lock`, without the cost of reading the turn's texts and rubric."""
-    found = run(db, _LOCK_HEADING, {"turn": turn_id}).first()
-    return Heading(*found) if found else None
+    found = run(db, _LOCK_SUMMARY, {"turn": turn_id}).first()
+    return TurnSummary(*found) if found else None
 
 
 def lock_unfinished(db: Session, turn_id: int) -> Turn | None:
@@ -73,7 +73,7 @@ def add_calls(db: Session, turn_id: int, calls: Sequence[Call]) -> list[Call]:
 
 
 def finish(db: Session, turn: Turn, outcome: Outcome, at: datetime) -> None:
-    """Its calls are stored apart, as they are paid for."""
+    """Store a turn's outcome and end it. Its calls are stored by `add_calls`."""
     for each in outcome.rounds:
         add_round(db, turn.id, each)
     turn.state = TurnState.CANCELLED if outcome.status is Status.CANCELLED else TurnState.DONE

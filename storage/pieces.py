@@ -29,7 +29,7 @@ def add(db: Session, turn: Turn, version: Version | None, offer: Offer | None = 
 
 
 def after(db: Session, turn: Turn) -> Piece | None:
-    """With its latest versions. None if there is no piece, or its version is no longer kept."""
+    """The piece as `turn` left it, with its latest versions; None if that is not kept."""
     if turn.piece_id is None or turn.version is None:
         return None
     query = select(PieceStep).where(PieceStep.piece_id == turn.piece_id)

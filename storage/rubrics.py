@@ -29,6 +29,6 @@ def saved(db: Session, chat_id: int) -> Sequence[SavedRubric]:
 
 
 def named(db: Session, chat_id: int, name: str) -> SavedRubric | None:
-    """In any case, which SQLite can ignore only in ASCII."""
+    """The saved rubric of that name, ignoring case. SQLite could do so only for ASCII."""
     wanted = name.casefold()
     return next((each for each in saved(db, chat_id) if each.name.casefold() == wanted), None)

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from storage.database import StorageError
-from storage.engine import BUSY_SECONDS
+from storage.database import BUSY_SECONDS, StorageError
 
 
 def scrub(file: Path) -> None:

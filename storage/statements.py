@@ -15,7 +15,7 @@ from sqlalchemy.orm import class_mapper
 from sqlmodel import Session, SQLModel, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-Row = TypeVar("Row", bound=SQLModel)
+Table = TypeVar("Table", bound=SQLModel)
 Values = Mapping[str, Any]
 Insert = sqlite.Insert | postgresql.Insert
 
@@ -28,10 +28,10 @@ def run(
     return db.connection().execute(statement, values)
 
 
-def get(db: Session, table: type[Row], *key: object) -> Row | None:
+def get(db: Session, table: type[Table], *key: object) -> Table | None:
     """Like `Session.get`, which builds its statement anew each time."""
     params = {f"key{place}": value for place, value in enumerate(key)}
-    return cast(Row | None, db.exec(_by_key(table), params=params).first())
+    return cast(Table | None, db.exec(_by_key(table), params=params).first())
 
 
 def insert_into(dialect: str, table: type[SQLModel]) -> Insert:

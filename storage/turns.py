@@ -32,6 +32,11 @@ def _in_topic(chat_id: int, topic_id: int) -> ColumnElement[bool]:
     return (col(Turn.chat_id) == chat_id) & (col(Turn.topic_id) == topic_id)
 
 
+def _latest(db: Session, chat_id: int, topic_id: int, fits: ColumnElement[bool]) -> Turn | None:
+    query = select(Turn).where(_in_topic(chat_id, topic_id), fits)
+    return db.exec(query.order_by(_ID.desc()).limit(1)).first()
+
+
 def find(db: Session, chat_id: int, turn_id: int) -> Turn | None:
     """A turn, only if it is this chat's: ids come back in buttons, which can be forged."""
     turn = get(db, Turn, turn_id) if 0 < turn_id <= LARGEST_ID else None
@@ -39,13 +44,11 @@ def find(db: Session, chat_id: int, turn_id: int) -> Turn | None:
 
 
 def latest(db: Session, chat_id: int, topic_id: int, before: int = LARGEST_ID) -> Turn | None:
-    query = select(Turn).where(_in_topic(chat_id, topic_id), before > _ID)
-    return db.exec(query.order_by(_ID.desc()).limit(1)).first()
+    return _latest(db, chat_id, topic_id, before > _ID)
 
 
 def latest_begun(db: Session, chat_id: int, topic_id: int) -> Turn | None:
-    query = select(Turn).where(_in_topic(chat_id, topic_id), Turn.state != TurnState.WAITING)
-    return db.exec(query.order_by(_ID.desc()).limit(1)).first()
+    return _latest(db, chat_id, topic_id, col(Turn.state) != TurnState.WAITING)
 
 
 def following(db: Session, turn: Turn) -> Turn | None:
@@ -78,8 +81,7 @@ def answered_before(db: Session, turn: Turn, most: int) -> list[Turn]:
 
 
 def latest_with_result(db: Session, chat_id: int, topic_id: int) -> Turn | None:
-    query = select(Turn).where(_in_topic(chat_id, topic_id), _HAS_RESULT)
-    return db.exec(query.order_by(_ID.desc()).limit(1)).first()
+    return _latest(db, chat_id, topic_id, _HAS_RESULT)
 
 
 def with_results(db: Session, session_id: int, most: int) -> list[Turn]:

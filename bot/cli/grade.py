@@ -24,7 +24,7 @@ from bot.features.grading.marks import Earlier, Mark, Paper
 from bot.features.grading.metadata import read_metadata
 from bot.features.grading.pupil_pages import PageZip
 from bot.features.grading.report import grade_line, report_blocks
-from bot.features.grading.transcripts import transcribed
+from bot.features.grading.turn_kinds import transcribed
 from bot.wiring import build_loop
 from loop import Loop
 from loop.calls import run_plainly

@@ -89,10 +89,12 @@ def titled(title: str, lines: Sequence[Block]) -> Block:
     return joined([[bold(title)], *lines]) if lines else []
 
 
-def card_of(*blocks: Block, buttons: Iterable[Sequence[Button]] = ()) -> Card:
+def card_of(
+    *blocks: Block, buttons: Iterable[Sequence[Button]] = (), file: File | None = None
+) -> Card:
     """Blocks with an empty line between them."""
     rows = tuple(tuple(row) for row in buttons if row)
-    return Card(spans=tuple(joined(blocks, "\n\n")), buttons=rows)
+    return Card(spans=tuple(joined(blocks, "\n\n")), buttons=rows, file=file)
 
 
 def plain_card(text: str) -> Card:

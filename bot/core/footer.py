@@ -18,7 +18,7 @@ def name_of(words: Words, rating: Rating) -> str:
 
 def names_of(words: Words, ratings: Sequence[Rating], most: int) -> str:
     names = [shortened(name_of(words, rating), 40) for rating in ratings[:most]]
-    listed = words("standing.comma").join(names)
+    listed = words.listed(names)
     more = len(ratings) - most
     return words("standing.and_more", listed=listed, count=more) if more > 0 else listed
 
@@ -89,7 +89,7 @@ def _measure(words: Words, outcome: Outcome, verdict: Verdict) -> str:
 
 
 def _failed_on_a_letter(outcome: Outcome, verdict: Verdict) -> bool:
-    """The score reaches the mark and the letters decide, so the mark would mislead."""
+    """Whether the score reaches the pass mark, and one criterion's low rating fails it."""
     enough = verdict.score is not None and verdict.score.reaches_mark
     return enough and is_gated(outcome.rubric) and not all(each.met for each in verdict.ratings)
 
@@ -115,8 +115,7 @@ def _remarks(words: Words, outcome: Outcome) -> list[str]:
         # A miscount that happens to fit some rare variant must not pass unremarked.
         lines += [words.fault(each) for each in best.verdict.advice if each.code == "rare_variant"]
         if mended := sorted({each.line for each in best.repairs}):
-            listed = words("standing.comma").join(map(str, mended))
-            lines.append(words("standing.mended", lines=listed, count=len(mended)))
+            lines.append(words("standing.mended", lines=words.listed(mended), count=len(mended)))
     return lines + circumstances(words, outcome)
 
 
@@ -133,11 +132,7 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
     if outcome.rubric.unchecked:
         lines.append(words("standing.unchecked", form=shortened(outcome.rubric.unchecked, 60)))
     if outcome.best and outcome.best.verdict.absent:
-        lines.append(
-            words(
-                "standing.absent", models=words("standing.comma").join(outcome.best.verdict.absent)
-            )
-        )
+        lines.append(words("standing.absent", models=words.listed(outcome.best.verdict.absent)))
     warnings = map(words.notice, outcome.rubric.warnings)
     return lines + [words("standing.warning", warning=warning) for warning in warnings]
 
@@ -153,7 +148,7 @@ def _who_says(words: Words, outcome: Outcome) -> list[str]:
         verified += (
             [] if verdict.faults else [describe(words, each) for each in limits_of(outcome.rubric)]
         )
-        listed = words("standing.comma").join(dict.fromkeys(verified))
+        listed = words.listed(dict.fromkeys(verified))
         lines.append(
             words("standing.verified", what=listed)
             if listed
@@ -200,7 +195,7 @@ def _still_short(words: Words, outcome: Outcome, verdict: Verdict) -> list[str]:
 
 
 def _barred_by_faults(verdict: Verdict) -> bool:
-    """A failure beside a score above the mark needs its reason."""
+    """Whether the score reaches the pass mark, and a fault still prevents a pass."""
     enough = verdict.score is not None and verdict.score.reaches_mark
     return enough and any(fault.bars_passing for fault in verdict.faults)
 

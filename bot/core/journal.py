@@ -43,7 +43,7 @@ class Journal:
         self._added.set()
 
     def require_turn(self, db: Session) -> None:
-        """For a change to the turn that is no entry: two runs of a turn must never mix."""
+        """Raise `LostTurnError` unless this run still owns the turn. Call before a direct write."""
         if not self._is_ours(db):
             raise LostTurnError
 
@@ -59,7 +59,7 @@ class Journal:
                 raise LostTurnError
 
     def flushing(self, step: StepRunner) -> StepRunner:
-        """So that a crash costs only the calls that are in flight."""
+        """Wrap `step` to flush before each step, so that a crash loses only calls in flight."""
 
         async def run(name: str, work: Callable[[], Awaitable[T]], /) -> T:
             async def after_flush() -> T:
@@ -72,7 +72,7 @@ class Journal:
 
     @asynccontextmanager
     async def kept(self) -> AsyncIterator[None]:
-        """Store what no step follows: while another call is slow, or as the turn breaks off."""
+        """Inside, entries are also flushed in the background, and when an error ends the turn."""
         task = asyncio.create_task(self._flush_what_lingers())
         try:
             yield
@@ -94,7 +94,7 @@ class Journal:
                 await self.flush()
 
     def _write(self, db: Session, entries: Sequence[Entry], outcome: Outcome | None) -> None:
-        turn = outcomes.lock_heading(db, self._turn_id)
+        turn = outcomes.lock_summary(db, self._turn_id)
         self._is_lost = not self._is_ours(db)
         if turn is None:
             return

@@ -23,7 +23,7 @@ async def for_each(visit: Visit, work: Callable[[Visit, Incoming], Awaitable[obj
 
 
 def run_for_each(run: Run) -> Run:
-    """A forwarded text stands to the command as one that it replies to."""
+    """Run a command once for each part. A forwarded text is passed as the quoted message."""
 
     async def run_all(visit: Visit, typed: str) -> None:
         async def run_one(alone: Visit, part: Incoming) -> None:
@@ -39,7 +39,7 @@ def run_for_each(run: Run) -> Run:
 
 
 def claim_each(claim: Claim) -> Claim:
-    """The whole is taken unless every part is declined."""
+    """Offer each part of a message to `claim`. The message is taken if any part is."""
 
     async def claim_all(visit: Visit, text: str) -> bool:
         if not (visit.message and visit.message.parts):

@@ -16,13 +16,13 @@ logger = logging.getLogger(__name__)
 _LONGEST_PREVIEW = 3000
 
 
-class Pace(NamedTuple):
+class PreviewDelays(NamedTuple):
     first: float
     """Seconds from the first token to the first preview: a quick turn needs none."""
     later: float
 
 
-PACES = {"telegram": Pace(0.3, 1), "terminal": Pace(0, 0.1)}
+PACES = {"telegram": PreviewDelays(0.3, 1), "terminal": PreviewDelays(0, 0.1)}
 
 
 def queued_card(words: Words, turn_id: int, ahead: int) -> Card:
@@ -34,7 +34,11 @@ class StatusCard:
     """Shows what a turn is doing. It takes a draft's text at any rate, and shows it at `pace`."""
 
     def __init__(
-        self, words: Words, turn_id: int, show: Callable[[Card], Awaitable[None]], pace: Pace
+        self,
+        words: Words,
+        turn_id: int,
+        show: Callable[[Card], Awaitable[None]],
+        pace: PreviewDelays,
     ) -> None:
         self._words, self._turn_id, self._show, self._pace = words, turn_id, show, pace
         self._doing = words("progress.starting")
@@ -130,8 +134,7 @@ def _revising(words: Words, verdict: Verdict) -> str:
 
 def _mending(words: Words, lines: Iterable[int]) -> str:
     numbers = sorted(set(lines))
-    listed = words("standing.comma").join(map(str, numbers))
-    return words("progress.repairing", count=len(numbers), lines=listed)
+    return words("progress.repairing", count=len(numbers), lines=words.listed(numbers))
 
 
 def _with_stop(words: Words, turn_id: int, text: str) -> Card:

@@ -55,7 +55,7 @@ class Services:
     now: Callable[[], datetime] = columns.now
 
     def loop_with(self, writer: str | None) -> Loop:
-        """The judge stays. A writer that is no longer listed gives way to the usual one."""
+        """The loop with the named writer and the usual judge. An unlisted name changes nothing."""
         chosen = self.writers.get(writer or "")
         return (
             replace(self.loop, writer=chosen, judge=self.loop.judge_model) if chosen else self.loop

@@ -60,7 +60,7 @@ class Visit:
         await self.show(plain_card(self.words(key, **values)))
 
     async def replace(self, card: Card) -> None:
-        """Put a card in the place of the one whose button was pressed, unless that is a reply."""
+        """Replace the card whose button was pressed. A turn's reply stays, and the card is new."""
         key = self.contact.card_key if isinstance(self.contact, Press) else None
         if key and keys.turn_of(key) is None:
             await self.services.channel.show(self.contact.address, key, card)

@@ -45,7 +45,7 @@ def unhandled(db: Session) -> Sequence[InboxEntry]:
 
 
 def attempts(db: Session, key: str) -> int:
-    """The first is not counted when it is made, which spares every update a write."""
+    """How often the update has been begun. Only retries are stored, which saves a write."""
     return 1 + (db.exec(select(InboxEntry.retries).filter_by(key=key)).first() or 0)
 
 
@@ -53,8 +53,8 @@ def count_attempt(db: Session, key: str) -> None:
     db.exec(update(InboxEntry).filter_by(key=key).values(retries=InboxEntry.retries + 1))
 
 
-def acquit(db: Session) -> None:
-    """The process is ending of its own accord, so no update has killed it."""
+def reset_retries(db: Session) -> None:
+    """Call it at an orderly stop, which shows that no waiting update crashed the process."""
     db.exec(update(InboxEntry).where(_UNHANDLED).values(retries=0))
 
 

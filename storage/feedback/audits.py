@@ -8,7 +8,7 @@ from sqlmodel import Session, SQLModel, col, select, update
 from loop.records import Status, Verdict
 from storage import outcomes
 from storage.columns import UtcTime, column, owner
-from storage.feedback.selection import FELL_SHORT, PASSED, ended_since
+from storage.feedback.votes import FELL_SHORT, PASSED, ended_since
 from storage.tables import StoredCall, Turn
 
 # These hold all that the figures read, so that no turn's text or rubric is loaded for them.

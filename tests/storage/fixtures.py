@@ -12,7 +12,7 @@ import pytest
 from sqlalchemy import create_engine, text
 
 from storage import Database
-from storage.engine import parse_url
+from storage.database import parse_url
 
 
 def _migrated(url):

@@ -19,7 +19,7 @@ from loop import Prompts
 from loop.types import MAX_FILE_BYTES, BadInputError, Notice
 from storage import Database
 from storage.columns import now
-from storage.feedback import selection
+from storage.feedback import votes
 
 
 def export_misses(out: Path, only: str | None, days: int, limit: int, *, force: bool) -> None:
@@ -44,9 +44,9 @@ def _read(only: str | None, days: int, limit: int) -> list[dict[str, Any]]:
     wanted = {"disliked": only != "short", "short": only != "disliked"}
 
     def rows(db: Session) -> list[dict[str, Any]]:
-        found = selection.misses(db, ReplyKind.name, since, most=limit, **wanted)
+        found = votes.misses(db, ReplyKind.name, since, most=limit, **wanted)
         return [
-            row_of(turn.id, recall(db, turn, tokens, prompts), selection.dislikes(db, turn.id))
+            row_of(turn.id, recall(db, turn, tokens, prompts), votes.dislikes(db, turn.id))
             for turn in found
         ]
 

@@ -21,12 +21,11 @@ from bot.core.access import Access, access_of
 from bot.core.conversation import Conversation
 from bot.core.ports import Address, Incoming, Press, Quoted, Sender
 from bot.doors.telegram import update_fields
+from bot.doors.telegram.actions import messages_in
 from bot.doors.telegram.client import optional
 from bot.doors.telegram.dispatcher import Dispatcher
-from bot.doors.telegram.downloads import Downloads
-from bot.doors.telegram.incoming import own_words, with_content
+from bot.doors.telegram.incoming import Downloads, own_words, with_content
 from bot.doors.telegram.inline_mode import answer_inline
-from bot.doors.telegram.lane import messages_in
 from loop.types import BadInputError
 from storage import Database
 from storage.delivery import outbox

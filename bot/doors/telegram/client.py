@@ -76,7 +76,7 @@ async def connected(settings: Settings, attempts: int = START_ATTEMPTS) -> Async
 
 @contextmanager
 def starting_up(api_url: str) -> Iterator[None]:
-    """Name the setting to mend. PTB's own error for a wrong token has the token in it."""
+    """Turn PTB's errors into ours, which name the setting to mend and never the token."""
     host = urlsplit(api_url).netloc.rpartition("@")[2]
     try:
         yield
@@ -107,7 +107,7 @@ async def retrying(call: Callable[[], Awaitable[T]], attempts: int = 3) -> T:
 
 
 async def optional(what: str, call: Callable[[], Awaitable[T]], attempts: int = 3) -> T | None:
-    """For a call that the bot can do without, and that a plainer server may answer anyhow."""
+    """Make a call that the bot can do without. Any failure is logged, and gives None."""
     try:
         return await retrying(call, attempts)
     except Exception as error:
@@ -127,7 +127,7 @@ def is_revoked(error: BaseException) -> bool:
 
 
 async def publish_menu(bot: Bot, menu: Callable[[str], Mapping[str, str]]) -> None:
-    """The first language is for everyone who has none of the others."""
+    """Set the command menu in each language. The first language's is the default."""
     for language in LANGUAGES:
         commands = list(menu(language).items())
         code = None if language == LANGUAGES[0] else language

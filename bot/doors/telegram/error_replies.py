@@ -11,7 +11,7 @@ from bot.doors.telegram.update_fields import address_of
 logger = logging.getLogger(__name__)
 
 
-class Apologies:
+class ErrorReplies:
     """These go straight to Telegram, since the outbox may be what is broken."""
 
     def __init__(self, bot: Bot) -> None:

@@ -27,7 +27,7 @@ def host_that_discards(file: Path) -> str | None:
 
 @asynccontextmanager
 async def answering_on(host: str, port: int) -> AsyncIterator[bool]:
-    """Such a host kills a web process that does not listen on its port, even one that polls.
+    """Answer health checks on a port: some hosts kill a process that does not listen.
 
     Gives whether the port could be had.
     """

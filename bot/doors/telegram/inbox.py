@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from sqlmodel import Session
 from telegram import Bot, Message, Update
 
-from bot.doors.telegram import actions, pastes
+from bot.doors.telegram import actions
+from bot.doors.telegram.actions import PendingUpdates, messages_in
 from bot.doors.telegram.adapter import Adapter
-from bot.doors.telegram.error_replies import Apologies
-from bot.doors.telegram.lane import Lane, messages_in
-from bot.doors.telegram.turnstile import Turnstile
+from bot.doors.telegram.error_replies import ErrorReplies
+from bot.doors.telegram.rate_limits import SoftLimit
 from bot.doors.telegram.update_fields import (
     bring_a_file,
     has_file,
@@ -43,22 +43,22 @@ _MOST_ATTEMPTS_WITHOUT_A_FILE = 30
 
 class Inbox:
     def __init__(
-        self, bot: Bot, database: Database, adapter: Adapter, apologies: Apologies
+        self, bot: Bot, database: Database, adapter: Adapter, errors: ErrorReplies
     ) -> None:
         self._bot = bot
         self._database = database
         self._adapter = adapter
-        self._apologies = apologies
-        self._lanes: dict[int, Lane] = {}
+        self._errors = errors
+        self._pending: dict[int, PendingUpdates] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._comments: dict[int, list[Update]] = {}
         """By chat, what was handled a moment ago and may yet prove to be a forward's comment."""
-        self._strays: list[Update] = []
+        self._album_items: list[Update] = []
         """Items of albums in groups, which become ours if a later caption names the bot."""
         self._resumed: set[str] = set()
         self._last_chance = asyncio.Lock()
         # At the least 40 a second, which is more than Telegram lets us answer.
-        self._turnstile = Turnstile(places=8, longest_stay=0.2)
+        self._limit = SoftLimit(places=8, longest_stay=0.2)
 
     async def resume(self) -> None:
         """Take up what an earlier process stored and did not get to."""
@@ -88,7 +88,7 @@ class Inbox:
             fresh = await self._database.transact(lambda db: inbox.add(db, entries))
         except StorageError:
             for update in wanted:
-                await self._apologies.for_database(update)
+                await self._errors.for_database(update)
             raise
         for update in wanted:
             if key_of(update) in fresh:
@@ -105,7 +105,7 @@ class Inbox:
                 task.cancel()
         if self._resumed:
             with suppress(StorageError):
-                await self._database.transact(inbox.acquit)
+                await self._database.transact(inbox.reset_retries)
 
     def _wanted_with(self, update: Update, earlier: Sequence[Update]) -> list[Update]:
         """The update and any of its album that came before it, or nothing.
@@ -117,38 +117,38 @@ class Inbox:
             wanted = (update.callback_query and update.effective_chat) or vote_in(update)
             return [update] if wanted else []
         if migration(message) or is_for(self._bot.bot, message) or self._follows(message, earlier):
-            return [*self._claim_strays(message), update]
+            return [*self._claim_album(message), update]
         if message.media_group_id:
-            self._strays.append(update)
-            _later(actions.COMMENT_IS_OPEN_SECONDS, partial(self._drop_stray, update))
+            self._album_items.append(update)
+            _later(actions.COMMENT_IS_OPEN_SECONDS, partial(self._drop_album_item, update))
         return []
 
     def _follows(self, message: Message, earlier: Sequence[Update]) -> bool:
-        lane = self._lanes.get(message.chat_id, Lane())
-        recent = [*self._comments.get(message.chat_id, ()), *lane.updates, *earlier]
+        pending = self._pending.get(message.chat_id, PendingUpdates())
+        recent = [*self._comments.get(message.chat_id, ()), *pending.updates, *earlier]
         return any(actions.continues(previous, message) for previous in messages_in(recent))
 
-    def _claim_strays(self, message: Message) -> list[Update]:
+    def _claim_album(self, message: Message) -> list[Update]:
         album = message.media_group_id
-        own = [each for each in self._strays if messages_in([each])[0].media_group_id == album]
-        self._strays = [each for each in self._strays if each not in own]
+        own = [each for each in self._album_items if messages_in([each])[0].media_group_id == album]
+        self._album_items = [each for each in self._album_items if each not in own]
         return own
 
-    def _drop_stray(self, update: Update) -> None:
-        self._strays = [each for each in self._strays if each is not update]
+    def _drop_album_item(self, update: Update) -> None:
+        self._album_items = [each for each in self._album_items if each is not update]
 
     def _line_up(self, update: Update) -> None:
         chat_id = _chat_id(update)
-        lane = self._lanes.get(chat_id)
-        if lane and self._adapter.is_transcribing(chat_id) and lane.may_overtake(update):
+        pending = self._pending.get(chat_id)
+        if pending and self._adapter.is_transcribing(chat_id) and pending.may_overtake(update):
             self._start(self._handle_at_once(update))
             return
-        if lane is None:
-            self._lanes[chat_id] = Lane()
+        if pending is None:
+            self._pending[chat_id] = PendingUpdates()
             self._start(self._work_through(chat_id))
             if (message := update.message) and _takes_a_while(message):
                 self._start(self._adapter.show_typing(message))
-        self._lanes[chat_id].add(update)
+        self._pending[chat_id].add(update)
 
     def _start(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -156,11 +156,11 @@ class Inbox:
         task.add_done_callback(self._tasks.discard)
 
     async def _work_through(self, chat_id: int) -> None:
-        lane = self._lanes[chat_id]
+        pending = self._pending[chat_id]
         try:
-            while lane.updates:
-                comment = self._comment_on(lane.updates[0])
-                action = await lane.next_action()
+            while pending.updates:
+                comment = self._comment_on(pending.updates[0])
+                action = await pending.next_action()
                 keys = [key_of(update) for update in action]
                 if keys[0] in self._resumed:
                     await self._handle_again(action)
@@ -169,10 +169,10 @@ class Inbox:
                     await self._handle(action, comment)
                 await self._store(partial(inbox.mark_handled, keys=keys))
                 self._resumed.difference_update(keys)
-                self._apologies.recovered(chat_id)
-                lane.remove(action)
+                self._errors.recovered(chat_id)
+                pending.remove(action)
         finally:
-            del self._lanes[chat_id]
+            del self._pending[chat_id]
 
     async def _handle_at_once(self, update: Update) -> None:
         await self._handle([update])
@@ -195,7 +195,7 @@ class Inbox:
             _later(actions.COMMENT_IS_OPEN_SECONDS, drop)
 
     async def _handle_again(self, action: Sequence[Update]) -> None:
-        """It was left by a process that ended, and may be what ended it."""
+        """Handle an action that an earlier process left, unless it has crashed too many."""
         count = partial(self._store, partial(inbox.count_attempt, key=key_of(action[0])))
         so_far = await self._store(partial(inbox.attempts, key=key_of(action[0])))
         most = (
@@ -203,7 +203,7 @@ class Inbox:
         )
         if so_far >= most:
             logger.error("Update %d has ended the process %d times", action[0].update_id, so_far)
-            await self._apologies.for_giving_up(action[0])
+            await self._errors.for_giving_up(action[0])
         elif so_far == most - 1:
             async with self._last_chance:  # One at a time, so that no other shares the blame.
                 await count()
@@ -217,13 +217,13 @@ class Inbox:
             try:
                 await self._adapter.handle(action, comment)
             except StorageError:
-                await self._apologies.for_database(action[0])
+                await self._errors.for_database(action[0])
                 raise
             except Exception:
                 logger.exception("Update %d could not be handled", action[0].update_id)
-                await self._apologies.for_fault(action[0])
+                await self._errors.for_fault(action[0])
 
-        async with self._turnstile.passing():
+        async with self._limit.place():
             await until_database_is_back(attempt)
 
     async def _store(self, work: Callable[[Session], T]) -> T:
@@ -231,7 +231,7 @@ class Inbox:
 
 
 def _takes_a_while(message: Message) -> bool:
-    return bool(has_file(message) or message.forward_origin or pastes.may_go_on(message))
+    return bool(has_file(message) or message.forward_origin or actions.may_go_on(message))
 
 
 def _later(seconds: float, call: Callable[[], None]) -> None:

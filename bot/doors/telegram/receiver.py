@@ -9,11 +9,10 @@ from bot.core.conversation import Conversation
 from bot.doors.telegram.adapter import Adapter
 from bot.doors.telegram.client import publish_menu, starting_up
 from bot.doors.telegram.dispatcher import Dispatcher
-from bot.doors.telegram.error_replies import Apologies
+from bot.doors.telegram.error_replies import ErrorReplies
 from bot.doors.telegram.inbox import Inbox
 from bot.doors.telegram.outbox import Outbox
-from bot.doors.telegram.polling import poll
-from bot.doors.telegram.webhook import listen
+from bot.doors.telegram.updates import listen, poll
 from bot.durable.lifetime import Spawn
 from bot.settings import Settings
 
@@ -27,7 +26,7 @@ class Receiver:
         database = conversation.services.database
         self._dispatcher = Dispatcher(bot, database)
         adapter = Adapter(bot, database, conversation, self._dispatcher)
-        self.inbox = Inbox(bot, database, adapter, Apologies(bot))
+        self.inbox = Inbox(bot, database, adapter, ErrorReplies(bot))
         outbox.on_due = self._dispatcher.announce
 
     @asynccontextmanager

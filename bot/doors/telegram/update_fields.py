@@ -7,7 +7,7 @@ from telegram import Audio, Chat, Message, MessageEntity, Update, User, VideoNot
 from telegram.ext import filters
 
 from bot.core.ports import Address
-from bot.doors.telegram import formatting, rich_messages
+from bot.doors.telegram import formatting
 from loop.types import Notice
 
 _GENERAL_TOPIC = 1
@@ -38,7 +38,7 @@ def address_of(chat: Chat, message: object) -> Address:
 def text_of(message: Message) -> str:
     """As it was typed. A rich message has no such text, and gives its Markdown."""
     if rich := message.api_kwargs.get("rich_message"):
-        return rich_messages.as_markdown(rich)
+        return formatting.rich_as_markdown(rich)
     return message.text or message.caption or ""
 
 
@@ -70,7 +70,7 @@ def has_file(message: Message) -> bool:
 
 
 def bring_a_file(messages: Sequence[Message]) -> bool:
-    """Their own, or that of a message which they reply to."""
+    """Whether any of the messages has a file, or replies to one that has."""
     replied_to = (each.reply_to_message for each in messages)
     return any(each and has_file(each) for each in (*messages, *replied_to))
 
@@ -80,7 +80,7 @@ def recording_in(message: Message) -> Voice | Audio | VideoNote | None:
 
 
 def unreadable(message: Message) -> Notice | None:
-    """Also for a kind of content that Telegram has yet to invent."""
+    """Why the message cannot be used, such as being a sticker; None if it can be."""
     for code, kinds in _UNREADABLE.items():
         if any(getattr(message, kind, None) for kind in kinds):
             return Notice(code=code)
@@ -90,11 +90,11 @@ def unreadable(message: Message) -> Notice | None:
 def left_out(message: Message) -> Notice | None:
     """What is passed over in a message that is read all the same."""
     rich = message.api_kwargs.get("rich_message")
-    return Notice(code="telegram_rich_media") if rich and rich_messages.has_media(rich) else None
+    return Notice(code="telegram_rich_media") if rich and formatting.has_media(rich) else None
 
 
 def replied_to(message: Message) -> Message | None:
-    """Every message in a topic counts, to Telegram, as a reply to the one that opened it."""
+    """The message that it replies to. A topic's opening message, Telegram's default, is none."""
     target = message.reply_to_message
     return None if target is None or target.forum_topic_created else target
 
@@ -122,7 +122,7 @@ def vote_in(update: Update) -> str | None:
 
 
 def is_for(me: User, message: Message) -> bool:
-    """In a group, only a command, a mention or a reply to the bot is."""
+    """Whether the bot should answer: in a group, only commands, mentions and replies to it."""
     author = message.from_user
     if (
         author is None

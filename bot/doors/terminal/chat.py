@@ -2,8 +2,12 @@
 
 import asyncio
 import logging
+import select
 import sys
 from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
@@ -11,7 +15,6 @@ from bot import wiring
 from bot.catalogue import Words
 from bot.core.conversation import Conversation
 from bot.core.ports import Address, Incoming, Press, Sender
-from bot.doors.terminal import keyboard
 from bot.doors.terminal.screen import Screen
 from bot.settings import Settings
 from loop.calls import run_plainly
@@ -21,6 +24,10 @@ logger = logging.getLogger(__name__)
 
 _ADDRESS = Address(platform="terminal", chat_id=0)
 _LEAVING = {"/quit", "/exit"}
+
+
+_FENCE = '"""'
+_PASTE_SECONDS = 0.05
 
 
 class _Queue:
@@ -44,7 +51,7 @@ class _Terminal:
         self._words = words
 
     async def clear_up(self) -> None:
-        """A turn that a killed terminal left behind would have later ones wait for ever."""
+        """End the turns that a killed terminal left open, or later ones would wait for ever."""
         for unfinished in await self._conversation.unfinished_turns("terminal"):
             await self._conversation.abandon_turn(unfinished.turn_id)
 
@@ -93,7 +100,7 @@ def chat(settings: Settings, words: Words, tell: wiring.Tell) -> None:
         if sys.stdin.isatty():
             screen.say(words("terminal.welcome"))
         runner.run(terminal.clear_up())
-        for text in keyboard.messages():
+        for text in read_messages():
             if text.lower() in _LEAVING:
                 break
             try:
@@ -103,3 +110,55 @@ def chat(settings: Settings, words: Words, tell: wiring.Tell) -> None:
                 if not sys.stdin.isatty():
                     raise
     database.close()
+
+
+def read_messages() -> Iterator[str]:
+    """One a line; lines between two fences, or pasted together, are one message."""
+    lines = _typed() if sys.stdin.isatty() else _piped()
+    for line in lines:
+        if line.strip() == _FENCE:
+            yield "\n".join(_until_fence(lines))
+        elif line.strip():
+            yield line.strip().removeprefix(_FENCE + "\n").removesuffix("\n" + _FENCE)
+
+
+def _until_fence(lines: Iterator[str]) -> Iterator[str]:
+    for line in lines:
+        if line.rstrip().rpartition("\n")[2].strip() == _FENCE:
+            yield line.rstrip().removesuffix(_FENCE)
+            return
+        yield line
+
+
+def _piped() -> Iterator[str]:
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", "replace").rstrip("\r\n")
+
+
+def _typed() -> Iterator[str]:
+    with suppress(ImportError):
+        import_module("readline")  # Gives `input` line editing and history.
+    while True:
+        try:
+            pasted = [input("> ")]
+            while _more_is_waiting():
+                pasted.append(input())
+        except (EOFError, KeyboardInterrupt):
+            print()
+            return
+        yield "\n".join(pasted)
+
+
+def _more_is_waiting() -> bool:
+    if sys.platform == "win32":
+        return False
+    import termios
+    import tty
+
+    # In line mode a paste's last line, which has no line break, would not count as waiting.
+    before = termios.tcgetattr(sys.stdin)
+    tty.setcbreak(sys.stdin, termios.TCSANOW)
+    try:
+        return bool(select.select([sys.stdin], [], [], _PASTE_SECONDS)[0])
+    finally:
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, before)

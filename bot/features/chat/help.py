@@ -22,7 +22,7 @@ async def start(visit: Visit, text: str) -> None:
         await owner_link.claim(visit, text)
         await visit.say("door.claimed")
         return
-    if closed := closed_door(visit):
+    if closed := how_to_get_in(visit):
         await visit.show(card_of([words("start.welcome")], [closed]))
         return
     rows = [[button(words(f"start.{name}.label"), "example", name)] for name in EXAMPLES]
@@ -45,12 +45,12 @@ async def run(commands: Iterable[Command], visit: Visit, _text: str) -> None:
             *_grouped(words, list(commands), visit.access),
             [bold(words("help.tips_title")), "\n", words("help.tips", most=MAX_REQUEST_CHARACTERS)],
             [words("help.in_group")] if visit.contact.in_group else [],
-            [closed_door(visit)],
+            [how_to_get_in(visit)],
         )
     )
 
 
-def closed_door(visit: Visit) -> str:
+def how_to_get_in(visit: Visit) -> str:
     """Tells a stranger how to be let in; empty for anyone else."""
     if Access.ALLOWED in visit.access:
         return ""

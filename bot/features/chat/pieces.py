@@ -9,7 +9,7 @@ from storage.tables import Turn
 
 
 def take_up(db: Session, turn: Turn, source: Turn | None, earlier: list[Turn]) -> Piece | None:
-    """Point the turn at the piece that `source` left in hand."""
+    """Link the turn to the piece that was current after `source`, and return that piece."""
     if source and source.brief is None and source.reply:
         source = _with_a_piece(db, [*earlier, source])
     if source is None:

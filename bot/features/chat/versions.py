@@ -39,7 +39,7 @@ async def run(visit: Visit, _text: str) -> None:
 
 
 async def undo(visit: Visit, text: str) -> None:
-    """Without a number it is queued as it is, and so undoes whatever is ahead of it in line."""
+    """Queue a return to the numbered version, or else to the one before the last change."""
     number = number_in(text.strip().removeprefix("v")) if text.strip() else 0
     if number is None:
         raise BadInputError("undo_usage")

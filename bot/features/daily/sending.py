@@ -26,17 +26,17 @@ async def send_dailies(services: Services) -> None:
     """Safe to repeat and to run in several processes: each day's turn has a receipt."""
     for daily, chat in await services.database.read(lambda db: dailies.due(db, services.now())):
         try:
-            await _attend(services, daily, chat)
+            await _send_and_reschedule(services, daily, chat)
         except Exception:  # It stays due, and must not hold up the others.
             logger.exception("Daily request %d could not be queued", daily.id)
 
 
-async def _attend(services: Services, daily: Daily, chat: Chat) -> None:
+async def _send_and_reschedule(services: Services, daily: Daily, chat: Chat) -> None:
     timetable, now = Timetable(daily.at, daily.zone), services.now()
     if not chat.blocked and (day := _day_to_send(timetable, now)):
         await _queue(services, daily, chat, day)
     following = timetable.next_after(now)
-    await services.database.transact(lambda db: dailies.put_off(db, daily.id, following))
+    await services.database.transact(lambda db: dailies.reschedule(db, daily.id, following))
 
 
 def _day_to_send(timetable: Timetable, now: datetime) -> date | None:

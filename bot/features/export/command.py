@@ -61,8 +61,7 @@ async def _send_session(visit: Visit, turn: Turn) -> None:
 
 async def _send(visit: Visit, caption: Card, page: File, data: File) -> None:
     await visit.show(caption.model_copy(update={"file": page}))
-    as_json = card_of([visit.words("export.caption.json")])
-    await visit.show(as_json.model_copy(update={"file": data}), "json")
+    await visit.show(card_of([visit.words("export.caption.json")], file=data), "json")
 
 
 async def _files(visit: Visit, chosen: Sequence[Turn], stem: str) -> tuple[File, File]:

@@ -9,7 +9,7 @@ from sqlmodel import Session
 from bot.core import budget
 from bot.core.services import Services
 from bot.features.chat.reply import ReplyKind
-from bot.features.feedback.recall import Recalled, recall
+from bot.features.feedback.recall import PastReply, recall
 from bot.logs import logging_turn
 from loop.model import FailureKind
 from storage import outcomes, spending, turns
@@ -63,7 +63,7 @@ def _can_spare(services: Services, turn_id: int, db: Session) -> bool:
 async def _audit_one(services: Services, turn_id: int) -> bool:
     """False if the judge is out of service, so that the rest of the sample is kept for later."""
 
-    def read(db: Session) -> Recalled | None:
+    def read(db: Session) -> PastReply | None:
         turn = db.get(Turn, turn_id)
         return recall(db, turn, services.history_tokens, services.loop.prompts) if turn else None
 

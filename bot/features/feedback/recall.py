@@ -19,7 +19,7 @@ from storage.tables import Turn
 
 
 @dataclass(frozen=True)
-class Recalled:
+class PastReply:
     request: str
     assignment: str
     history: tuple[Message, ...]
@@ -27,11 +27,11 @@ class Recalled:
     outcome: Outcome
 
 
-def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> Recalled:
+def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> PastReply:
     """Unlike `ReplyKind.prepare`, it reads the chat as it stood then, and changes nothing."""
     given, outcome = reply.ReplyInput.model_validate(turn.input), outcomes.outcome_of(db, turn)
     injections = outcome.best.injections if outcome.best else ()
-    return Recalled(
+    return PastReply(
         request=prompts.render("revise_own.md") if given.own_text else turn.request,
         assignment=given.assignment_under(turn.rubric),
         history=reply.history_of(turn, reply.turns_before(db, turn), history_tokens),
@@ -40,7 +40,7 @@ def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> Re
     )
 
 
-def row_of(turn_id: int, recalled: Recalled, dislikes: int) -> dict[str, Any]:
+def row_of(turn_id: int, recalled: PastReply, dislikes: int) -> dict[str, Any]:
     """What is under `sent` is for whoever reads the file: a run writes its own reply."""
     outcome = recalled.outcome
     # A row has no field for preferences or an assignment, so they open its history.

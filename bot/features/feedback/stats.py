@@ -13,8 +13,7 @@ from bot.core.visit import Visit
 from bot.features.chat.reply import ReplyKind
 from loop.records import Status
 from loop.types import BadInputError
-from storage.feedback.activity import Activity, activity
-from storage.feedback.opinions import Audited, Tally, audited, tallies
+from storage.feedback.stats import Activity, Audited, Tally, activity, audited, tallies
 
 _PERIODS = (1, 7, 30)
 _MOST_RUBRICS = 5

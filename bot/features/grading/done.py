@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from sqlmodel import Session
 
-from bot.core.cards import Card, File, bold, button, card_of
+from bot.core.cards import File, bold, button, card_of
 from bot.core.keys import number_in
 from bot.core.visit import Visit
 from bot.features.grading import roster
@@ -54,7 +54,8 @@ async def press(visit: Visit, argument: str) -> str | None:
         labels = await visit.read(lambda db: _labels(_marks(db, visit, sent)))
         if not labels:
             raise BadInputError("no_labels")
-        await visit.show(_with_file(visit.words("class.labels"), "labels.jsonl", labels))
+        file = File(name="labels.jsonl", content=labels)
+        await visit.show(card_of([visit.words("class.labels")], file=file))
     else:
         await _send(visit, sent, after, last)
     return None
@@ -67,7 +68,7 @@ def _sent(db: Session, visit: Visit, after: int, last: int) -> list[roster.Entry
 
 def _marks(db: Session, visit: Visit, sent: list[roster.Entry]) -> Iterator[Mark]:
     """Read one at a time, so that a large class needs no more memory for each."""
-    for each in roster.standing(sent):
+    for each in roster.current(sent):
         yield roster.mark_of(db, db.get_one(Turn, each.id), visit.words)
 
 
@@ -90,17 +91,14 @@ async def _send(
         removed = sum(each.paper.decision.removed for each in sent)
         left_out = [words("class.removed", count=removed)] if removed else []
         await visit.show(card_of([bold(words("class.title"))], *view.blocks(), left_out), "view")
-        await visit.show(_with_file(words("class.pages"), "pupils.zip", zipped), "pages")
+        pages = File(name="pupils.zip", content=zipped)
+        await visit.show(card_of([words("class.pages")], file=pages), "pages")
     actions = ["again", "reopen", *(["labels"] if view.by_teacher else [])]
     buttons = [
         [button(words(f"class.button.{each}"), "done", after, last, each)] for each in actions
     ]
-    card = card_of([lead], [view.summary_line()], buttons=buttons)
-    await visit.show(card.model_copy(update={"file": File(name="marks.csv", content=table)}))
-
-
-def _with_file(caption: str, name: str, content: bytes) -> Card:
-    return card_of([caption]).model_copy(update={"file": File(name=name, content=content)})
+    file = File(name="marks.csv", content=table)
+    await visit.show(card_of([lead], [view.summary_line()], buttons=buttons, file=file))
 
 
 def _labels(marks: Iterator[Mark]) -> bytes:

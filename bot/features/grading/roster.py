@@ -110,8 +110,8 @@ def assignment_brief(db: Session, turn: Turn) -> Brief | None:
     return None
 
 
-def standing(sent: Sequence[Entry]) -> list[Entry]:
-    """Without those that were removed or replaced, and refusals whose file has come again."""
+def current(sent: Sequence[Entry]) -> list[Entry]:
+    """The entries for the table: none that was removed, replaced, or refused and sent again."""
     by_first = {each.first_id: each for each in sent}
     replaced = set()
     for each in (each for each in sent if each.counts):

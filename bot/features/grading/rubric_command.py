@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from sqlmodel import Session
 
-from bot.core.cards import File, plain_card
+from bot.core.cards import File, card_of
 from bot.core.keys import number_in
 from bot.core.ports import is_picture
 from bot.core.visit import Visit
@@ -204,7 +204,7 @@ async def _export(visit: Visit) -> None:
     rubric = (await visit.read(lambda db: _active_in(db, visit))).rubric
     stem = "-".join(re.findall(r"\w+", rubric.name))[:MAX_NAME_CHARACTERS] or "rubric"
     file = File(name=f"{stem}.json", content=export_rubric(rubric).encode(errors="replace"))
-    await visit.show(plain_card(visit.words("rubrics.exported")).model_copy(update={"file": file}))
+    await visit.show(card_of([visit.words("rubrics.exported")], file=file))
 
 
 async def _turn_off(visit: Visit) -> None:

@@ -3,7 +3,7 @@
 A graded text is stored as a turn of one round, outside the history.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import InstanceOf
 from sqlmodel import Session
@@ -15,14 +15,14 @@ from bot.features.grading import roster
 from bot.features.grading.marks import opening_of
 from bot.features.grading.report import report_blocks
 from bot.features.grading.rubric_cards import active_card, alternatives_card
-from bot.features.grading.transcripts import transcribed
 from loop import Loop
-from loop.model import ModelError
+from loop.calls import Ask, Calls, StepRunner
+from loop.model import ModelError, WrappedModel
 from loop.plan import ALTERNATIVES
-from loop.records import Anchor, Brief, Grade, Outcome, Round, Status
+from loop.records import Anchor, Brief, Call, Grade, OnEvent, Outcome, Round, Status
 from loop.rubric import Rubric, with_warnings
 from loop.types import BadInputError, Frozen, Notice
-from redraft.documents import HandIn
+from redraft.documents import HandIn, picture_reader, transcribe
 from storage import gradings, rubrics
 from storage.tables import Turn
 
@@ -196,3 +196,18 @@ def alternatives_of(turn: Turn) -> list[str]:
     return [
         n for w in warnings if w.code == ALTERNATIVES for n in str(w.values["names"]).splitlines()
     ]
+
+
+async def transcribed(
+    found: HandIn, loop: Loop, step: StepRunner, on_event: OnEvent | None
+) -> tuple[HandIn, tuple[Call, ...]]:
+    """Read a hand-in's photos by the vision model, the writer or OCR, as one recorded step."""
+    if not found.pictures:
+        return found, ()
+    model = loop.vision or loop.writer
+    calls = Calls(replace(loop, writer=model), step, on_event)
+
+    async def read(ask: Ask) -> HandIn:
+        return await transcribe(found, picture_reader(WrappedModel(model, ask), loop.prompts))
+
+    return await calls.converse("transcribe", "writer", read), calls.made

@@ -1,6 +1,6 @@
 """The pages of /verdicts: a summary of the turn, and then each round in full."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from bot.catalogue import Words, describe
@@ -8,6 +8,8 @@ from bot.core.cards import (
     Block,
     Button,
     Card,
+    Span,
+    Style,
     bold,
     button,
     card_of,
@@ -16,9 +18,9 @@ from bot.core.cards import (
     joined,
     marked,
     shortened,
+    spans_of,
 )
 from bot.core.footer import circumstances, verdict_line
-from bot.core.paging import paginate
 from bot.features.grading.report import length_line
 from bot.features.grading.rubric_cards import outline_card
 from bot.features.verdicts import rounds
@@ -27,6 +29,11 @@ from loop.rubric import FREE_VERSE
 
 _SUMMARY = 0
 _BUTTONS_IN_A_ROW = 4
+
+
+# Telegram allows 4,096 UTF-16 units and 100 entities; the rest is room for a heading.
+_MOST_UNITS = 3600
+_MOST_STYLED = 90
 
 
 @dataclass(frozen=True)
@@ -162,3 +169,41 @@ def _round_buttons(words: Words, report: Report, section: int) -> list[list[Butt
 def _turn_buttons(words: Words, report: Report) -> list[Button]:
     others = {"button.older": report.older, "button.newer": report.newer}
     return [button(words(key), "verdicts", to, _SUMMARY) for key, to in others.items() if to]
+
+
+def paginate(blocks: Iterable[Block]) -> list[list[Span]]:
+    """Pack blocks into pages that each fit a message. Only a block larger than a page is cut."""
+    pages: list[list[Span]] = [[]]
+    for block in blocks:
+        spans = spans_of(block)
+        if _fits(together := joined([pages[-1], spans], "\n\n")):
+            pages[-1] = together
+        elif _fits(spans):
+            pages.append(spans)
+        else:
+            pages[-1] += spans_of(["\n\n"] if pages[-1] else [])
+            _spill(pages, spans)
+    return pages
+
+
+def _spill(pages: list[list[Span]], spans: list[Span]) -> None:
+    for piece in (piece for span in spans for piece in _pieces(span)):
+        if not _fits([*pages[-1], piece]):
+            pages.append([])
+        pages[-1].append(piece)
+
+
+def _pieces(span: Span) -> Iterator[Span]:
+    """Cut after a line or a word where there is one, in pieces that fit even if all are emoji."""
+    most, rest = _MOST_UNITS // 2 - 100, span.text
+    while len(rest) > most:
+        cut = rest.rfind("\n", most // 2, most) + 1 or rest.rfind(" ", most // 2, most) + 1 or most
+        yield Span(text=rest[:cut], style=span.style)
+        rest = rest[cut:]
+    yield Span(text=rest, style=span.style)
+
+
+def _fits(spans: list[Span]) -> bool:
+    units = sum(len(span.text.encode("utf-16-le", "replace")) for span in spans) // 2
+    styled = sum(span.style is not Style.PLAIN for span in spans)
+    return units <= _MOST_UNITS and styled <= _MOST_STYLED

@@ -4,7 +4,7 @@ import pytest
 
 from bot.core import outages
 from bot.core.outages import Outages
-from bot.core.progress import PACES, Pace
+from bot.core.progress import PACES, PreviewDelays
 from loop import Loop
 from loop.model import Failure, abilities_of
 from tests.bot.features.chat.test_photos import SCENE, SEES, photo
@@ -126,7 +126,7 @@ async def test_the_vision_model_is_waited_for_and_has_no_stand_in(bot, flaky):
 async def test_a_broken_draft_goes_with_the_outage_and_the_next_ends_the_notice(
     bot, flaky, monkeypatch
 ):
-    monkeypatch.setitem(PACES, "telegram", Pace(0, 0))
+    monkeypatch.setitem(PACES, "telegram", PreviewDelays(0, 0))
     fail, seen = flaky.complete, []
 
     async def stream(request):

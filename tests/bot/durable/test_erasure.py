@@ -1,4 +1,4 @@
-from bot.durable.erasure import erase_chat
+from bot.server import erase_chat
 from storage.delivery import inbox, outbox
 from storage.delivery.inbox import InboxEntry
 from storage.delivery.queue import QueuedTurn, Step

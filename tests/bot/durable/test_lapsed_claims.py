@@ -7,7 +7,7 @@ from functools import partial
 from sqlmodel import select, update
 
 from bot.core.journal import LostTurnError
-from bot.durable.erasure import erase_chat
+from bot.server import erase_chat
 from storage import erasure
 from storage.delivery import outbox
 from storage.delivery.queue import QueuedTurn, Step

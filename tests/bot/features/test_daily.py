@@ -85,7 +85,7 @@ async def test_rival_processes_and_a_crash_still_give_one_piece(bot):
     await bot.send("/daily 08:00 UTC a greeting", at=GROUP.model_copy(update={"topic_id": 9}))
     bot.time = utc("2030-01-01 08:00")
     await asyncio.gather(*(send_dailies(bot.services) for _ in range(3)))
-    await bot.database.transact(lambda db: dailies.put_off(db, 1, bot.time))
+    await bot.database.transact(lambda db: dailies.reschedule(db, 1, bot.time))
     assert await tick(bot, bot.time) == ["01 08:00"]
     answer = await bot.work()
     assert (answer.text, answer.address.topic_id) == ("A reply.", 9)

@@ -4,9 +4,8 @@ from hypothesis import strategies as st
 from bot.catalogue import Words
 from bot.core.cards import Span, Style, card_of
 from bot.core.changes import changes
-from bot.core.paging import paginate
 from bot.doors.telegram.render import render
-from bot.features.verdicts.pages import Report, verdicts_card
+from bot.features.verdicts.pages import Report, paginate, verdicts_card
 from loop.records import Injection, Outcome, Repair, Round, Status, Verdict
 from loop.rubric.model import Rubric
 from loop.types import Fault, Notice

@@ -4,7 +4,7 @@ import pytest
 from telegram import Bot, Update
 
 from bot.doors.telegram.client import connected
-from bot.doors.telegram.error_replies import Apologies
+from bot.doors.telegram.error_replies import ErrorReplies
 from bot.doors.telegram.inbox import Inbox
 from bot.settings import Settings
 from loop.types import BadInputError
@@ -36,7 +36,7 @@ async def door(database, request):
             chat, adapter = api.private(), Fatal()
 
             def new_process():
-                return Inbox(bot, database, adapter, Apologies(bot))
+                return Inbox(bot, database, adapter, ErrorReplies(bot))
 
             file = {"document": {"file_id": "f", "file_unique_id": "f"}}
             sent = (chat.compose("poison", **getattr(request, "param", file)), chat.compose("next"))

@@ -1,7 +1,7 @@
 import pytest
 from telegram import Message, User
 
-from bot.doors.telegram import actions, pastes, update_fields
+from bot.doors.telegram import actions, update_fields
 from bot.doors.telegram.incoming import own_words
 from tests.fakes.bot_api import BOT, BotAPI
 from tests.fakes.bot_api_chat import ANONYMOUS_ADMIN, forwarded_from
@@ -154,7 +154,7 @@ def test_a_forward_belongs_to_the_comment_that_was_sent_with_it(comment, later, 
 def test_a_paste_that_desktop_cut_at_a_blank_line_gets_it_back():
     pieces = [message("a" * 2049), message("b" * 2500, later=1)]
     assert actions.continues(*pieces)
-    assert pastes.joined(pieces) == "a" * 2049 + "\n\n" + "b" * 2500
+    assert actions.paste_text(pieces) == "a" * 2049 + "\n\n" + "b" * 2500
 
 
 def test_two_channels_are_not_one_voice():

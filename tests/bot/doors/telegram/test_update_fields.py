@@ -1,7 +1,7 @@
 import pytest
 from telegram import Message, User
 
-from bot.doors.telegram import pastes, update_fields
+from bot.doors.telegram import actions, update_fields
 from tests.fakes.bot_api import BOT, BotAPI, person
 
 ME = User.de_json(BOT)
@@ -74,8 +74,8 @@ def test_neither_the_general_topic_nor_a_reply_thread_is_a_topic(group, details,
 )
 def test_pieces_are_joined_as_they_were_cut(group, first, between):
     pieces = [parsed(group, first), parsed(group, "rest", later=1)]
-    assert pastes.continues(*pieces)
-    assert pastes.joined(pieces) == f"{first}{between}rest"
+    assert actions.continues_paste(*pieces)
+    assert actions.paste_text(pieces) == f"{first}{between}rest"
 
 
 @pytest.mark.parametrize(
@@ -83,8 +83,10 @@ def test_pieces_are_joined_as_they_were_cut(group, first, between):
     [{"text": "/cancel"}, {"later": 60}, {"user": person(9)}, {"topic": 7}],
 )
 def test_a_command_a_later_message_or_another_voice_is_no_piece(group, second):
-    assert not pastes.continues(parsed(group, "a" * 4096), parsed(group, **{"text": "b"} | second))
+    assert not actions.continues_paste(
+        parsed(group, "a" * 4096), parsed(group, **{"text": "b"} | second)
+    )
 
 
 def test_a_short_message_is_never_waited_on(group):
-    assert not pastes.may_go_on(parsed(group, "a" * 2000))
+    assert not actions.may_go_on(parsed(group, "a" * 2000))

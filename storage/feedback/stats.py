@@ -1,21 +1,28 @@
-"""What the bot has done since some time, added up by the database."""
+"""The figures of /stats, added up by the database: turns, tokens, votes and audits."""
 
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, extract
+from sqlalchemy import JSON, ColumnElement, case, extract, type_coerce
+from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, func, select
 
 from loop.model import Usage
 from loop.records import Status
-from storage.feedback.selection import ended_since
+from loop.rubric import Origin
+from storage.feedback.audits import Audit
+from storage.feedback.votes import FELL_SHORT, PASSED, Vote, ended_since
+from storage.statements import dialect_of
 from storage.tables import StoredCall, StoredRound, Turn, TurnState
 
 _SECONDS_A_DAY = 86_400
+
+
+_RUBRIC = type_coerce(col(Turn.rubric), JSON)
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,7 @@ def _waits(db: Session, answered: ColumnElement[bool]) -> Counter[float]:
 
 def _seconds_taken(db: Session) -> ColumnElement[Any]:
     asked, answered = col(Turn.created_at), col(Turn.finished_at)
-    if db.get_bind().dialect.name == "sqlite":
+    if dialect_of(db) == "sqlite":
         return (func.julianday(answered) - func.julianday(asked)) * _SECONDS_A_DAY
     return extract("epoch", answered - asked)
 
@@ -82,3 +89,60 @@ def _percentile(counts: Counter[float], percent: int) -> float | None:
     values = sorted(counts)
     ranks = list(accumulate(counts[value] for value in values))
     return values[bisect_left(ranks, ranks[-1] * percent / 100)] if values else None
+
+
+class Tally(NamedTuple):
+    """The votes on the replies under one sort of rubric."""
+
+    origin: str
+    name: str
+    """A built-in rubric's, and empty for plain chat. Others' names are users' text."""
+    likes: int
+    dislikes: int
+    passed_but_disliked: int
+    short_but_liked: int
+
+    @property
+    def disagreements(self) -> int:
+        return self.passed_but_disliked + self.short_but_liked
+
+
+class Audited(NamedTuple):
+    rated: int
+    unrated: int
+    passed_when_sent: int
+    passed_again: int
+    overturned: int
+    mean_percent: float | None
+    tokens: int
+
+
+def tallies(db: Session, kind: str, since: datetime) -> list[Tally]:
+    origin, liked = _RUBRIC["origin"].as_string(), col(Vote.liked)
+    name = case((origin == Origin.BUILT_IN.value, _RUBRIC["name"].as_string()), else_="")
+    votes = (
+        select_columns(origin.label("origin"), name.label("name"), liked)
+        .add_columns(PASSED.label("passed"), FELL_SHORT.label("short"))
+        .join_from(Vote, Turn)
+        .where(ended_since(kind, since))
+        .subquery()
+        .c
+    )
+    counted = (votes.liked, ~votes.liked, votes.passed & ~votes.liked, votes.short & votes.liked)
+    query = select_columns(
+        votes.origin, votes.name, *(func.count().filter(each) for each in counted)
+    )
+    return [Tally(*row) for row in db.execute(query.group_by(votes.origin, votes.name))]
+
+
+def audited(db: Session, after: datetime, until: datetime) -> Audited:
+    passed = col(Audit.passed)
+    rated = passed.is_not(None)
+    counted = (rated, ~rated, rated & PASSED, rated & passed, rated & (passed != PASSED))
+    query = (
+        select_columns(*(func.count().filter(each) for each in counted))
+        .add_columns(func.avg(Audit.percent), func.coalesce(func.sum(Audit.tokens), 0))
+        .join_from(Audit, Turn)
+        .where(col(Audit.created_at) > after, col(Audit.created_at) <= until)
+    )
+    return Audited(*db.execute(query).one())

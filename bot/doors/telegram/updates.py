@@ -1,19 +1,33 @@
-"""Long polling that confirms a batch of updates only after the inbox has stored it."""
+"""Takes updates in, by long polling or by webhook.
+
+Either way, Telegram is told that an update arrived only after the inbox has stored it.
+"""
 
 import asyncio
+import hmac
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
 from typing import Any
+from urllib.parse import urlsplit
 
 from telegram import Bot, Update
-from telegram.error import Conflict, RetryAfter, TelegramError
+from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
+from telegram.ext import Updater
 
-from bot.doors.telegram.client import TIMEOUT_SECONDS, flood_seconds, is_revoked, optional
+from bot.doors.telegram.client import (
+    START_ATTEMPTS,
+    TIMEOUT_SECONDS,
+    flood_seconds,
+    is_revoked,
+    optional,
+    retrying,
+)
 from bot.doors.telegram.inbox import Inbox
 from bot.doors.telegram.rate_limits import backoff
+from bot.settings import Settings
 from loop.types import BadInputError
 from storage import StorageError
 
@@ -26,7 +40,7 @@ _LONGEST_PAUSE_SECONDS = 5
 
 
 @dataclass
-class _Rivalry:
+class _PollerConflict:
     """Two pollers cut each other off in turn. The one that has run for longer holds out longer."""
 
     started: float = field(default_factory=monotonic)
@@ -44,7 +58,7 @@ class _Rivalry:
 async def poll(bot: Bot, inbox: Inbox) -> None:
     unhook = partial(optional, "remove the webhook", bot.delete_webhook, attempts=1)
     unhooked = await unhook()
-    rivalry, failures, offset = _Rivalry(), 0, None
+    conflict, failures, offset = _PollerConflict(), 0, None
     while True:
         asked_at = monotonic()
         try:
@@ -54,7 +68,7 @@ async def poll(bot: Bot, inbox: Inbox) -> None:
             failures += 1
             if isinstance(error, Conflict) and not unhooked:
                 unhooked = await unhook()
-            await asyncio.sleep(_pause_after(error, failures, rivalry))
+            await asyncio.sleep(_pause_after(error, failures, conflict))
         else:
             if following in (None, offset):  # Nothing new, from a server that may not wait for it.
                 await asyncio.sleep(asked_at + _SHORTEST_POLL_SECONDS - monotonic())
@@ -85,12 +99,59 @@ def _parsed(bot: Bot, batch: list[dict[str, Any]]) -> Iterator[Update]:
             )
 
 
-def _pause_after(error: TelegramError | StorageError, failures: int, rivalry: _Rivalry) -> float:
+def _pause_after(
+    error: TelegramError | StorageError, failures: int, conflict: _PollerConflict
+) -> float:
     if is_revoked(error):
         raise BadInputError("telegram_token_revoked") from None
-    if isinstance(error, Conflict) and rivalry.is_lost():
+    if isinstance(error, Conflict) and conflict.is_lost():
         raise BadInputError("telegram_second_poller") from None
     logger.warning("Updates could not be taken in, and stay with Telegram: %s", error)
     if isinstance(error, RetryAfter):
         return flood_seconds(error)
     return 1 if isinstance(error, Conflict) else min(backoff(failures), _LONGEST_PAUSE_SECONDS)
+
+
+class _IntoInbox(asyncio.Queue[object]):
+    def __init__(self, inbox: Inbox) -> None:
+        super().__init__()
+        self._inbox = inbox
+
+    async def put(self, item: object) -> None:
+        # If this raises, Telegram gets a 500 and offers the update again.
+        if isinstance(item, Update):
+            await self._inbox.accept([item])
+
+
+async def listen(bot: Bot, inbox: Inbox, settings: Settings, url: str) -> Updater:
+    """Serve until the updater is stopped. The webhook stays set, so that updates wait for us."""
+    updater = Updater(bot, _IntoInbox(inbox))
+    await updater.initialize()
+    start = partial(
+        updater.start_webhook,
+        listen=str(settings.listen_host),
+        port=settings.port,
+        url_path=urlsplit(url).path,
+        webhook_url=url,
+        allowed_updates=UPDATE_KINDS,
+        secret_token=_secret(bot, settings),
+    )
+    try:
+        await retrying(start, START_ATTEMPTS)
+    except BadRequest as error:
+        raise BadInputError("telegram_webhook_refused", detail=error.message) from None
+    except OSError as error:
+        raise BadInputError(
+            "telegram_port",
+            host=str(settings.listen_host),
+            port=settings.port,
+            detail=error.strerror or "",
+        ) from None
+    return updater
+
+
+def _secret(bot: Bot, settings: Settings) -> str:
+    if settings.webhook_secret:
+        return settings.webhook_secret.get_secret_value()
+    # Derived, so that it is the same after a restart and need not be stored.
+    return hmac.new(bot.token.encode(), b"webhook", "sha256").hexdigest()

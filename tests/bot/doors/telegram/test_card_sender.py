@@ -7,7 +7,7 @@ from telegram import Bot
 
 from bot.core.cards import Button, Card, File, Span
 from bot.core.ports import Address, Urgency
-from bot.doors.telegram.courier import Courier
+from bot.doors.telegram.dispatcher import CardSender
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.rate_limits import Pace
 from storage import Database
@@ -29,13 +29,13 @@ async def show(chat, tmp_path):
     with closing(Database(f"sqlite:///{tmp_path}/redraft.db")) as database:
         database.migrate()
         async with Bot(TOKEN, base_url=f"{chat.api.url}/bot") as bot:
-            courier = Courier(bot, database)
+            sender = CardSender(bot, database)
             address = Address(platform="telegram", chat_id=chat.id)
 
             async def show(text, urgency=Urgency.REPLY, **card):
                 card = Card(spans=(Span(text=text),), **card)
                 await Outbox(database).show(address, "key", card, urgency=urgency)
-                while await courier.deliver(chat.id, Pace(1)):
+                while await sender.deliver(chat.id, Pace(1)):
                     pass
 
             yield show
