@@ -3,23 +3,19 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic
 
 from evaluation.folder import Folder, Report
 from evaluation.results import Mark, R, Totals, Trial, Trouble, fix_first
 from evaluation.statistics import Coefficient, Rate, rate_of
-from loop import Loop
-from loop.model import Completion, Failure, FailureKind, Model, ModelError, Request, WrappedModel
+from loop.model import Completion, Failure, FailureKind, Model, ModelError, Request, off_the_clock
 from loop.types import Fault, Frozen
 
 _HOPELESS = {FailureKind.KEY, FailureKind.QUOTA, FailureKind.REGION, FailureKind.NO_SUCH_MODEL}
 _MOST_FAILURES_IN_A_ROW = 8
-_CALLS_A_ROUND = 9
-
-Gate = Callable[[], Awaitable[Failure | None]]
 
 
 @dataclass(frozen=True)
@@ -141,34 +137,14 @@ class RateLimit:
     per_minute: float
     _next: float = 0
 
-    def applied(self, loop: Loop, concurrency: int) -> Loop:
-        # Waiting for a turn to call must not use up the time that a row is allowed.
-        waits = 60 / self.per_minute * concurrency * _CALLS_A_ROUND * loop.rounds
-        return replace(gated(loop, self._wait), seconds=loop.seconds + waits)
-
     def take_turn(self, now: float) -> float:
         """The seconds to wait before calling."""
         start = max(now, self._next)
         self._next = start + 60 / self.per_minute
         return start - now
 
-    async def _wait(self) -> None:
-        await asyncio.sleep(self.take_turn(time.monotonic()))
-
-
-def gated(loop: Loop, gate: Gate) -> Loop:
-    """The loop, with each call to its models held up, or refused, by the gate."""
-
-    def behind_gate(model: Model) -> Model:
-        async def complete(request: Request) -> Completion | Failure:
-            return await gate() or await model.complete(request)
-
-        return WrappedModel(model, complete)
-
-    return replace(
-        loop,
-        writer=behind_gate(loop.writer),
-        judge=behind_gate(loop.judge_model),
-        brief=behind_gate(loop.brief_model) if loop.brief_model else False,
-        panel=[behind_gate(each) for each in loop.panel],
-    )
+    async def pace(self, model: Model, request: Request) -> Completion | Failure:
+        """A model wrapper. The wait does not use up the time that a row is allowed."""
+        with off_the_clock():
+            await asyncio.sleep(self.take_turn(time.monotonic()))
+        return await model.complete(request)

@@ -5,14 +5,15 @@ The step runner is the one seam through which everything that is not determinist
 
 import asyncio
 import inspect
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from copy import copy
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Protocol, TypeVar
 
 from loop.model.base import Completion, Failure, FailureKind, Model, Request, Usage
+from loop.model.clock import Clock
 from loop.model.fitting import fitted
 from loop.model.sequence import tokens_in
 from loop.model.structured import Reply
@@ -25,7 +26,7 @@ R = TypeVar("R", bound=Reply)
 Ask = Callable[[Request], Awaitable[Completion | Failure]]
 
 _Place = tuple[int, ...]
-"""Of a step or a branch: its number in its branch, after the place of that branch."""
+"""Orders steps and branches: (2, 0) is the first thing that the turn's third branch started."""
 
 _JUDGES_RESERVE = 0.25
 """The part of the turn's time that a judge call gets even when the writer has used it all."""
@@ -103,7 +104,7 @@ class Calls:
                 raise
 
     def branch(self, label: str = "", *, judge: Model | None = None) -> "Calls":
-        """Calls that run beside these. The label keeps the names of their steps apart."""
+        """A copy for calls that run at the same time as these. `label` prefixes its step names."""
         branch = copy(self)
         branch._place, branch._starts = self._next_place(), count()
         branch._prefix += label and f"{label}/"
@@ -118,7 +119,9 @@ class Calls:
 
     def abandon(self) -> None:
         """Fail the calls in flight and any later ones. Their steps end as usual, and replay."""
-        self._abandonment.set()
+        self._abandonment.is_set = True
+        for clock in self._abandonment.clocks:
+            clock.expire()
         if self._preview:
             self._preview.stop(self._abandonment)
 
@@ -190,13 +193,13 @@ class Calls:
 
         async def recorded() -> tuple[T, list[Call]]:
             calls: list[Call] = []
-            deadline = time.monotonic() + allowed
 
             async def ask(request: Request) -> Completion | Failure:
                 if self._abandonment.is_set:
                     return Failure(kind=FailureKind.DEADLINE, model=model.name)
-                started = time.monotonic()
-                answer = await self._complete(model, request, deadline - started)
+                clock = Clock(left := allowed - sum(call.seconds for call in calls))
+                out_of_time = Failure(kind=FailureKind.DEADLINE, model=model.name)
+                answer = await self._complete(model, request, clock) if left > 0 else out_of_time
                 stand_in = answer.stand_in if isinstance(answer, Completion) else ""
                 calls.append(
                     Call(
@@ -204,7 +207,7 @@ class Calls:
                         purpose=purpose,
                         model=stand_in or model.name,
                         usage=answer.usage,
-                        seconds=time.monotonic() - started,
+                        seconds=clock.elapsed,
                     )
                 )
                 return answer
@@ -228,35 +231,24 @@ class Calls:
             return min(share, _BRIEFS_SECONDS)
         return max(self.seconds_left, share if purpose == "judge" else 0)
 
-    async def _complete(
-        self, model: Model, request: Request, seconds: float
-    ) -> Completion | Failure:
-        if seconds <= 0:
-            return Failure(kind=FailureKind.DEADLINE, model=model.name)
+    async def _complete(self, model: Model, request: Request, clock: Clock) -> Completion | Failure:
+        self._abandonment.clocks.add(clock)
         try:
-            async with asyncio.timeout(seconds) as limit:
-                self._abandonment.limits.add(limit)
-                try:
-                    answer = await model.complete(request)
-                finally:
-                    self._abandonment.limits.discard(limit)
+            async with clock.running():
+                answer = await model.complete(request)
         except TimeoutError:
             # A provider bills the prompt of a call that is abandoned, and budgets must see that.
             read = Usage(calls=1, prompt_tokens=tokens_in(request.messages))
-            usage = read if self._abandonment.is_set else Usage()
+            usage = read if self._abandonment.is_set and not clock.is_stopped else Usage()
             return Failure(kind=FailureKind.DEADLINE, model=model.name, usage=usage)
+        finally:
+            self._abandonment.clocks.discard(clock)
         return fitted(answer, request.shape) if isinstance(answer, Completion) else answer
 
 
+@dataclass(eq=False)
 class _Abandonment:
-    """Ends the calls of a branch by bringing their time limits forward."""
+    """Whether a branch was abandoned, and the clocks of its calls in flight."""
 
-    def __init__(self) -> None:
-        self.is_set = False
-        self.limits: set[asyncio.Timeout] = set()
-
-    def set(self) -> None:
-        self.is_set = True
-        for limit in self.limits:
-            if not limit.expired():
-                limit.reschedule(0)
+    is_set: bool = False
+    clocks: set[Clock] = field(default_factory=set)

@@ -1,11 +1,12 @@
 """What a caller can set on a loop, and what that adds to a turn's rubric."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from decimal import Decimal
 from functools import cache
+from typing import Any, Literal, Self, get_args
 
-from loop.model.base import Model, abilities_of
+from loop.model.base import Model, WrappedModel, Wrapper, abilities_of
 from loop.prompting import Prompts
 from loop.rubric.model import (
     ALL_B_PERCENT,
@@ -20,6 +21,7 @@ from loop.rubric.scoring import HUNDRED, two_places
 from loop.tools import Tool
 from loop.types import BadInputError, Effort, check_rounds
 
+Role = Literal["writer", "judge", "brief", "panel", "vision"]
 _Answer = str | bool | None
 Evaluator = Callable[[str], _Answer | Awaitable[_Answer]]
 """Takes a draft. None or True lets it pass; False, or a text that says what is wrong, does not."""
@@ -68,6 +70,20 @@ class Options:
         if not isinstance(self.brief, bool):
             return self.brief
         return self.judge_model if self.brief and not abilities_of(self.judge_model).small else None
+
+    def wrapped(self, wrapper: Wrapper, *roles: Role) -> Self:
+        """A copy whose models in these roles, or else in all, answer through `wrapper`.
+
+        `brief=True` stays so, and follows the judge.
+        """
+        changes: dict[str, Any] = {}
+        for role in roles or get_args(Role):
+            given: Any = self.judge_model if role == "judge" else getattr(self, role)
+            if role == "panel":
+                changes[role] = [WrappedModel(each, wrapper) for each in given]
+            elif not isinstance(given, bool | None):
+                changes[role] = WrappedModel(given, wrapper)
+        return replace(self, **changes)
 
     def __post_init__(self) -> None:
         if self.effort not in {*Effort}:

@@ -3,10 +3,9 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
-from loop.model import abilities_of, look
+from loop.model import abilities_of, holding, look
 from loop.model.base import (
     Completion,
     Failure,
@@ -16,7 +15,6 @@ from loop.model.base import (
     Model,
     Request,
     Usage,
-    WrappedModel,
 )
 from loop.options import Options
 
@@ -26,9 +24,9 @@ Settings = TypeVar("Settings", bound=Options)
 def with_photos(
     options: Settings, images: Sequence[Image], history: Sequence[Message]
 ) -> tuple[Settings, tuple[Message, ...]]:
-    """The options with models that are shown the photos, and the history without its own.
+    """The options with models that are shown the photos, and the history without its photos.
 
-    Those of the history serve where the request has none: a judge reads a history as text only.
+    If the request has none, the history's are shown, since a judge reads a history as text only.
     """
     earlier = [image for message in history for image in message.images]
     bare = tuple(
@@ -37,14 +35,9 @@ def with_photos(
     if not (images or earlier):
         return options, bare
     photos = _Photos(options, tuple(images or earlier), are_earlier=not images)
-    seeing = replace(
-        options,
-        writer=photos.shown_to(options.writer),
-        judge=photos.shown_to(options.judge_model),
-        panel=[photos.shown_to(each) for each in options.panel],
-        brief=options.brief_model or False,  # It reads words, and must be quick.
-    )
-    return seeing, bare
+    # The brief keeps the judge's model as it was: it reads only words, and must be quick.
+    options = replace(options, brief=options.brief_model or False)
+    return options.wrapped(photos.show, "writer", "judge", "panel"), bare
 
 
 class _Photos:
@@ -60,7 +53,7 @@ class _Photos:
 
     async def _described(self) -> tuple[str | Failure, Usage]:
         """The description is made once, and its usage goes to the call that first needs it."""
-        async with self._describing:
+        async with holding(self._describing):
             if self._description:
                 return self._description, Usage()
             options = self._options
@@ -75,11 +68,8 @@ class _Photos:
             empty = Failure(kind=FailureKind.EMPTY, model=(options.vision or options.writer).name)
             return self._description or empty, answer.usage
 
-    def shown_to(self, model: Model) -> Model:
-        """The model, with the photos in its every request. It works inside a step, and replays."""
-        return WrappedModel(model, partial(self._complete, model))
-
-    async def _complete(self, model: Model, request: Request) -> Completion | Failure:
+    async def show(self, model: Model, request: Request) -> Completion | Failure:
+        """A model wrapper that adds the photos, or their description, to each request."""
         # Some providers ignore a picture in silence: a vision model, once named, is always used.
         if abilities_of(model).images and not self._options.vision:
             answer = await model.complete(_with(request, self._note(), self._images))
@@ -97,7 +87,7 @@ def _is_blind(answer: Completion | Failure) -> bool:
 
 
 def _with(request: Request, note: str, images: tuple[Image, ...] = ()) -> Request:
-    """Just before what the user says after the history, so that they are never trimmed."""
+    """Insert the note and photos before the new message, where trimming cannot drop them."""
     messages = list(request.messages)
     places = range(request.history.stop, len(messages))
     at = next((each for each in places if messages[each].role == "user"), len(messages))

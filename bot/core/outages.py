@@ -3,14 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from math import inf
 from time import monotonic
-from typing import TypeVar
 
 from loop import Loop
-from loop.calls import StepRunner
 from loop.model import (
     Completion,
     Failure,
@@ -18,13 +16,11 @@ from loop.model import (
     Message,
     Model,
     Request,
-    WrappedModel,
     abilities_of,
+    off_the_clock,
 )
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 LONGEST_WAIT_SECONDS = 15 * 60
 PAUSE_SECONDS = 5
@@ -39,15 +35,11 @@ class Outages:
 
     fallback: Model | None = None
     failed_at: dict[str, float] = field(default_factory=dict)
-    """For each model that has not answered since."""
-
-
-class _WaitError(Exception):
-    """Leaves the step's work, so that the wait holds no slot and is not on the turn's clock."""
+    """When each model that is down last failed, by its name."""
 
 
 class OutageWait:
-    """One turn's. Its `models` work only inside its `steps`."""
+    """One turn's model wrapper: it tries the fallback model, or else waits and tries again."""
 
     def __init__(
         self,
@@ -57,55 +49,49 @@ class OutageWait:
     ) -> None:
         self._outages, self._on_outage, self._on_waiting = outages, on_outage, on_waiting
         self._give_up_at = inf
+        self._calls_waiting = 0
 
-    def models(self, loop: Loop) -> Loop:
+    def around(self, loop: Loop, fallback: Model | None) -> Loop:
         """A panel's judge, or a brief's own model, is left out if it fails, and not waited for."""
-        spare = self._outages.fallback
-        writer, judge = self._wrapped(loop.writer, spare), self._wrapped(loop.judge_model, spare)
-        brief = judge if loop.brief is loop.judge_model else loop.brief
+        loop = loop.wrapped(partial(self._complete, fallback=fallback), "writer", "judge")
         # A fallback that ignores pictures in silence would make their description up.
-        vision = loop.vision and self._wrapped(loop.vision, None)
-        return replace(loop, writer=writer, judge=judge, brief=brief, vision=vision)
+        return loop.wrapped(self._complete, "vision")
 
-    def _wrapped(self, model: Model, fallback: Model | None) -> Model:
-        return WrappedModel(model, partial(self.complete, model, fallback))
-
-    def steps(self, step: StepRunner) -> StepRunner:
-        """The wait is inside the step, so a cancel ends it and a restart takes it up again."""
-
-        async def run(name: str, work: Callable[[], Awaitable[T]], /) -> T:
-            return await step(name, lambda: self._until_done(work))
-
-        return run
-
-    async def _until_done(self, work: Callable[[], Awaitable[T]]) -> T:
-        waited = False
-        while True:
-            try:
-                result = await work()
-            except _WaitError:
-                self._give_up_at = min(self._give_up_at, monotonic() + LONGEST_WAIT_SECONDS)
-                await self._on_waiting(waited := True)
-                await asyncio.sleep(PAUSE_SECONDS)
-                continue
-            if waited:
-                await self._on_waiting(False)
-            return result
-
-    async def complete(
-        self, model: Model, fallback: Model | None, request: Request
+    async def _complete(
+        self, model: Model, request: Request, fallback: Model | None = None
     ) -> Completion | Failure:
-        failed_at = self._outages.failed_at
         if fallback and _has_pictures(request) and not abilities_of(fallback).images:
             fallback = None
-        is_avoided = monotonic() < failed_at.get(model.name, -inf) + _AVOIDED_SECONDS
+        while not (answer := await self._try_both(model, fallback, request)):
+            if monotonic() >= self._give_up_at:
+                answer = Failure(kind=FailureKind.UNAVAILABLE, model=model.name)
+                break
+            await self._pause()
+        if not self._calls_waiting:
+            await self._on_waiting(False)
+        return answer
+
+    async def _pause(self) -> None:
+        """Neither the pause nor the tries that failed count against the turn's time."""
+        self._give_up_at = min(self._give_up_at, monotonic() + LONGEST_WAIT_SECONDS)
+        self._calls_waiting += 1
+        try:
+            with off_the_clock(from_zero=True):
+                await self._on_waiting(True)
+                await asyncio.sleep(PAUSE_SECONDS)
+        finally:
+            self._calls_waiting -= 1
+
+    async def _try_both(
+        self, model: Model, fallback: Model | None, request: Request
+    ) -> Completion | Failure | None:
+        """None if the model is down and the fallback has no answer either."""
+        is_avoided = monotonic() < self._outages.failed_at.get(model.name, -inf) + _AVOIDED_SECONDS
         if not (fallback and is_avoided) and (answer := await self._try(model, request)):
             return answer
         if fallback and isinstance(answer := await _ask(fallback, request), Completion):
             return answer.model_copy(update={"stand_in": fallback.name})
-        if monotonic() < self._give_up_at:
-            raise _WaitError
-        return Failure(kind=FailureKind.UNAVAILABLE, model=model.name)
+        return None
 
     async def _try(self, model: Model, request: Request) -> Completion | Failure | None:
         """None if the model is down."""
@@ -148,7 +134,7 @@ def _may_pass(answer: Completion | Failure) -> bool:
 
 
 def _in_plain_words(answer: Completion | Failure) -> Completion | Failure:
-    """The host and the provider's words are for the owner."""
+    """A passing failure without its host and the provider's words, which only the owner sees."""
     if isinstance(answer, Failure) and answer.transient:
         return Failure(kind=FailureKind.UNAVAILABLE, model=answer.model, usage=answer.usage)
     return answer

@@ -1,11 +1,9 @@
 """Runs a stored turn, so that a replay gives the same one answer."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlmodel import Session
 
@@ -19,16 +17,15 @@ from bot.core.ports import Address, Urgency
 from bot.core.progress import PACES, StatusCard
 from bot.core.services import Services
 from bot.core.turn_kind import Run
+from loop import Loop
 from loop.calls import StepRunner
-from loop.model import Failure, ModelError
+from loop.model import Completion, Failure, Model, ModelError, Request, WrappedModel, holding
 from loop.records import Called, Evaluated, Event, RubricFrozen
 from loop.types import BadInputError, Notice
 from storage import chats, outcomes
 from storage.tables import TurnState
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -53,15 +50,11 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
     if start is not None:
         status = _status_card(services, start)
         loop = replace(services.loop_with(start.writer), **start.loop_options)
-        step = journal.flushing(step)
-        if services.outages and start.address.platform == "telegram":
-            tell = partial(tell_of_outage, services)
-            wait = OutageWait(services.outages, tell, status.on_waiting)
-            loop, step = wait.models(loop), wait.steps(step)
+        loop = _with_slots_and_fallback(loop, services, start, status)
         work = Run(
             loop,
             partial(_on_event, journal, status),
-            in_slots(step, services.slots),
+            journal.flushing(step),
             status.on_text if start.previews else None,
         )
         try:
@@ -157,18 +150,18 @@ async def _on_event(journal: Journal, status: StatusCard, event: Event) -> None:
         await status.on_event(event)
 
 
-def in_slots(step: StepRunner, slots: asyncio.Semaphore) -> StepRunner:
-    """Each step waits for a slot before its work begins, and so before the turn's clock runs.
+def _with_slots_and_fallback(
+    loop: Loop, services: Services, start: Start, status: StatusCard
+) -> Loop:
+    """Each try at a call holds a slot, so a turn that waits out an outage holds none."""
 
-    A step makes one call at a time and waits for no other step, so even one slot cannot deadlock.
-    """
+    async def in_slot(model: Model, request: Request) -> Completion | Failure:
+        async with holding(services.slots):
+            return await model.complete(request)
 
-    async def run(name: str, work: Callable[[], Awaitable[T]], /) -> T:
-        async def in_slot() -> T:
-            async with slots:
-                return await work()
-
-        # Inside the step: replay matches steps by their starting order, and needs no slot.
-        return await step(name, in_slot)
-
-    return run
+    outages = services.outages
+    if outages is None or start.address.platform != "telegram":
+        return loop.wrapped(in_slot)
+    wait = OutageWait(outages, partial(tell_of_outage, services), status.on_waiting)
+    fallback = outages.fallback and WrappedModel(outages.fallback, in_slot)
+    return wait.around(loop.wrapped(in_slot), fallback)

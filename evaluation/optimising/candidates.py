@@ -17,7 +17,7 @@ from evaluation.manifest import Manifest, Setting, digest
 from evaluation.results import Result, Trial
 from evaluation.running import ChosenRows, report_of, run_rows, still_to_do
 from loop import Loop
-from loop.model import Failure, FailureKind, Message, ModelError, Request
+from loop.model import Completion, Failure, FailureKind, Message, Model, ModelError, Request
 from loop.records import Outcome, Understood
 
 _FILE = "calls.txt"
@@ -43,14 +43,14 @@ class Budget:
     def allows(self, calls: float) -> bool:
         return self.spent + calls + self.reserved <= self.calls
 
-    async def gate(self) -> Failure | None:
-        """Count a call, or refuse it as an empty account would: its row can be tried again."""
+    async def gate(self, model: Model, request: Request) -> Completion | Failure:
+        """A model wrapper: counts a call, or refuses it as an empty account would."""
         if not self.allows(1):
             self.refused = True
             return Failure(kind=FailureKind.QUOTA)
         self.spent += 1
         self._folder.write(_FILE, f"{self.spent}\n".encode())
-        return None
+        return await model.complete(request)
 
 
 def step_calls(settings: Mapping[str, Setting], learn: int, choose: int, a_row: float) -> float:

@@ -38,6 +38,9 @@ class _Typo(Typo):
     correction: Annotated[str, steer(maxLength=40)]
 
 
+_Typos = Annotated[tuple[OnErrorOmit[_Typo], ...], steer(maxItems=30)]
+
+
 class Answer(Reply):
     """`answer_for` narrows these fields to a rubric's criteria and a draft's quotes."""
 
@@ -45,7 +48,7 @@ class Answer(Reply):
     unasked = frozenset({"answered", "gapAnalysis", "written"})
 
     criteria: Keyed[Rated] = Keyed()
-    typos: tuple[Typo, ...] | None = None
+    typos: _Typos | None = None
     weakest: str = ""
     impossible: Annotated[str, steer(maxLength=0)] = ""
     """The bound reaches only small models, which would call every rubric impossible."""
@@ -66,12 +69,11 @@ def answer_for(
 ) -> type[Answer]:
     quote = _quote_from(draft)
     ratings: Any = Keyed.of("Ratings", {each.id: _rated(each, rubric, quote) for each in criteria})
-    typos: Any = tuple[OnErrorOmit[_Typo], ...]
     return create_model(
         "verdict",
         __base__=Answer,
         criteria=(Annotated[ratings, BeforeValidator(_by_id)], Keyed()),
-        typos=(Annotated[typos, steer(maxItems=30) if wants_typos else SkipJsonSchema()], None),
+        typos=(_Typos if wants_typos else SkipJsonSchema[_Typos], None),
         weakest=(SkipJsonSchema[str] if is_plain(rubric) else quote, ""),
     )
 

@@ -18,6 +18,7 @@ from loop.model.base import (
     WrappedModel,
     abilities_of,
 )
+from loop.model.clock import holding, off_the_clock
 from loop.model.endpoint import OPENAI_URL, same_origin
 from loop.model.images import look, shrink_image
 from loop.model.replies import read_json
@@ -43,7 +44,9 @@ __all__ = [
     "Usage",
     "WrappedModel",
     "abilities_of",
+    "holding",
     "look",
+    "off_the_clock",
     "read_json",
     "same_origin",
     "shrink_image",

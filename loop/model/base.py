@@ -193,12 +193,16 @@ def abilities_of(model: Model) -> Abilities:
     return declared if isinstance(declared, Abilities) else Abilities()
 
 
+Wrapper = Callable[[Model, Request], Awaitable[Completion | Failure]]
+"""Answers a request in a model's place, usually by passing it on to that model."""
+
+
 @dataclass(frozen=True)
 class WrappedModel:
-    """Has the name and the abilities of `model`, but its requests go to `handle`."""
+    """Has the name and the abilities of `model`, but its requests go through `wrapper`."""
 
     model: Model
-    handle: Callable[[Request], Awaitable[Completion | Failure]]
+    wrapper: Wrapper
 
     @property
     def name(self) -> str:
@@ -209,7 +213,7 @@ class WrappedModel:
         return abilities_of(self.model)
 
     async def complete(self, request: Request) -> Completion | Failure:
-        return await self.handle(request)
+        return await self.wrapper(self.model, request)
 
 
 class Transcript(Frozen):

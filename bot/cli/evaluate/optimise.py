@@ -36,7 +36,6 @@ from evaluation.optimising.candidates import (
 )
 from evaluation.optimising.search import Optimised, Split, least_calls, optimise, split_rows
 from evaluation.results import Result
-from evaluation.running import gated
 from loop import Prompts
 from loop.rubric import Rubric
 from loop.rubric.parse import Unsure
@@ -121,7 +120,7 @@ def _search(runner: Runner, job: Job, split: Split) -> tuple[Candidates, Optimis
     tuned = {"optimised": job.prompt_file or "task"}
     folder = Folder(job.out, manifest.model_copy(update={"settings": manifest.settings | tuned}))
     budget = Budget(job.budget, folder)
-    setup = setup.with_loops(lambda loop: gated(loop, budget.gate))
+    setup = setup.with_loops(lambda loop: loop.wrapped(budget.gate))
     rubrics = runner.run(setup.read_rubrics(folder))
     trial = setup.trial(rubrics)
     if job.inputs.data.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:

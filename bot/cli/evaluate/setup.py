@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import partial
 from importlib.metadata import version
 from typing import Any, Self
 
@@ -131,7 +130,8 @@ async def set_up(inputs: Inputs) -> Setup:
     concurrency = options.concurrency or (_CONCURRENCY if hosted else 1)
     setup = Setup(inputs, settings, loop, independent, concurrency)
     if options.rate:
-        return setup.with_loops(partial(RateLimit(options.rate).applied, concurrency=concurrency))
+        limit = RateLimit(options.rate)
+        return setup.with_loops(lambda each: each.wrapped(limit.pace))
     return setup
 
 

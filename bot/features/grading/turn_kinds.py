@@ -208,6 +208,9 @@ async def transcribed(
     calls = Calls(replace(loop, writer=model), step, on_event)
 
     async def read(ask: Ask) -> HandIn:
-        return await transcribe(found, picture_reader(WrappedModel(model, ask), loop.prompts))
+        return await transcribe(
+            found,
+            picture_reader(WrappedModel(model, lambda _, request: ask(request)), loop.prompts),
+        )
 
     return await calls.converse("transcribe", "writer", read), calls.made

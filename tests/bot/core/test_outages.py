@@ -143,3 +143,22 @@ async def test_a_broken_draft_goes_with_the_outage_and_the_next_ends_the_notice(
     assert "unavailable" not in seen[-1]
     waits = [each for each in texts(bot, GROUP) if "unavailable" in each]
     assert waits and not any("First try" in each for each in waits)
+
+
+async def test_a_turn_that_waits_holds_no_slot_and_ends_on_a_cancel(bot, flaky, monkeypatch):
+    monkeypatch.setattr(outages, "PAUSE_SECONDS", 600)
+    waiting = asyncio.create_task(bot.ask("Name a river", at=GROUP))
+    async with asyncio.timeout(30):
+        while not any("unavailable" in each for each in texts(bot, GROUP)):  # noqa: ASYNC110
+            await asyncio.sleep(0)
+        async with bot.services.slots:
+            waiting.cancel()
+            await asyncio.wait([waiting])
+    assert waiting.cancelled()
+
+
+async def test_an_outage_longer_than_a_turns_time_does_not_use_it_up(bot, flaky, monkeypatch):
+    monkeypatch.setattr(outages, "PAUSE_SECONDS", 1.2)
+    bot.configure(loop=Loop(flaky, seconds=1))
+    flaky.is_down = lambda request: not request.shape and not flaky.failures
+    assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
