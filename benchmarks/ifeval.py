@@ -24,7 +24,6 @@ from loop.checks.kinds import (
     Json,
     Language,
     Title,
-    occurrences_allowed,
 )
 from loop.checks.reading import stated_limits
 
@@ -116,39 +115,29 @@ def report_agreement(rows: list[dict[str, Any]], *, listing: bool) -> float:
     return share
 
 
-def _comparable(check: Check) -> Iterator[Check]:
-    """The reference states a range as two instructions, and some keywords in lower case."""
-    if isinstance(check, Contains):
-        low, high = occurrences_allowed(check)
-        yield Contains(text=check.text.casefold(), min=low, max=high)
-    elif isinstance(check, Count) and check.min != check.max:
-        if check.min is not None:
-            yield Count(unit=check.unit, min=check.min)
-        if check.max is not None:
-            yield Count(unit=check.unit, max=check.max)
-    else:
-        yield check
-
-
-def _parts(checks: Iterable[Check]) -> set[Check]:
-    return {part for check in checks for part in _comparable(check)}
+def _bounds_of(checks: Iterable[Check]) -> set[tuple[str, str, int]]:
+    """Each least and each most apart, since the reference states a range as two instructions."""
+    counts = (each for each in checks if isinstance(each, Count))
+    return {
+        (each.unit, side, bound)
+        for each in counts
+        for side, bound in (("min", each.min), ("max", each.max))
+        if bound is not None
+    }
 
 
 def report_stated_limits(rows: list[dict[str, Any]], *, listing: bool) -> None:
-    totals = Counter[str]()
+    with_counts = read = wrong = 0
     for row in rows:
-        reference = _parts(check for each in _instructions(row) for check in each.checks or ())
-        found = _parts(stated_limits(row["prompt"]))
-        counts = {check for check in reference if isinstance(check, Count)}
-        totals.update(found=len(found), extra=len(found - reference))
-        totals.update(others=len(reference - counts), others_found=len(found & reference - counts))
-        totals.update(counts=len(counts), counts_found=len(counts & found))
-        for check in sorted(found - reference, key=repr) if listing else ():
-            print(f"  not in the reference for {row['key']}: {check!r} in {row['prompt']!r}")
-    print(f"\nLimits read from the {len(rows)} prompts: {totals['found']}")
-    print(f"Of those, not among the reference's instructions: {totals['extra']}")
-    print(f"The reference's counts that are read: {totals['counts_found']}/{totals['counts']}")
-    print(f"Its other checks that are read: {totals['others_found']}/{totals['others']}")
+        reference = _bounds_of(check for each in _instructions(row) for check in each.checks or ())
+        found = _bounds_of(stated_limits(row["prompt"]))
+        with_counts += bool(reference)
+        read += bool(found & reference)
+        wrong += bool(found - reference)
+        if listing and found - reference:
+            print(f"  not in the reference for {row['key']}: {found} in {row['prompt']!r}")
+    print(f"\nWithout a model, a count is read in {read} of the {with_counts} prompts with one.")
+    print(f"Prompts given a check that the reference does not have: {wrong} of {len(rows)}")
 
 
 def report_growth(rows: list[dict[str, Any]]) -> None:
@@ -156,19 +145,13 @@ def report_growth(rows: list[dict[str, Any]]) -> None:
     checks = [
         check for row in rows[:10] for each in _instructions(row) for check in each.checks or ()
     ]
-    jobs: dict[str, tuple[Callable[[str], object], str]] = {
-        "run_checks": (lambda text: run_checks(checks, text), "response"),
-        "stated_limits": (stated_limits, "prompt"),
-    }
-    print()
-    for name, (job, field) in jobs.items():
-        text = "\n\n".join(row[field] for row in rows)[:10_000]
-        usual, tenfold = _seconds(job, text), _seconds(job, text * 10)
-        print(f"{name}: ten times the text takes {tenfold / usual:.1f} times as long")
+    text = "\n\n".join(row["response"] for row in rows)[:10_000]
+    usual, tenfold = _seconds(checks, text), _seconds(checks, text * 10)
+    print(f"\nChecking ten times the text takes {tenfold / usual:.1f} times as long")
 
 
-def _seconds(job: Callable[[str], object], text: str) -> float:
-    return min(timeit(lambda: job(text), number=1) for _ in range(5))
+def _seconds(checks: list[Check], text: str) -> float:
+    return min(timeit(lambda: run_checks(checks, text), number=1) for _ in range(5))
 
 
 def main() -> int:

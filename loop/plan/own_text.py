@@ -6,7 +6,7 @@ import prosody
 from loop.text.quotes import locate
 from prosody import FaultKind
 
-OPINION = re.compile(
+_OPINION = re.compile(
     r"\b(?:my|scans?|check|fix|proper)\b|看看|合律|出[韵韻]|改改|[润潤]色|[点點][评評]|我[的写寫]",
     re.IGNORECASE,
 )
@@ -47,7 +47,7 @@ def own_poem(message: str, form: str | None = None) -> str:
                 broken = sum(fault.kind is FaultKind.STRUCTURE for fault in report.faults)
                 # What stands above the poem is its title, unless it reads as words to us.
                 above = message[start : start + report.lines[0].start]
-                talks = bool(OPINION.search(above) or re.search("[:：]", above))
+                talks = bool(_OPINION.search(above) or re.search("[:：]", above))
                 text = message[start:end].strip()
                 fits.append((broken, talks, len(report.faults), -end, start, text))
     return min(fits)[-1] if fits else ""

@@ -8,7 +8,9 @@ from loop.plan import fallback
 from loop.plan.brief import read_brief
 from loop.plan.routing import Situation, plan_for
 from loop.records import Intent
+from loop.rubric.model import is_plain
 from loop.turn import Plan, Turn
+from prosody.requests import named_form
 
 
 async def guess_plan(situation: Situation, options: Options) -> Plan:
@@ -34,12 +36,19 @@ async def read_plan(situation: Situation, guess: Plan, calls: Calls) -> Plan:
 
 def is_safe_to_start(situation: Situation, guessed: Turn) -> bool:
     """Whether the brief is so likely to agree with the guess that the writer need not wait."""
-    plan = guessed.plan
-    if _last_turn_had_the_piece(situation) or guessed.ideas > 1:
+    task, guess, piece = guessed.plan.task, guessed.plan.brief, situation.piece
+    if guessed.ideas > 1 or fallback.brings_a_text(task):
         return False
     if situation.standing and not (situation.rubric or situation.found):
         return False  # Only the brief tells a subject for the chat's rubric from a remark.
-    return plan.brief.intent in {Intent.CHAT, Intent.WRITE} and not fallback.is_unsure(plan)
+    if guess.intent is Intent.CHAT and fallback.is_a_plain_question(task):
+        # A piece with no rubric of its own is only an answer, and more questions follow those.
+        is_an_answer = piece is not None and is_plain(piece.current.rubric)
+        return is_an_answer or not _last_turn_had_the_piece(situation)
+    if fallback.is_an_order(task):
+        return bool(guess.form or not named_form(task)) and not _last_turn_had_the_piece(situation)
+    # Any other message may point at the piece, or want a form that it only names.
+    return piece is None and guess.intent is not Intent.REVISE and not named_form(task)
 
 
 def _last_turn_had_the_piece(situation: Situation) -> bool:

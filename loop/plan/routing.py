@@ -38,8 +38,7 @@ class Situation:
     @cached_property
     def found(self) -> Found | None:
         """A rubric in the request that code reads whole. Raises `BadInputError` if unusable."""
-        found = None if self.rubric else find_rubric(self.request)
-        return found if isinstance(found, Found) else None
+        return None if self.rubric else find_rubric(self.request)
 
     @cached_property
     def task(self) -> str:
@@ -173,7 +172,7 @@ def without_rubric(request: str, rubric: Rubric) -> str:
     """Take this very rubric out of a request, so that a model is not sent it twice."""
     with suppress(BadInputError):
         found = None if is_plain(rubric) else find_rubric(request)
-        if isinstance(found, Found) and found.task and _same(rubric, found.rubric):
+        if found and found.task and _same(rubric, found.rubric):
             return found.task
     return request
 

@@ -46,8 +46,7 @@ async def by_name(visit: Visit, name: str) -> Found | None:
 
 async def from_text(text: str) -> Found | Unsure:
     """Words around the rubric are the assignment."""
-    found = await asyncio.to_thread(find_rubric, text)
-    if isinstance(found, Found):
+    if found := await asyncio.to_thread(find_rubric, text):
         return found
     return _without_task(await asyncio.to_thread(read_rubric, text))
 
@@ -61,8 +60,7 @@ async def pasted_in(text: str) -> Found | None:
     if len(text) > MAX_REQUEST_CHARACTERS:
         return None
     with suppress(BadInputError):  # Whoever reads the message as a request names the cause.
-        found = await asyncio.to_thread(find_rubric, text)
-        return found if isinstance(found, Found) else None
+        return await asyncio.to_thread(find_rubric, text)
     return None
 
 

@@ -1,6 +1,5 @@
 """/rubric: show the chat's rubric, set it, pick one, save it, export it or turn it off."""
 
-import asyncio
 import re
 from collections.abc import Awaitable, Callable
 
@@ -16,7 +15,7 @@ from bot.features.grading.rubric_cards import PART, active_card
 from bot.features.grading.turn_kinds import RubricKind, alternatives_of
 from loop.plan import is_pleasantry
 from loop.rubric import BUILT_IN_NAMES
-from loop.rubric.parse import Found, Unsure, export_rubric, find_rubric
+from loop.rubric.parse import Found, Unsure, export_rubric, may_hold_rubric
 from loop.types import BadInputError
 from redraft.documents import sniff
 from storage import rubrics
@@ -32,6 +31,7 @@ _VERBS = {
     "task": "assignment",
 }
 _FIRST_WORD = re.compile(r"([^\s:：]*)[\s:：]*(.*)", re.DOTALL)
+_LABEL = re.compile(r"\w+[:：]")
 _LONE_NAME = re.compile(r"[\w-]{1,6}|[a-zA-Z0-9_-]{1,40}")
 
 MAX_SAVED = 30
@@ -141,7 +141,7 @@ async def _meant(visit: Visit, text: str) -> tuple[Found | Unsure, str]:
     verb, rest = _split(text)
     quote = visit.quoted.text if visit.quoted and not visit.quoted.card_key else ""
     # A rubric in prose may open with "Assignment:" too.
-    if verb == "assignment" and await asyncio.to_thread(find_rubric, text) is None:
+    if verb == "assignment" and not (_LABEL.match(text) and may_hold_rubric(text)):
         active = await visit.read(lambda db: _active_in(db, visit))
         return Found(rubric=active.rubric, task=rest or quote), ""
     if quote:

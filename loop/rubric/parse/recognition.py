@@ -123,26 +123,6 @@ def _are_criteria(sketch: Sketch, qualities: Fraction, task: str) -> bool:
     return qualities >= (_SOME if likely else _MOST)
 
 
-def plainly_holds_rubric(request: str) -> bool:
-    """Whether a message that could not be read sets out a rubric, or only mentions one."""
-    figures, qualities = len(_FIGURE.findall(request)), len(QUALITY.findall(request))
-    cue = RUBRIC.search(request) or SCORING.search(request)
-    if _ASKS_AN_OPINION.search(request) and not ASKS.search(request):
-        return False
-    if cue is None:
-        weighs = figures > 1 and qualities >= figures * _MOST and not _MIX.search(request)
-        return weighs and bool(ASKS.search(request)) and not _REPORTS.search(request)
-    after = request[cue.start() :]
-    several = len(QUALITY.findall(after)) > 1
-    if RUBRIC.match(after):
-        return several or figures > 1 or bool(re.match(r"[^.。?？\n]{0,40}[:：]\s*\S", after))
-    announces = JUDGED.search(after) or re.match(r"\w+(?: are\b| ?:)", after)
-    weighs = (several and bool(announces)) or (figures > 1 and qualities > 0)
-    return (
-        weighs and bool(_WRITING.search(request)) and not _REPORTS.search(request, 0, cue.start())
-    )
-
-
 def _all_of(items: Sequence[Item]) -> Iterator[Item]:
     for item in items:
         yield item

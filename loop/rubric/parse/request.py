@@ -10,7 +10,7 @@ from loop.rubric.parse.assembly import assemble
 from loop.rubric.parse.lines import Line, split_lines
 from loop.rubric.parse.locating import first_line, without_lead_in
 from loop.rubric.parse.outline import read_outline
-from loop.rubric.parse.sketch import DoubtError, Found, Unsure
+from loop.rubric.parse.sketch import DoubtError, Found
 from loop.rubric.parse.sources import looks_like_document, parse_document
 from loop.rubric.parse.structured import read_document
 from loop.rubric.parse.vocabulary import RUBRIC, SCORING
@@ -22,35 +22,34 @@ _YAML = re.compile(r"^[a-z_]{1,20}:.*(?:\n(?:[a-z_]{1,20}:|[ -]).*)+", re.MULTIL
 _FENCE = "```"
 
 
-def find_rubric(request: str) -> Found | Unsure | None:
-    """The rubric in a request and the task around it; None for an ordinary request.
+def find_rubric(request: str) -> Found | None:
+    """The rubric in a request and the task around it; None unless code reads it whole.
 
     The task is empty where the request holds nothing else. Raises `BadInputError` for a rubric
     that was read and cannot be used.
     """
     if found := _in_document(request):
         return found
-    text = half_width(request)
-    if not recognition.may_hold_rubric(text):
+    if not recognition.may_hold_rubric(half_width(request)):
         return None
     try:
         return _in_lines(request)
     except DoubtError:
-        return Unsure(text=request) if recognition.plainly_holds_rubric(text) else None
+        return None
 
 
 def _in_lines(request: str) -> Found | None:
     lines = split_lines(request)
     start = first_line(lines)
     if start is None:
-        raise DoubtError("no list")
+        return None
     outline = read_outline(lines, start)
     sketch = outline.sketch
     task = _task(request, lines[start:], outline.notes)
     above = "\n".join(line.text for line in lines[max(0, start - 2) : start])
     if not any(item.scored for item in sketch.items):
         if not (sketch.items and recognition.CHECKLIST_HEADING.search(above)):
-            raise DoubtError("no points, and no heading")
+            return None
     elif not recognition.is_rubric(sketch, f"{above}\n{sketch.name}".strip(), task):
         return None
     return Found(rubric=assemble(sketch), task=task)
@@ -71,7 +70,7 @@ def _joined(*parts: str) -> str:
     return "\n\n".join(part.strip("\r\n").rstrip() for part in parts if part.strip()).strip()
 
 
-def _in_document(request: str) -> Found | Unsure | None:
+def _in_document(request: str) -> Found | None:
     """A rubric pasted as JSON or YAML, which its keys or the words around it show to be one."""
     start, end = _document_span(request)
     source, before, after = unfenced(request[start:end]), request[:start], request[end:]
@@ -90,7 +89,7 @@ def _in_document(request: str) -> Found | Unsure | None:
     try:
         return Found(rubric=read_document(document), task=_joined(without_lead_in(before), after))
     except DoubtError:
-        return Unsure(text=request) if _RUBRIC_KEYS.search(source) else None
+        return None
 
 
 def _document_span(request: str) -> tuple[int, int]:

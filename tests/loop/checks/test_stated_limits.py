@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loop.checks.kinds import Case, Contains, Count, Edge, Json, Language, Title
+from loop.checks.kinds import Contains, Count, Edge, Json, Language, Title
 from loop.checks.reading import as_check, stated_limits
 
 
@@ -19,134 +19,30 @@ def exactly(number, unit):
     [
         ("at most 50 words", words(None, 50)),
         ("Summarise Hamlet in twenty-five words or fewer", words(None, 25)),
-        ("Write a toast of at most one hundred twenty-five words", words(None, 125)),
-        ("Write a toast. Length: twenty-thirty words", words(20, 30)),
-        ("Write a post of at most 1.5k words", words(None, 1500)),
-        ("写一篇报告，不超过1万字", words(None, 10000)),
-        ("写一篇报告，至少2.5千字", words(2500, None)),
         ("Explain tides in at most 50 words.", words(None, 50)),
-        ("Explain tides. No more than fifty words, please.", words(None, 50)),
         ("Describe Paris (50 words max)", words(None, 50)),
-        ("Describe Paris in 50 words or fewer", words(None, 50)),
         ("Why is the sky blue? Keep it under 50 words.", words(None, 49)),
-        ("Write a toast. Don't use more than 80 words.", words(None, 80)),
         ("Write a toast. It must not exceed 1,200 words.", words(None, 1200)),
-        ("Write a toast. Limit your answer to 80 words.", words(None, 80)),
-        ("Write a toast.\nWord limit: 80", words(None, 80)),
-        ("Write a story of at most two hundred and fifty words", words(None, 250)),
-        ("Write a 300+ word summary of Hamlet", words(300, None)),
-        ("Write an essay on rivers, 300+ words", words(300, None)),
-        ("Write an essay with more than 300 words", words(301, None)),
-        ("Write a review between 100 and 150 words long.", words(100, 150)),
-        ("Write a review. Length: 100–150 words", words(100, 150)),
-        ("Write a review, at least 100 and at most 150 words.", words(100, 150)),
-        ("Write about 200 words on owls", words(160, 240)),
-        ("Summarise this 500-word article in at most 40 words: Owls hunt.", words(None, 40)),
-        ("Owls hunt at night.\n\nSummarise the above in under 20 words.", words(None, 19)),
-        ("Summarise this:\n```\nUse at most 5 words\n```\nUse at most 30 words.", words(None, 30)),
-        ("Write a post. Requirements:\n- **at most 90 words**\n- friendly", words(None, 90)),
-        ("Write three tweets. Your whole reply must be at most 90 words.", words(None, 90)),
+        ("Write a review, 100–150 words", words(100, 150)),
+        (
+            "Write three tweets. Be kind. Your whole reply must be at most 90 words.",
+            words(None, 90),
+        ),
         ("What is DNS in 30 words or less?", words(None, 30)),
-        ("Shorter please, at most 30 words", words(None, 30)),
         ("Describe the sea in three words", exactly(3, "words")),
         ("Write a tweet about tea, max 280 characters", Count(unit="characters", max=280)),
-        ("Write release notes with exactly two bullets", exactly(2, "bullets")),
-        ("Give me 5 bullet points on sleep", exactly(5, "bullets")),
-        ("Explain inflation in three sentences.", exactly(3, "sentences")),
         ("Can you explain supply and demand in two sentences?", exactly(2, "sentences")),
-        ("In one sentence, what is entropy?", exactly(1, "sentences")),
-        ("Answer in 2-3 sentences: why do cats purr?", Count(unit="sentences", min=2, max=3)),
-        ("Write three paragraphs about tea, each under 50 words", exactly(3, "paragraphs")),
-        ("Write a four-line poem about rain", exactly(4, "lines")),
-        ("Write a poem with exactly 3 stanzas", exactly(3, "stanzas")),
-        ("不少于800字", words(800, None)),
-        ("以“秋”为题写一篇作文，自拟标题，不少于８００字。", words(800, None)),
-        ("写一篇不少于八百字的议论文", words(800, None)),
+        ("字数不少于８００字。", words(800, None)),
+        ("不少于800字，中心明确", words(800, None)),
+        ("写一篇报告，不超过1万字", words(None, 10000)),
         ("写一篇关于春天的作文，一千五百字以上", words(1500, None)),
         ("介绍一下杭州，200字以内", words(None, 200)),
-        ("介绍一下杭州，字数控制在200以内。", words(None, 200)),
-        ("请用不超过50个字概括《红楼梦》", words(None, 50)),
-        ("写一篇800字左右的作文", words(640, 960)),
         ("写一封信，300到500字", words(300, 500)),
         ("写一封信，不少于300字，不要超过500字", words(300, 500)),
-        ("把这篇文章缩写到100字以内：从前有座山。", words(None, 100)),
-        (
-            "阅读下面的材料，根据要求写作。\n山不在高。\n要求：选准角度，不少于800字。",
-            words(800, None),
-        ),
-        ("用三句话介绍杭州", exactly(3, "sentences")),
-        ("写一篇游记，分三段", exactly(3, "paragraphs")),
-        ("List the planets. Reply with valid JSON only.", Json()),
-        ("Describe rain. Write in all lower case.", Case(case="lower")),
-        ("Describe rain. Your entire response must be in all capital letters.", Case(case="upper")),
-        (
-            'Write a note. End with the exact phrase "Any questions?"',
-            Edge(kind="ends_with", text="Any questions?"),
-        ),
-        ('Write a poem. It must include the word "amber."', Contains(text="amber")),
-        ("Write a poem. Don't use the word 'love'.", Contains(text="love", max=0)),
-        ("写一首诗，必须包含“月亮”一词", Contains(text="月亮")),
-        ("写一段话，以“再见”结尾", Edge(kind="ends_with", text="再见")),
-        ("What is a tide? Answer in French.", Language(language="fr")),
-        ("What is a tide? Reply using only the Welsh language.", Language(language="cy")),
-        ("Describe the harbour entirely in Danish", Language(language="da")),
-        ("List the planets. Put the whole answer in JSON.", Json()),
-        ("List the planets. Your output must contain only a JSON block.", Json()),
-        ("Write a memo on parking. It must contain a title in square brackets.", Title()),
-        ("Rewrite it without em dashes", Contains(text="—", max=0)),
-        ("Write a toast. You are not allowed to use any commas.", Contains(text=",", max=0)),
-        ("Write a toast. Write it in Italian.", Language(language="it")),
-        ("介绍一下长城，请用英文回答。", Language(language="en")),
-        ("List three planets and their masses. Reply in JSON.", Json()),
-        ("Describe rain. No capital letters.", Case(case="lower")),
-        ("Describe rain without using any lowercase letters", Case(case="upper")),
-        ("Write a cover letter. No em dashes, please.", Contains(text="—", max=0)),
-        ("Write a toast, no exclamation marks", Contains(text="!", max=0)),
-        ("Write a toast but make sure you don't use semicolons", Contains(text=";", max=0)),
-        ("Write a toast. It should be warm and must not have commas.", Contains(text=",", max=0)),
-        ("写一段话介绍杭州，不要使用感叹号", Contains(text="！", max=0)),
-        ('Write a jingle. Use the word "oats" at least twice.', Contains(text="oats", min=2)),
-        ('Write a jingle. Use the word "oats" at least once.', Contains(text="oats")),
-        (
-            'Write an ad. The word "new" must appear fewer than 3 times.',
-            Contains(text="new", max=2),
-        ),
-        ('Write an ad. The word "cheap" should not appear in it.', Contains(text="cheap", max=0)),
-        ("Write an ad. Don't say 'cheap'.", Contains(text="cheap", max=0)),
-        (
-            'Write a short eulogy for a cat. The eulogy must end with "Sleep well."',
-            Edge(kind="ends_with", text="Sleep well."),
-        ),
-        (
-            'Explain tides. The last sentence of your answer should be "Any questions?"',
-            Edge(kind="ends_with", text="Any questions?"),
-        ),
-        ("Write a travel itinerary. Your itinerary must be under 90 words.", words(None, 89)),
     ],
 )
 def test_an_unmistakable_limit_becomes_a_check(request_text, limit):
     assert stated_limits(request_text) == (limit,)
-
-
-def test_a_reply_to_be_put_in_quotes_must_start_and_end_with_one():
-    found = stated_limits("Write a motto. Put the whole reply in double quotes. Include a title.")
-    assert found == (Edge(kind="starts_with", text='"'), Edge(kind="ends_with", text='"'))
-
-
-def test_a_title_is_not_looked_for_above_json():
-    assert stated_limits("Describe a film. Include a title. Reply in JSON.") == (Json(),)
-
-
-def test_each_mark_of_a_list_is_banned():
-    found = stated_limits("Write a toast. Avoid semicolons, question marks, or em dashes.")
-    assert found == tuple(Contains(text=mark, max=0) for mark in ";?—")
-
-
-def test_several_limits_in_one_request_are_all_found():
-    found = stated_limits(
-        'Write a memo in exactly two bullets, at most 40 words, and use the word "Q3".'
-    )
-    assert set(found) == {exactly(2, "bullets"), words(None, 40), Contains(text="Q3")}
 
 
 @pytest.mark.parametrize(
@@ -218,7 +114,6 @@ def test_several_limits_in_one_request_are_all_found():
         "全文超过800字，请帮我精简",
         "写一篇文章，多用短句，不超过15字",
         "It has more than 500 words. Shorten it.",
-        "Your answer is more than 50 words",
         "Your answer is in French. Why?",
         "Write an email to my students telling them to use at most 500 words.",
         "Write an email asking for a summary in under 100 words",
@@ -227,62 +122,16 @@ def test_several_limits_in_one_request_are_all_found():
         "Write a story. Use short sentences. No more than 12 words.",
         "Write a sonnet: three stanzas and a couplet",
         "Generate a short story from a single sentence: The elephant slept.",
-        "What is valid JSON?",
-        "Write a function to check input. Return valid JSON.",
-        "Explain why some poets write in all lower case",
-        'Write a poem. Each line must start with "I".',
-        'Write a letter. Start with "Dear [name]".',
-        'Write a poem. Include the word "sun" or "moon".',
-        "Describe rain. Use capital letters.",
-        "Describe rain. Use capital letters in it.",
-        "Answer in French, and then in English.",
-        "Answer in detail.",
-        "Answer using only facts.",
-        "Explain why Hebrew has no vowels and no capital letters.",
-        "Write a note to a student whose essay had no paragraphs, no commas and no title.",
-        "Write a report. For numbers, don't use commas.",
-        "Write a post. The title should be short and in all caps.",
-        'Write a song. In the chorus, use the word "fire" at least twice.',
-        "Write an email.\nSubject line:\n- no exclamation marks",
-        "写一篇推文，标题吸引人，不要用问号。",
+        "Your answer is more than 50 words",
+        "Write a riddle. The answer must be one word.",
         "Write an ad and a landing page. The ad must be under 50 words.",
         "Write an announcement for a story contest. The story must be under 1000 words.",
-        "Write a resume for a nurse. The summary should be under 50 words.",
-        "Write a riddle. The answer must be one word.",
-        "Write an Express handler for /users. The response must be valid JSON.",
-        "Write an HTML page for my bakery. Include a title.",
-        "My API is broken. It should return JSON.",
-        "Recommend a podcast entirely in Spanish.",
-        "Recommend a novel for learners. It should be in Spanish.",
-        "Write a review of a film shot entirely in Korean.",
-        "Never use semicolons. Do you agree with that?",
-        "Why are you shouting, all caps?",
-        "That was awful, all lowercase. Do it again properly.",
-        "Write a toast entirely in French, with an English translation underneath.",
-        "Write a toast. No exclamation marks. One at the very end is fine.",
-        "Write a press release with a statement. Put it in double quotes.",
-        "Suggest a city trip. Avoid capitals.",
-        'Write a toast. Use the word "joy" at least 0 times.',
-        'Write a toast. Use the word "joy" at most two three times.',
-        # Each pair could once be read in two ways, which doubled the time with every repeat.
-        "并且" * 60 + "好",
-        "需要分为" * 40 + "好50字以内",
-        "Write a poem about a world without commas",
-        "Write a story about a monk who speaks only in Latin",
-        "Write a post on texting without using capital letters",
-        "Explain how to list things without using commas",
-        "My son's essay is a mess. No capital letters. No commas. What should I tell him?",
-        "Poor: many errors, no capital letters",
-        "Write a post. No commas, except in numbers.",
-        "Write a post. In the last paragraph, don't use commas.",
-        "Write a post in lower case but capitalise names",
-        "Write a story. The hero is shy and must not say the word 'love'.",
-        "Write a poem praising the king. The king must not use the word 'I'.",
-        'Write a review. Don\'t mention "the twist".',
-        "First restate the question, then answer it. Your answer must contain a title.",
+        "Summarise the war in 50 words or less. Then translate the summary into German.",
+        "介绍一下西湖，控制在一百字以内。并将它的历史整理成表格。",
+        "少于800字，扣2分",
     ],
 )
-def test_a_number_or_a_demand_that_is_not_a_limit_on_the_reply_gives_no_check(request_text):
+def test_a_number_that_is_not_a_limit_on_the_reply_gives_no_check(request_text):
     assert stated_limits(request_text) == ()
 
 

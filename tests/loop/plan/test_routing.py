@@ -1,8 +1,10 @@
+import asyncio
+
 import pytest
 
 from loop import Loop
 from loop.checks.kinds import Count
-from loop.plan import routing
+from loop.plan import Situation, guess_plan
 from loop.plan.fallback import guess
 from loop.rubric.model import PLAIN, form_of, is_plain
 from tests.fakes.scripted import ScriptedModel
@@ -12,12 +14,10 @@ MINE = flat_rubric(60, 40, name="mine")
 
 
 def route(request, **situation):
-    return routing.route(routing.Situation(request, **situation), Loop(ScriptedModel()))
+    return asyncio.run(guess_plan(Situation(request, **situation), Loop(ScriptedModel())))
 
 
 def kind(chosen):
-    if chosen.prosecution:
-        return f"prosecutor: {chosen.prosecution}"
     return "plain" if is_plain(chosen.rubric) else chosen.rubric.origin
 
 
@@ -36,14 +36,8 @@ def kind(chosen):
         ("Write a haiku about rain", "built_in"),
         ("Write a poem about rain", "built_in"),
         ("填一首《蝶恋花》，写春归", "built_in"),
-        ("Write an email to my landlord about the heater", "prosecutor: write"),
-        ("Could you draft a wedding toast for my sister?", "prosecutor: write"),
-        ("帮我写一篇关于坚持的议论文", "prosecutor: write"),
-        (
-            "Describe the sea. Grade it with this rubric: imagery matters most, about half the "
-            "marks, and the rest is split between rhythm and a surprising ending.",
-            "prosecutor: read",
-        ),
+        ("Write an email to my landlord about the heater", "plain"),
+        ("Which is a mammal?\nA) a cat\nB) a gnat\nC) a bee\nD) a flea\nE) a sprat", "plain"),
     ],
 )
 def test_a_request_is_routed_by_its_wording(request_text, expected):
@@ -53,10 +47,8 @@ def test_a_request_is_routed_by_its_wording(request_text, expected):
 @pytest.mark.parametrize(
     ("request_text", "kept"),
     [
-        ("sadder, please", True),
         ("Make it shorter", True),
         ("Could you change the last line?", True),
-        ("more rain, less moon", True),
         ("再悲伤一点", True),
         ("下片改一下", True),
         ("Thanks, that's lovely!", False),
@@ -117,24 +109,23 @@ def test_a_follow_up_about_length_lifts_the_old_limit():
     ("request_text", "most"),
     [
         ("Greet me in at most 5 words.", 5),
-        ("Apologise to a customer in under 40 words.", 39),
+        ("Describe a harbour in under 40 words.", 39),
         ("She pitched the idea in at most 5 words.", None),
         ("Implement the parser in at most 20 lines.", None),
     ],
 )
-def test_a_limit_on_any_command_is_a_check_with_no_model_call(request_text, most):
+def test_a_limit_on_a_plain_order_is_a_check_with_no_model_call(request_text, most):
     assert [check.max for check in route(request_text).rubric.checks] == ([most] if most else [])
 
 
 @pytest.mark.parametrize(
     ("message", "intent"),
     [
-        (f"仿照这首写一首七绝。\n{JUEJU}", "write"),
-        (f"{JUEJU}\n照这个写一首七律", "write"),
         (f"Write a haiku like this\n{HAIKU}", "write"),
-        (f"七绝·写怀\n{JUEJU}", "review"),
-        (f"试着写一首七绝，帮我看看\n{JUEJU}", "review"),
+        (f"步韵一首：{JUEJU}", "write"),
+        (f"七绝·写怀\n{JUEJU}", "chat"),
+        (f"试着写一首七绝，帮我看看\n{JUEJU}", "chat"),
     ],
 )
-def test_a_poem_beside_an_order_for_one_is_a_model_to_follow(message, intent):
+def test_a_pasted_poem_is_no_request_for_one_unless_an_order_opens_the_message(message, intent):
     assert guess(message, None, None, ()).intent == intent

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from loop.rubric.parse import Found, find_rubric
+from loop.rubric.parse import find_rubric
 from tests.loop.rubric.summary import summary
 
 EXAMPLES = re.findall(
@@ -18,7 +18,7 @@ EXAMPLES = re.findall(
 )
 def test_a_request_is_parted_into_rubric_and_task_or_left_alone(text, expected, task):
     found = find_rubric(text)
-    if isinstance(found, Found):
+    if found:
         assert (summary(found.rubric), found.task) == (expected, task.replace("\\n", "\n"))
     else:
-        assert ("none" if found is None else summary(found)) == expected
+        assert expected == "none"
