@@ -15,7 +15,7 @@ from tests.bot.essays import (
     zip_bomb,
 )
 from tests.bot.features.grading.classroom import unzipped
-from tests.bot.harness import with_length
+from tests.bot.harness import WRITE, with_length
 from tests.documents.office import photo, zipped
 from tests.fakes.scripted import Fail, verdict
 
@@ -96,7 +96,7 @@ def test_bad_files_among_a_class_lose_none_of_the_others(redraft, model, put, tm
 
 
 def test_a_prose_rubric_and_the_task_are_read_once_for_all_the_files(redraft, model, put):
-    model.script(rubric=PROPOSAL)
+    model.script(rubric=PROPOSAL, brief=WRITE)
     files = [put(f"{number}.txt", ESSAY) for number in range(3)]
     done = redraft("grade", *files, "--rubric", put("r.txt", PROSE), "--task", "On libraries.")
     assert done.stdout.count("Clear line of thought · A") == 3
