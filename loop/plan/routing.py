@@ -127,7 +127,7 @@ def _writing(situation: Situation, brief: Brief, found: Found | None, prompts: P
     to_read = Prosecution.READ if brief.rubric == "given" else None
 
     def assigned(rubric: Rubric) -> Plan:
-        if assignment:
+        if assignment and brief.reader is Reader.WORDING:  # A model's brief covers it already.
             rubric = with_assignment(rubric, fallback.guess(assignment, None, None, ()))
         return Plan(task, with_brief(rubric, brief, prompts), brief, assignment=assignment)
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.bot.essays import ESSAY, RUBRIC, TYPO, UNTITLED, as_docx, zip_bomb
 from tests.documents.office import saved, workbook
-from tests.fakes.scripted import verdict
+from tests.fakes.scripted import brief, verdict
 
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 10)
@@ -17,6 +17,7 @@ def upload(chat, name, content, expect, **details):
 
 def test_a_teacher_uploads_a_rubric_and_a_class_and_gets_the_marks(api, model):
     chat = api.private()
+    model.script(brief=brief("write"))
     sheet = workbook([["Criterion", "Points"], ["Argument", 30], ["Style", 20]])
     upload(chat, "r.xlsx", saved(sheet), "Assignment\nOn towns.", caption="/rubric On towns.")
     chat.ask("/grade", "Grading is on")
@@ -33,7 +34,7 @@ def test_a_teacher_uploads_a_rubric_and_a_class_and_gets_the_marks(api, model):
         "ann.docx",
         *(f"{n}.txt" for n in range(3)),
     ]
-    assert model.purposes == ["verdict"] * 4
+    assert model.purposes == ["brief"] + ["verdict"] * 4
 
 
 def test_a_text_that_is_replied_to_is_graded_and_then_revised(api, model):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.fakes.bot_api import Outage
-from tests.fakes.scripted import Gate, verdict
+from tests.fakes.scripted import Gate, brief, verdict
 from tests.process.watching import answers, echo, eventually, sql
 
 
@@ -41,7 +41,7 @@ def test_after_a_kill_the_turn_resumes_without_paying_again_and_then_is_purged(o
 
 def test_a_prosecutor_that_its_writer_overtook_is_replayed_in_its_place(own):
     prosecuting, chat = Gate("No rubric."), own.api.private()
-    own.model.script(rubric=prosecuting)
+    own.model.script(brief=brief("write"), rubric=prosecuting)
     bot = own.process().start()
     chat.say("Question 1. Write a cover letter for a junior accountant who is moving to Leeds.")
     prosecuting.wait_until_reached()

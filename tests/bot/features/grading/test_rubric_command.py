@@ -213,3 +213,8 @@ async def test_a_reply_is_held_to_the_limit_that_the_model_reads_in_the_assignme
     shown = await bot.ask("Write it.", read_as=with_length("Five words will do", max=5))
     assert "Five words will do" in bot.model.asked("brief")[0].last
     assert "Too many words: 7, and the limit is 5." in shown.text
+
+
+async def test_the_wording_of_an_assignment_does_not_overrule_the_models_reading(bot):
+    await bot.send(f"/rubric Write a haiku’s history, in prose.\n\n{UNMARKED}")
+    assert "✅" in (await bot.ask("Write it.", read_as=WRITE)).text
