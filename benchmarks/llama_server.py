@@ -3,14 +3,14 @@
 The server caches prompts, and can batch jobs or use a GPU.
 """
 
+from loop.model.attempt import completion_of
 from loop.model.base import Completion, Failure, Request
 from loop.model.completions import PATH, read
 from loop.model.connection import Connection
+from loop.model.embedded import decoding
 from loop.model.endpoint import find_endpoint
-from loop.model.engine import decoding
-from loop.model.errors import Setback
-from loop.model.sequence import arrange, without_tool_roles
-from loop.model.wire import conclude
+from loop.model.errors import FailedAttempt
+from loop.model.messages import arrange, without_tool_roles
 
 _SECONDS = 3600
 
@@ -29,10 +29,12 @@ class LlamaServer:
         if request.shape:
             body["json_schema"] = request.shape.definition
         text = await self._connection.post(PATH, body, _SECONDS)
-        said = text if isinstance(text, Setback) else read(text)
+        raw = text if isinstance(text, FailedAttempt) else read(text)
         answer = (
-            said if isinstance(said, Setback) else conclude(said, request, said.usage(messages))
+            raw
+            if isinstance(raw, FailedAttempt)
+            else completion_of(raw, request, raw.usage(messages))
         )
-        if isinstance(answer, Setback):
+        if isinstance(answer, FailedAttempt):
             return answer.as_failure(self._endpoint.host, self.name, answer.message)
         return answer

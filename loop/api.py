@@ -9,7 +9,7 @@ from loop.calls import Calls, StepRunner, run_plainly
 from loop.judge.findings import Findings, inspect
 from loop.judge.judging import judge
 from loop.model.base import Failure, Image, Message, ModelError
-from loop.model.history import read_history
+from loop.model.messages import read_history
 from loop.options import Options
 from loop.photos import with_photos
 from loop.plan import Situation, guess_plan, prosecute, read_plan

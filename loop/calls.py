@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Protocol, TypeVar
 
-from loop.model.base import Completion, Failure, FailureKind, Model, Request, Usage
+from loop.model.base import Completion, Failure, FailureKind, Message, Model, Request, Usage
 from loop.model.clock import Clock
 from loop.model.fitting import fitted
-from loop.model.sequence import tokens_in
+from loop.model.messages import tokens_in
 from loop.model.structured import Reply
 from loop.options import Options
 from loop.preview import OnText, Preview
@@ -167,7 +167,8 @@ class Calls:
     ) -> R | Failure:
         """Make one call whose answer is a `reply`: its schema is sent, and the answer validated."""
         shape = await asyncio.to_thread(reply.shape)
-        request = Request.structured(instructions, case, shape, varied=varied)
+        messages = Message(role="system", content=instructions), Message(role="user", content=case)
+        request = Request(messages=messages, shape=shape, varied=varied)
         answer = await self.ask(name, purpose, request)
         if isinstance(answer, Failure):
             return answer
@@ -180,11 +181,11 @@ class Calls:
         """Ask the writer, and let the caller watch the `visible` part of what it writes."""
         if (preview := self._preview) is None:
             return await self.ask(name, "writer", request)
-        source = preview.begin(self._abandonment)
-        watched = {"on_text": lambda text: preview.hear(source, visible(text))}
+        stream = preview.begin(self._abandonment)
+        watched = {"on_text": lambda text: preview.hear(stream, visible(text))}
         answer = await self.ask(name, "writer", request.model_copy(update=watched))
         # Words before a tool call are no draft.
-        preview.end(source, failed=isinstance(answer, Failure) or bool(answer.message.tool_calls))
+        preview.end(stream, failed=isinstance(answer, Failure) or bool(answer.message.tool_calls))
         return answer
 
     async def converse(self, name: str, purpose: Purpose, work: Callable[[Ask], Awaitable[T]]) -> T:

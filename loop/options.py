@@ -21,7 +21,7 @@ from loop.rubric.scoring import HUNDRED, two_places
 from loop.tools import Tool
 from loop.types import BadInputError, Effort, check_rounds
 
-Role = Literal["writer", "judge", "brief", "panel", "vision"]
+ModelRole = Literal["writer", "judge", "brief", "panel", "vision"]
 _Answer = str | bool | None
 Evaluator = Callable[[str], _Answer | Awaitable[_Answer]]
 """Takes a draft. None or True lets it pass; False, or a text that says what is wrong, does not."""
@@ -71,13 +71,13 @@ class Options:
             return self.brief
         return self.judge_model if self.brief and not abilities_of(self.judge_model).small else None
 
-    def wrapped(self, wrapper: Wrapper, *roles: Role) -> Self:
+    def wrapped(self, wrapper: Wrapper, *roles: ModelRole) -> Self:
         """A copy whose models in these roles, or else in all, answer through `wrapper`.
 
         `brief=True` stays so, and follows the judge.
         """
         changes: dict[str, Any] = {}
-        for role in roles or get_args(Role):
+        for role in roles or get_args(ModelRole):
             given: Any = self.judge_model if role == "judge" else getattr(self, role)
             if role == "panel":
                 changes[role] = [WrappedModel(each, wrapper) for each in given]

@@ -12,44 +12,45 @@ OnText = Callable[[str], object]
 
 
 @dataclass(eq=False)
-class Source:
-    """One writer's draft."""
+class Stream:
+    """One draft that is being written."""
 
     branch: object
     """The branch of the turn that writes it, as `Preview.stop` is given it."""
-    outrun: bool = False
+    hidden: bool = False
 
 
 class Preview:
     def __init__(self, on_text: OnText) -> None:
         self._on_text = on_text
-        self._writing: list[Source] = []
-        self._shown: Source | None = None
+        self._writing: list[Stream] = []
+        self._shown: Stream | None = None
 
-    def begin(self, branch: object) -> Source:
-        self._writing.append(Source(branch))
+    def begin(self, branch: object) -> Stream:
+        self._writing.append(Stream(branch))
         return self._writing[-1]
 
-    def hear(self, source: Source, text: str) -> None:
-        """The first to speak is followed, and those that were begun with it stay unseen."""
-        if source.outrun or not (text or source is self._shown):
+    def hear(self, stream: Stream, text: str) -> None:
+        """Show the text, unless another draft spoke first. Hide the others that are under way."""
+        if stream.hidden or not (text or stream is self._shown):
             return
         for other in self._writing:
-            other.outrun |= other is not source
-        self._shown = source
+            other.hidden |= other is not stream
+        self._shown = stream
         self._on_text(text)
 
-    def end(self, source: Source, *, failed: bool) -> None:
-        self._writing.remove(source)
-        if failed and source is self._shown:
+    def end(self, stream: Stream, *, failed: bool) -> None:
+        """If the draft on show has failed, withdraw it and let another take its place."""
+        self._writing.remove(stream)
+        if failed and stream is self._shown:
             self._withdraw()
             for other in self._writing:
-                other.outrun = False
+                other.hidden = False
 
     def stop(self, branch: object) -> None:
-        """Its draft will not be used, even if it is finished."""
+        """Hide the drafts of an abandoned branch, and withdraw one that is being shown."""
         for each in self._writing:
-            each.outrun |= each.branch is branch
+            each.hidden |= each.branch is branch
         if self._shown and self._shown.branch is branch:
             self._withdraw()
 

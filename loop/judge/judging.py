@@ -11,7 +11,7 @@ from loop.judge.reply import Opinion
 from loop.judge.request import verdict_prompt
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
-from loop.model.sequence import exchanges
+from loop.model.messages import exchanges
 from loop.records import Judging, Status, Verdict, passes
 from loop.rubric.model import Criterion
 from loop.rubric.scoring import questions, score

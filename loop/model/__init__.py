@@ -21,8 +21,8 @@ from loop.model.base import (
 from loop.model.clock import holding, off_the_clock
 from loop.model.endpoint import OPENAI_URL, same_origin
 from loop.model.images import look, shrink_image
+from loop.model.messages import trim
 from loop.model.replies import read_json
-from loop.model.sequence import trim
 from loop.model.structured import Reply, steer
 
 __all__ = [

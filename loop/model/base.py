@@ -73,14 +73,6 @@ class Request(Frozen):
 
     model_config = Frozen.model_config | {"arbitrary_types_allowed": True}
 
-    @classmethod
-    def structured(
-        cls, instructions: str, case: str, shape: Schema, *, varied: bool = False
-    ) -> Self:
-        """A system prompt and one user's message, to be answered in this shape."""
-        messages = Message(role="system", content=instructions), Message(role="user", content=case)
-        return cls(messages=messages, shape=shape, varied=varied)
-
 
 class Usage(Frozen):
     calls: int = 0
@@ -163,7 +155,7 @@ class ModelError(RuntimeError):
 
 
 class Abilities(Frozen):
-    """What a model declares of itself. The defaults hold for one that declares nothing."""
+    """What a model can do. The defaults hold for one that has no `abilities` attribute."""
 
     streams: bool = False
     """It calls a request's `on_text`."""

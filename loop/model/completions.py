@@ -3,13 +3,13 @@
 import json
 from uuid import uuid4
 
+from loop.model.attempt import Attempt, RawReply, events_in, is_stream, without_unset
 from loop.model.base import Message, ToolCall
 from loop.model.dialect import Json
-from loop.model.errors import Setback, diagnose
+from loop.model.errors import FailedAttempt, diagnose
+from loop.model.messages import FILLER
 from loop.model.replies import well_formed
 from loop.model.responses_api import REASONING_ITEMS
-from loop.model.sequence import FILLER
-from loop.model.wire import Attempt, Said, events_in, is_stream, without_unset
 
 PATH = "/chat/completions"
 
@@ -18,7 +18,7 @@ _STREAMED_IN_PIECES = ("content", "refusal", "reasoning", "reasoning_content", "
 
 
 def write(attempt: Attempt) -> Json:
-    """The body, less the model's name."""
+    """The request's JSON body, without the model's name."""
     dialect, wanted = attempt.dialect, attempt.format
     if wanted and "schema" in wanted:
         wanted = {"type": wanted.pop("type"), "json_schema": wanted}
@@ -42,7 +42,7 @@ def piece(chunk: Json) -> str:
     return _text(chunk["choices"][0]["delta"]["content"])
 
 
-def read(text: str) -> Said | Setback:
+def read(text: str) -> RawReply | FailedAttempt:
     body = well_formed(_assemble(text) if is_stream(text) else json.loads(text))
     if body.get("error") and not body.get("choices"):
         return diagnose(200, json.dumps(body))
@@ -55,7 +55,7 @@ def read(text: str) -> Said | Setback:
     prompt, written = int(counts.get("prompt_tokens") or 0), counts.get("completion_tokens") or 0
     # Gemini counts thinking in the total alone.
     rest = (counts.get("total_tokens") or 0) - prompt if prompt else 0
-    return Said(
+    return RawReply(
         Message(
             role="assistant", content=_text(said.get("content")), tool_calls=calls, extra=extra
         ),
@@ -135,7 +135,7 @@ def _assemble(stream: str) -> Json:
 
 
 def _call_for(delta: Json, calls: list[Json]) -> Json:
-    """The call that this continues. Some servers give each the same index, or none."""
+    """The tool call that a chunk continues. Some servers give each the same index, or none."""
     same = [call for call in calls if (call.get("index") or 0) == (delta.get("index") or 0)]
     named = (delta.get("function") or {}).get("name")
     if same and not (named and delta.get("id") and delta["id"] != same[-1].get("id")):

@@ -13,7 +13,7 @@ import openai
 
 from loop.model.base import Failure, FailureKind
 from loop.model.endpoint import Endpoint
-from loop.model.errors import Setback, diagnose, retry_after
+from loop.model.errors import FailedAttempt, diagnose, retry_after
 
 _CONNECT_SECONDS = 10
 _LISTING_SECONDS = 20
@@ -42,23 +42,23 @@ class Connection:
         body: dict[str, Any],
         seconds: float,
         on_lines: Callable[[str], None] | None = None,
-    ) -> str | Setback:
+    ) -> str | FailedAttempt:
         """Return the whole response. `on_lines` gets it sooner, in whole lines as they come."""
         return await self._within(seconds, self._post(path, body, on_lines))
 
     async def transcribe(
         self, model: str, file: tuple[str, bytes], seconds: float
-    ) -> str | Setback:
+    ) -> str | FailedAttempt:
         async def upload() -> str:
             create = self._client().audio.transcriptions.with_raw_response.create
             return (await create(model=model, file=file, extra_headers=self._headers)).text
 
         return await self._within(seconds, upload())
 
-    async def models(self, seconds: float = _LISTING_SECONDS) -> dict[str, str] | Setback:
+    async def models(self, seconds: float = _LISTING_SECONDS) -> dict[str, str] | FailedAttempt:
         """Each model that the provider lists, with its owner."""
         text = await self._within(min(seconds, _LISTING_SECONDS), self._get("/models"))
-        if isinstance(text, Setback):
+        if isinstance(text, FailedAttempt):
             return text
         try:
             body = json.loads(text)
@@ -67,45 +67,45 @@ class Connection:
         except (ValueError, LookupError, TypeError):
             return diagnose(200, text)
 
-    async def explain(self, setback: Setback, model: str) -> Failure:
+    async def explain(self, failed: FailedAttempt, model: str) -> Failure:
         """The failure. Where the model's name may be at fault, the provider's list settles it."""
-        unknown = setback.kind is FailureKind.NO_SUCH_MODEL
-        suspect = setback.kind is FailureKind.PROVIDER and (
-            setback.status in (404, 410)
-            or (setback.status in (400, 422) and model.lower() in setback.words)
+        unknown = failed.kind is FailureKind.NO_SUCH_MODEL
+        suspect = failed.kind is FailureKind.PROVIDER and (
+            failed.status in (404, 410)
+            or (failed.status in (400, 422) and model.lower() in failed.words)
         )
         listed = await self.models() if unknown or suspect else {}
-        names = [] if isinstance(listed, Setback) else list(listed)
+        names = [] if isinstance(listed, FailedAttempt) else list(listed)
         # A list may spell a name more fully than a call has to: "models/x", "x:latest".
         full = {model, f"models/{model}", f"{model}:latest"}
         if not names or (not unknown and full.intersection(names)):
-            return self.failure(setback, model)
+            return self.failure(failed, model)
         nearest = get_close_matches(model, set(names) - full, _MOST_NAMES_OFFERED, cutoff=0)
-        failure = self.failure(replace(setback, kind=FailureKind.NO_SUCH_MODEL), model)
+        failure = self.failure(replace(failed, kind=FailureKind.NO_SUCH_MODEL), model)
         return failure.model_copy(update={"served": tuple(sorted(nearest))})
 
-    def failure(self, setback: Setback, model: str) -> Failure:
-        detail = self._endpoint.without_secrets(setback.message)
-        return setback.as_failure(self._endpoint.host, model, detail)
+    def failure(self, failed: FailedAttempt, model: str) -> Failure:
+        detail = self._endpoint.without_secrets(failed.message)
+        return failed.as_failure(self._endpoint.host, model, detail)
 
     async def aclose(self) -> None:
         if client := self._clients.pop(asyncio.get_running_loop(), None):
             await client.close()
 
-    async def _within(self, seconds: float, call: Awaitable[str]) -> str | Setback:
+    async def _within(self, seconds: float, call: Awaitable[str]) -> str | FailedAttempt:
         """The limit covers a response that only trickles."""
         try:
             async with asyncio.timeout(seconds):
                 return await call
         except TimeoutError:
-            return Setback(FailureKind.TIMEOUT, transient=True)
+            return FailedAttempt(FailureKind.TIMEOUT, transient=True)
         except openai.APIStatusError as error:
             response, host = error.response, self._endpoint.host
             wait = retry_after(response.headers)
             return diagnose(response.status_code, response.text, wait, host)
         except (openai.APIError, httpx2.RequestError) as error:
             cause = str(error.__cause__ or "") or str(error)
-            return Setback(FailureKind.UNREACHABLE, cause, transient=True)
+            return FailedAttempt(FailureKind.UNREACHABLE, cause, transient=True)
 
     async def _get(self, path: str) -> str:
         raw = await self._client().get(path, cast_to=bytes, options={"headers": self._headers})

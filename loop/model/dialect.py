@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from loop.model.base import FailureKind, Request
-from loop.model.errors import Setback
+from loop.model.errors import FailedAttempt
 
 Json = dict[str, Any]
 
@@ -33,6 +33,8 @@ class Structure(IntEnum):
 
 @dataclass(frozen=True)
 class Dialect:
+    """What one provider accepts. It starts with everything, and loses what is refused."""
+
     structure: Structure = Structure.JSON_SCHEMA
     lengths: bool | None = None
     """Whether a schema keeps its limits of length. None until the server is known."""
@@ -52,7 +54,9 @@ class Dialect:
     asked_again: bool = False
 
 
-class Concession(NamedTuple):
+class Workaround(NamedTuple):
+    """Changes to a `Dialect` that may get a refused request through."""
+
     changes: Json
     note: str = ""
     """For the operator: what the client now does. Empty where nothing is lost."""
@@ -63,45 +67,46 @@ class Concession(NamedTuple):
 class _Rule(NamedTuple):
     applies: Callable[[Dialect, Json], object]
     """Given the dialect, and the body that was refused."""
-    said: str
-    concession: Concession
+    pattern: str
+    """Searched for in the provider's error."""
+    workaround: Workaround
 
 
-_NO_TOOLS = Concession({"tools": False}, "goes without tools, so the writer has no verse tools")
-_NO_STREAM = Concession({"can_stream": False}, "is not streamed, so drafts are not previewed")
+_NO_TOOLS = Workaround({"tools": False}, "goes without tools, so the writer has no verse tools")
+_NO_STREAM = Workaround({"can_stream": False}, "is not streamed, so drafts are not previewed")
 
 # The first that fits is taken, so those that lose least come first.
 _RULES = (
     _Rule(
         lambda _, body: "max_tokens" in body,
         "max_completion_tokens",
-        Concession({"length_field": "max_completion_tokens"}),
+        Workaround({"length_field": "max_completion_tokens"}),
     ),
     _Rule(
         lambda dialect, _: dialect.has_responses_api,
         r"v1/responses|responses (api|endpoint)",
-        Concession({"responses_api": True}),
+        Workaround({"responses_api": True}),
     ),
     _Rule(
         lambda _, body: "tools" in body,
         r"tools.*reasoning.effort",
-        Concession({"tools_bar_reasoning": True}, "does not reason in calls that have tools"),
+        Workaround({"tools_bar_reasoning": True}, "does not reason in calls that have tools"),
     ),
     _Rule(lambda d, body: d.tools_bar_reasoning and "tools" in body, "reasoning.effort", _NO_TOOLS),
     _Rule(
         lambda _, body: "messages" in body,
         r"reasoning_content.*(passed back|missing|required)|missing.{0,3}reasoning_content",
-        Concession({"wants_reasoning_back": True}),
+        Workaround({"wants_reasoning_back": True}),
     ),
     _Rule(
         lambda _, body: "stream" not in body,
         r"only supports? stream|stream.{0,20}must be.{0,10}true|enable_thinking must be",
-        Concession({"always_stream": True}),
+        Workaround({"always_stream": True}),
     ),
     _Rule(
         lambda _, body: "stream_options" in body,
         "stream_options|include_usage",
-        Concession({"stream_usage": False}, "has the tokens of streamed calls estimated"),
+        Workaround({"stream_usage": False}, "has the tokens of streamed calls estimated"),
     ),
     _Rule(
         lambda _, body: "stream" in body,
@@ -111,56 +116,58 @@ _RULES = (
     _Rule(
         lambda _, body: "temperature" in body,
         "temperature",
-        Concession({"temperature": False}, "is sent no temperature"),
+        Workaround({"temperature": False}, "is sent no temperature"),
     ),
     _Rule(
         lambda _, body: "reasoning_effort" in body or "reasoning" in body,
         "reasoning.effort|not support (thinking|reasoning)",
-        Concession({"reasoning_effort": False}, "is sent no reasoning effort"),
+        Workaround({"reasoning_effort": False}, "is sent no reasoning effort"),
     ),
     _Rule(
         lambda dialect, _: dialect.lengths,
         "grammar|repetitions|maxlength|maxitems",
-        Concession({"lengths": False}, "is sent schemas without limits of length"),
+        Workaround({"lengths": False}, "is sent schemas without limits of length"),
     ),
 )
 
 
-def concede(dialect: Dialect, request: Request, body: Json, setback: Setback) -> Concession | None:
+def find_workaround(
+    dialect: Dialect, request: Request, body: Json, failed: FailedAttempt
+) -> Workaround | None:
     """Find what to change so that a request which failed may go through."""
-    if setback.kind is FailureKind.PROVIDER:
-        found = _for_refusal(dialect, request, body, setback)
-    elif setback.kind is FailureKind.EMPTY:
+    if failed.kind is FailureKind.PROVIDER:
+        found = _for_refusal(dialect, request, body, failed)
+    elif failed.kind is FailureKind.EMPTY:
         found = _for_blank(request, body)
     else:
         return None
     return next((each for each in found if adopt(dialect, [each]) != dialect), None)
 
 
-def adopt(dialect: Dialect, concessions: Iterable[Concession]) -> Dialect:
-    for concession in concessions:
-        dialect = replace(dialect, **concession.changes)
+def adopt(dialect: Dialect, workarounds: Iterable[Workaround]) -> Dialect:
+    for workaround in workarounds:
+        dialect = replace(dialect, **workaround.changes)
     return dialect
 
 
-def refuses_images(request: Request, setback: Setback) -> bool:
+def refuses_images(request: Request, failed: FailedAttempt) -> bool:
     shown = any(message.images for message in request.messages)
-    return shown and bool(_BLIND.search(setback.words))
+    return shown and bool(_BLIND.search(failed.words))
 
 
 def _for_refusal(
-    dialect: Dialect, request: Request, body: Json, setback: Setback
-) -> Iterator[Concession]:
-    words = setback.words
-    if dialect.responses_api and setback.status in (404, 405, 501):
-        yield Concession({"responses_api": False, "has_responses_api": False})
+    dialect: Dialect, request: Request, body: Json, failed: FailedAttempt
+) -> Iterator[Workaround]:
+    words = failed.words
+    if dialect.responses_api and failed.status in (404, 405, 501):
+        yield Workaround({"responses_api": False, "has_responses_api": False})
     for rule in _RULES:
-        if rule.applies(dialect, body) and re.search(rule.said, words):
-            yield rule.concession
+        if rule.applies(dialect, body) and re.search(rule.pattern, words):
+            yield rule.workaround
     tooled = request.tools or any(message.tool_calls for message in request.messages)
     if tooled and re.search(_ABOUT_TOOLS, words) and re.search(_UNSUPPORTED, words):
         yield _NO_TOOLS
-    rejected = setback.status in (400, 422) and not re.search("temperature|max_tokens", words)
+    rejected = failed.status in (400, 422) and not re.search("temperature|max_tokens", words)
     named = bool(_ABOUT_FORMAT.search(words))
     if request.shape and dialect.structure and (named or rejected):
         lasting = named and not _ABOUT_ONE_SCHEMA.search(words)
@@ -171,16 +178,16 @@ def _for_refusal(
         yield _NO_TOOLS._replace(lasting=False)
 
 
-def _for_blank(request: Request, body: Json) -> Iterator[Concession]:
+def _for_blank(request: Request, body: Json) -> Iterator[Workaround]:
     if request.shape:
         # DeepSeek's JSON mode does this now and then; other servers, whenever the model thinks.
-        yield Concession({"asked_again": True}, lasting=False)
+        yield Workaround({"asked_again": True}, lasting=False)
         yield _step_down(Structure.PLAIN_TEXT, lasting=False)
     elif "tools" in body:  # all that it wrote may have been a tool call, as text
         yield _NO_TOOLS._replace(lasting=False)
 
 
-def _step_down(structure: Structure, lasting: bool) -> Concession:
+def _step_down(structure: Structure, lasting: bool) -> Workaround:
     mode = "JSON mode" if structure else "plain text"
     note = f"is asked in {mode}, with the schema in the prompt"
-    return Concession({"structure": structure}, note, lasting)
+    return Workaround({"structure": structure}, note, lasting)

@@ -52,11 +52,8 @@ _KINDS_BY_STATUS = {
 }
 
 
-__all__ = ["Retries"]
-
-
 @dataclass(frozen=True)
-class Setback:
+class FailedAttempt:
     """One attempt that failed. Its text may hold secrets: only a `Failure` leaves the client."""
 
     kind: FailureKind
@@ -85,7 +82,9 @@ class Setback:
         )
 
 
-def diagnose(status: int, body: str, retry_after: float | None = None, host: str = "") -> Setback:
+def diagnose(
+    status: int, body: str, retry_after: float | None = None, host: str = ""
+) -> FailedAttempt:
     """Read an error, which some gateways send with status 200 and the real code inside."""
     body = body[:_MAX_BODY_CHARACTERS]
     message, inner_status, words = _read(body)
@@ -97,7 +96,7 @@ def diagnose(status: int, body: str, retry_after: float | None = None, host: str
     )
     message = f"HTTP {status}: {message}".rstrip(": ") if status else message
     wait = _wait_in(words) if retry_after is None else retry_after
-    return Setback(kind, message, status, words, passing, wait)
+    return FailedAttempt(kind, message, status, words, passing, wait)
 
 
 def _kind(status: int, words: str, host: str) -> FailureKind:
@@ -174,14 +173,14 @@ class Retries:
     """A provider that asks for more is not waited for."""
     sleep: Callable[[float], Awaitable[object]] = asyncio.sleep
 
-    def delay(self, setback: Setback, retries_made: int) -> float | None:
+    def delay(self, failed: FailedAttempt, retries_made: int) -> float | None:
         """Seconds to wait before the next attempt, or None to give up."""
-        if not setback.transient or retries_made >= len(self.delays):
+        if not failed.transient or retries_made >= len(self.delays):
             return None
-        if setback.kind is FailureKind.TIMEOUT and retries_made:
+        if failed.kind is FailureKind.TIMEOUT and retries_made:
             return None  # each costs minutes of the user's time
-        if setback.retry_after is not None:
-            return setback.retry_after if setback.retry_after <= self.longest_wait else None
+        if failed.retry_after is not None:
+            return failed.retry_after if failed.retry_after <= self.longest_wait else None
         # Jitter keeps chats that failed together from coming back together.
         return self.delays[retries_made] * random.uniform(0.75, 1)
 

@@ -24,7 +24,7 @@ _THINKING = {
         r"<\|channel\|>final.{0,40}?<\|message\|>|(?<=\S)assistantfinal"
     ),
 }
-"""The patterns that open and close it."""
+"""Each way to mark thinking, as the patterns that open and close it."""
 # Bedrock's. Anywhere but first, or with more tags after it, it is XML that the user asked for.
 _LEADING = _THINKING | {r"<reasoning>(?!.*</reasoning>\s*<)": "</reasoning>"}
 _CLOSINGS = [re.compile(closing, _FLAGS) for closing in _LEADING.values()]
@@ -54,7 +54,7 @@ _JSON_START = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:["'“}]|//|\w++\s*+:|\Z)""
 
 
 def without_thinking(text: str) -> str:
-    """The answer alone."""
+    """The reply without thinking, tool calls written as text, or template tokens."""
     return _answer(text, whole=True)
 
 

@@ -8,17 +8,25 @@ from dataclasses import replace
 from typing import Any
 
 from loop.model import completions, responses_api
+from loop.model.attempt import Attempt, RawReply, Tuning, completion_of, events_in
 from loop.model.base import Abilities, Completion, Failure, FailureKind, Request, Usage
 from loop.model.connection import Connection
-from loop.model.dialect import Concession, Dialect, Json, Structure, adopt, concede, refuses_images
+from loop.model.dialect import (
+    Dialect,
+    Json,
+    Structure,
+    Workaround,
+    adopt,
+    find_workaround,
+    refuses_images,
+)
 from loop.model.endpoint import find_endpoint
-from loop.model.errors import Retries, Setback, diagnose
+from loop.model.errors import FailedAttempt, Retries, diagnose
 from loop.model.fitting import fitted
 from loop.model.markup import opens_in_thought
-from loop.model.sequence import with_less_history
+from loop.model.messages import with_less_history
 from loop.model.streaming import TextStream
 from loop.model.truncation import was_cut
-from loop.model.wire import Attempt, Said, Tuning, conclude, events_in
 
 __all__ = ["OpenAIModel", "Retries"]
 
@@ -83,27 +91,27 @@ class OpenAIModel:
             lengths = await self._is_llama_cpp()
             self._dialect = replace(self._dialect, lengths=lengths)
         known, streamed = self._dialect, TextStream(request.on_text)
-        concessions: list[tuple[Concession, Setback]] = []
+        workarounds: list[tuple[Workaround, FailedAttempt]] = []
         retries_made, wasted = 0, Usage()
         while True:
-            dialect = adopt(known, (concession for concession, _ in concessions))
+            dialect = adopt(known, (workaround for workaround, _ in workarounds))
             body, result = await self._attempt(Attempt(request, dialect, self._tuning), streamed)
             usage = result.usage + wasted
             if isinstance(result, Completion):
                 # Only a success proves that giving something up was the cure.
-                self._learn(concessions)
+                self._learn(workarounds)
                 return fitted(result, request.shape).model_copy(update={"usage": usage})
             wasted = usage.model_copy(update={"calls": 0})
             if refuses_images(request, result):
-                self._learn([(Concession({"images": False}, "is sent no pictures"), result)])
+                self._learn([(Workaround({"images": False}, "is sent no pictures"), result)])
                 return self._connection.failure(
                     replace(result, kind=FailureKind.NO_VISION), self._name
                 )
             if result.kind is FailureKind.CONTEXT and (shorter := with_less_history(request)):
                 request = shorter
-                concessions.append((Concession({}, "is sent less history", lasting=False), result))
-            elif concession := concede(dialect, request, body, result):
-                concessions.append((concession, result))
+                workarounds.append((Workaround({}, "is sent less history", lasting=False), result))
+            elif workaround := find_workaround(dialect, request, body, result):
+                workarounds.append((workaround, result))
             elif (seconds := self._retries.delay(result, retries_made)) is not None:
                 retries_made += 1
                 await self._retries.sleep(seconds)
@@ -113,7 +121,7 @@ class OpenAIModel:
     async def list_models(self) -> tuple[str, ...] | Failure:
         """The names that the endpoint serves, sorted. Someone is waiting, so it is tried once."""
         listed = await self._connection.models(self._timeout)
-        if isinstance(listed, Setback):
+        if isinstance(listed, FailedAttempt):
             return self._connection.failure(listed, self._name)
         return tuple(sorted(listed))
 
@@ -123,7 +131,7 @@ class OpenAIModel:
 
     async def _attempt(
         self, attempt: Attempt, streamed: TextStream
-    ) -> tuple[Json, Completion | Setback]:
+    ) -> tuple[Json, Completion | FailedAttempt]:
         """The body that was sent, and what came of it."""
         api = responses_api if attempt.dialect.responses_api else completions
         body = self._tuning.extra_body | {"model": self._name} | api.write(attempt)
@@ -136,47 +144,47 @@ class OpenAIModel:
 
         on_lines = show if attempt.request.on_text else None
         text = await self._connection.post(api.PATH, body, self._timeout, on_lines)
-        if isinstance(text, Setback):
+        if isinstance(text, FailedAttempt):
             return body, text
         try:
-            said = api.read(text)
+            raw = api.read(text)
         except _MALFORMED:
-            said = diagnose(200, text)
-        return body, said if isinstance(said, Setback) else self._conclude(said, attempt)
+            raw = diagnose(200, text)
+        return body, raw if isinstance(raw, FailedAttempt) else self._completion(raw, attempt)
 
-    def _conclude(self, said: Said, attempt: Attempt) -> Completion | Setback:
-        usage, counted = said.usage(attempt.messages), said.prompt_tokens
-        if said.cached_tokens > counted:  # then they were not counted in
-            counted += said.cached_tokens
+    def _completion(self, raw: RawReply, attempt: Attempt) -> Completion | FailedAttempt:
+        usage, counted = raw.usage(attempt.messages), raw.prompt_tokens
+        if raw.cached_tokens > counted:  # then they were not counted in
+            counted += raw.cached_tokens
         self_hosted = self._endpoint.self_hosted
-        if was_cut(attempt.messages, counted, ollama=said.by_ollama, self_hosted=self_hosted):
+        if was_cut(attempt.messages, counted, ollama=raw.by_ollama, self_hosted=self_hosted):
             cause = f"The server cut the prompt to {counted} tokens: raise OLLAMA_CONTEXT_LENGTH."
-            return Setback(FailureKind.CONTEXT, cause, usage=usage, cut_to=counted)
+            return FailedAttempt(FailureKind.CONTEXT, cause, usage=usage, cut_to=counted)
         if not attempt.request.shape:  # a schema may keep the model from thinking
-            in_thought = opens_in_thought(said.message.content)
+            in_thought = opens_in_thought(raw.message.content)
             self._dialect = replace(self._dialect, opens_in_thought=in_thought)
-        return conclude(said, attempt.request, usage)
+        return completion_of(raw, attempt.request, usage)
 
     async def _is_llama_cpp(self) -> bool:
         """Asked before the first schema is sent: without its limits, a small model runs on."""
         if not self._endpoint.self_hosted:
             return False
         listed = await self._connection.models(_RECOGNISING_SECONDS)
-        return not isinstance(listed, Setback) and "llamacpp" in listed.values()
+        return not isinstance(listed, FailedAttempt) and "llamacpp" in listed.values()
 
-    def _learn(self, concessions: list[tuple[Concession, Setback]]) -> None:
+    def _learn(self, workarounds: list[tuple[Workaround, FailedAttempt]]) -> None:
         """Keep what lasts, and tell the operator of each loss once."""
-        self._dialect = adopt(self._dialect, (each for each, _ in concessions if each.lasting))
-        for concession, cause in concessions:
-            if concession.note and (concession.note, concession.lasting) not in self._logged:
-                self._logged.add((concession.note, concession.lasting))
+        self._dialect = adopt(self._dialect, (each for each, _ in workarounds if each.lasting))
+        for workaround, cause in workarounds:
+            if workaround.note and (workaround.note, workaround.lasting) not in self._logged:
+                self._logged.add((workaround.note, workaround.lasting))
                 failure = self._connection.failure(cause, self._name)
-                when = "From now on" if concession.lasting else "Where a call needs it"
+                when = "From now on" if workaround.lasting else "Where a call needs it"
                 logger.warning(
                     "%s, %s at %s %s (%s)",
                     when,
                     self._name,
                     self.host,
-                    concession.note,
+                    workaround.note,
                     failure.detail or failure.kind,
                 )

@@ -1,4 +1,8 @@
-"""Finds the JSON in what a model wrote."""
+"""Finds the JSON in what a model wrote, and mends its punctuation where that is nearly right.
+
+Repair libraries make an object of almost anything, closing what was cut off and filling in what is
+missing. A verdict must be the judge's own, so mending changes only quotes, commas and comments.
+"""
 
 import json
 import re
@@ -6,14 +10,26 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
 from loop.model.markup import without_thinking
-from loop.model.mending import mend
-
-__all__ = ["json_alone", "read_json", "well_formed", "without_thinking"]
 
 _FENCED = re.compile(r"```\w*+(.*)```", re.DOTALL)
 _JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+(?:["'“}]|//|\w++\s*+:|\Z)""")
 # Each failed parse costs time in proportion to the whole text, so their number is bounded.
 _MAX_MENDED = 20
+
+_TOKEN = re.compile(r"""\s++|//[^\n]*+|[^\s"'“{}\[\],:，：]++|.""", re.DOTALL)
+_QUOTES = {'"': '"', "'": "'", "“": "”"}
+_RESPELLED = {"True": "true", "False": "false", "None": "null", "，": ",", "：": ":"}
+_ESCAPE = re.compile(r"""\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}|')?|\"""")
+_RE_ESCAPED = {'"': '\\"', "\\": "\\\\", "\\'": "'"}
+
+# A quote ends its string only if what follows could follow a string in that place.
+_GAP = r"\s*+(?://[^\n]{0,200}+\s*+)?"
+_KEY = r"""["'“][^"'“”\n]{1,80}+["'”]\s*+[:：]"""
+_AFTER_KEY = re.compile("")  # keys hold no quotes
+_AFTER_MEMBER = re.compile(
+    rf"""{_GAP}(?:[,，]?{_GAP}(?:\}}|{_KEY}|\Z)|,{_GAP}\w++\s*+:\s*+["'\[{{\d])"""
+)
+_AFTER_ITEM = re.compile(rf"""{_GAP}(?:[,，]{_GAP}["'“\[{{\d-]|,?{_GAP}\]|\n)""")
 
 
 class _Found(NamedTuple):
@@ -71,7 +87,7 @@ def _values_in(text: str) -> Iterator[_Found]:
             value, position = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             mended += 1
-            result = mend(text, start.start()) if mended <= _MAX_MENDED else None
+            result = _mend(text, start.start()) if mended <= _MAX_MENDED else None
             if result is None:
                 yield _Found(len(text), None)
                 return
@@ -92,3 +108,60 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=_refuse_constant)
+
+
+class _Mended(NamedTuple):
+    json: str
+    """Not necessarily valid: words that are not JSON stay as they are."""
+    end: int
+
+
+def _mend(text: str, start: int) -> _Mended | None:
+    """Rewrite the object or array that opens at `start`, or return None if it never closes."""
+    tokens: list[str] = []
+    brackets: list[str] = []
+    position = start
+    while match := _TOKEN.match(text, position):
+        token, position = _RESPELLED.get(match[0], match[0]), match.end()
+        if token.isspace() or token.startswith("//"):
+            continue
+        if token in _QUOTES:
+            end = _closing_quote(text, position, _QUOTES[token], _follower(brackets, tokens))
+            if end is None:
+                return None
+            token, position = _as_string(text[position:end]), end + 1
+        _add(tokens, token)
+        if token in ("{", "["):
+            brackets.append(token)
+        elif token in ("}", "]"):
+            brackets.pop()
+            if not brackets:
+                return _Mended(" ".join(tokens), position)
+    return None
+
+
+def _add(tokens: list[str], token: str) -> None:
+    if token in ("}", "]") and tokens[-1] == ",":
+        tokens.pop()
+    elif token == ":" and tokens[-1].isidentifier():
+        tokens[-1] = json.dumps(tokens[-1])
+    elif token.startswith('"') and tokens[-1] not in ("{", "[", ",", ":"):
+        tokens.append(",")
+    tokens.append(token)
+
+
+def _follower(brackets: list[str], tokens: list[str]) -> re.Pattern[str]:
+    if brackets[-1] == "[":
+        return _AFTER_ITEM
+    return _AFTER_MEMBER if tokens[-1] == ":" else _AFTER_KEY
+
+
+def _closing_quote(text: str, start: int, quote: str, follower: re.Pattern[str]) -> int | None:
+    for match in re.compile(rf"\\.|{quote}", re.DOTALL).finditer(text, start):
+        if match[0] == quote and follower.match(text, match.end()):
+            return match.start()
+    return None
+
+
+def _as_string(content: str) -> str:
+    return '"' + _ESCAPE.sub(lambda match: _RE_ESCAPED.get(match[0], match[0]), content) + '"'

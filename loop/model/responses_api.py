@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterator
 
+from loop.model.attempt import Attempt, RawReply, events_in, is_stream, without_unset
 from loop.model.base import Message, ToolCall
 from loop.model.dialect import Json
-from loop.model.errors import Setback, diagnose
+from loop.model.errors import FailedAttempt, diagnose
+from loop.model.messages import FILLER
 from loop.model.replies import well_formed
-from loop.model.sequence import FILLER
-from loop.model.wire import Attempt, Said, events_in, is_stream, without_unset
 
 PATH = "/responses"
 REASONING_ITEMS = "reasoning_items"
@@ -18,7 +18,7 @@ _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 
 
 def write(attempt: Attempt) -> Json:
-    """The body, less the model's name."""
+    """The request's JSON body, without the model's name."""
     effort, wanted = attempt.reasoning_effort, attempt.format
     # Tools are strict here by default, which would rule out optional arguments.
     tools = [{"type": "function", "strict": False} | tool for tool in attempt.tools]
@@ -43,7 +43,7 @@ def piece(event: Json) -> str:
     return str(event["delta"]) if event["type"] == "response.output_text.delta" else ""
 
 
-def read(text: str) -> Said | Setback:
+def read(text: str) -> RawReply | FailedAttempt:
     body = well_formed(_assemble(text) if is_stream(text) else json.loads(text))
     if body.get("error"):
         return diagnose(200, json.dumps({"error": body["error"]}))
@@ -64,7 +64,7 @@ def read(text: str) -> Said | Setback:
         tool_calls=calls,
         extra={REASONING_ITEMS: thoughts} if calls and thoughts else {},
     )
-    return Said(
+    return RawReply(
         message,
         _finish_reason(body),
         refusal="".join(part["refusal"] for part in parts if part["type"] == "refusal"),

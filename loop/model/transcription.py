@@ -5,7 +5,7 @@ from pathlib import PurePath
 from loop.model.base import Failure, Transcript, Usage
 from loop.model.connection import Connection
 from loop.model.endpoint import find_endpoint
-from loop.model.errors import Retries, Setback, diagnose
+from loop.model.errors import FailedAttempt, Retries, diagnose
 from loop.model.replies import json_alone, well_formed
 
 __all__ = ["OpenAITranscriber"]
@@ -37,7 +37,7 @@ class OpenAITranscriber:
         retries_made = 0
         while True:
             text = await self._connection.transcribe(self.name, file, self._timeout)
-            result = text if isinstance(text, Setback) else _read(text)
+            result = text if isinstance(text, FailedAttempt) else _read(text)
             if isinstance(result, Transcript):
                 return result
             if (seconds := self._retries.delay(result, retries_made)) is None:
@@ -49,7 +49,7 @@ class OpenAITranscriber:
         await self._connection.aclose()
 
 
-def _read(text: str) -> Transcript | Setback:
+def _read(text: str) -> Transcript | FailedAttempt:
     body = well_formed(json_alone(text))
     try:
         counts = body.get("usage") or {}  # in seconds from some models, which leaves these at 0

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from loop.model.base import Message
-from loop.model.sequence import estimate_tokens
+from loop.model.messages import estimate_tokens
 
 _SMALLEST_CONTEXT = 1024
 _DEFAULT_CONTEXT = 4096

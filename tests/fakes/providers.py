@@ -5,7 +5,7 @@ The providers' words are those of public bug reports.
 
 import json
 
-from loop.model.sequence import tokens_in
+from loop.model.messages import tokens_in
 from tests.fakes.model_server import completion, error
 
 USE_RESPONSES = error(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from loop.calls import Calls
 from loop.model.base import Failure, FailureKind
-from loop.model.sequence import exchanges
+from loop.model.messages import exchanges
 from loop.options import Options
 from loop.plan.prosecutor.figures import unkept_figures
 from loop.plan.prosecutor.proposal import MAX_ALTERNATIVES, Proposal, WrittenProposal

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from loop.model.base import Message, ToolCall
-from loop.model.sequence import FILLER, arrange, estimate_tokens, tokens_in, trim
+from loop.model.messages import FILLER, arrange, estimate_tokens, tokens_in, trim
 from tests.fakes.model_server import sequence_faults
 
 IDS = st.sampled_from(["a", "b", "c"])

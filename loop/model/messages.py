@@ -1,13 +1,15 @@
-"""Puts messages into the one order that every provider accepts, and keeps them to a budget."""
+"""Lists of messages: read from a caller, ordered as all providers accept, and trimmed to fit."""
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import ceil
+from typing import Any
+
+from pydantic import BaseModel
 
 from loop.model.base import Message, Request, Role
-
-__all__ = ["arrange", "estimate_tokens", "exchanges", "tokens_in", "trim"]
+from loop.types import BadInputError
 
 FILLER = "…"
 """Stands where a provider demands a message that nobody sent. It says nothing, in any language."""
@@ -15,6 +17,8 @@ FILLER = "…"
 _TOKENS_PER_MESSAGE = 4
 _TOKENS_PER_IMAGE = 1000
 _RESULT_TAG = re.compile(r"<(?=\s*/\s*tool_result)", re.IGNORECASE)
+
+_ROLES = {"developer": "system", "function": "tool"}
 
 
 def arrange(messages: Iterable[Message]) -> tuple[Message, ...]:
@@ -167,3 +171,39 @@ def _filler(role: Role) -> Message:
 
 def _join(texts: Iterable[str]) -> str:
     return "\n\n".join(text for text in texts if text)
+
+
+def read_history(history: Iterable[object]) -> tuple[Message, ...]:
+    """Each is a `Message`, a dict, or one of the `openai` client's own objects."""
+    messages = []
+    for number, given in enumerate(history, 1):
+        try:
+            messages.append(given if isinstance(given, Message) else _message(given))
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise BadInputError("bad_history", number=number) from error
+    return tuple(messages)
+
+
+def _message(given: Any) -> Message:
+    fields = given.model_dump() if isinstance(given, BaseModel) else dict(given)
+    fields = {name: value for name, value in fields.items() if value is not None}
+    content = fields.get("content") or fields.get("refusal", "")
+    plain = {
+        "role": _ROLES.get(fields["role"], fields["role"]),
+        "content": content if isinstance(content, str) else "\n".join(map(_text, content)),
+        "tool_calls": [_tool_call(each) for each in fields.get("tool_calls", ())],
+    }
+    return Message.model_validate(fields | plain)
+
+
+def _text(part: Mapping[str, Any]) -> Any:
+    """A picture or a file is named, so that the writer knows that something was there."""
+    return part.get("text", part.get("refusal", f"[{part['type']}]"))
+
+
+def _tool_call(call: Any) -> Any:
+    if not isinstance(call, Mapping) or "name" in call:
+        return call
+    used = call.get("function") or call["custom"]
+    arguments = used.get("arguments", used.get("input", ""))
+    return {"id": call["id"], "name": used["name"], "arguments": arguments}

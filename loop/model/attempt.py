@@ -1,4 +1,4 @@
-"""What Chat Completions and the Responses API share: the call that is made, and how it ended."""
+"""One attempt at a call, in Chat Completions or the Responses API: what is sent and received."""
 
 import json
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from functools import cached_property, partial
 
 from loop.model.base import Completion, FailureKind, Message, Request, Usage
 from loop.model.dialect import Dialect, Json, Structure
-from loop.model.errors import Setback
+from loop.model.errors import FailedAttempt
 from loop.model.markup import without_thinking
+from loop.model.messages import arrange, estimate_tokens, tokens_in, without_tool_roles
 from loop.model.replies import json_alone
-from loop.model.sequence import arrange, estimate_tokens, tokens_in, without_tool_roles
 
 _CUT_OFF = ("length", "max_tokens", "content_filter", "insufficient_system_resource")
-_KEPT = {"type", "required", "additionalProperties", "enum", "const", "$ref", "description"}
+_KEPT = {"type", "required", "additionalProperties", "enum", "const", "description"}
 _LENGTHS = {"maxItems", "maxLength"}
 _RANGE = ("minimum", "maximum")
 
@@ -30,7 +30,7 @@ class Tuning:
 
 @dataclass(frozen=True)
 class Attempt:
-    """A request as the dialect allows it."""
+    """A request, cut down to what this provider is known to accept."""
 
     request: Request
     dialect: Dialect
@@ -78,8 +78,8 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Said:
-    """A response in either API, with its markup still in it."""
+class RawReply:
+    """What either API answered, before thinking and template tokens are taken out."""
 
     message: Message
     finish_reason: str | None = None
@@ -92,7 +92,7 @@ class Said:
     by_ollama: bool = False
 
     def usage(self, asked: tuple[Message, ...]) -> Usage:
-        """What the provider did not count is estimated."""
+        """The tokens that the provider counted, or else an estimate."""
         message = self.message
         written = message.content + "".join(call.arguments for call in message.tool_calls)
         return Usage(
@@ -102,25 +102,25 @@ class Said:
         )
 
 
-def conclude(said: Said, request: Request, usage: Usage) -> Completion | Setback:
-    """Take the markup out; if nothing is left, name the cause."""
-    message, cut_off = said.message, said.finish_reason in _CUT_OFF
+def completion_of(raw: RawReply, request: Request, usage: Usage) -> Completion | FailedAttempt:
+    """The reply without its thinking, or why nothing is left of it."""
+    message, cut_off = raw.message, raw.finish_reason in _CUT_OFF
     content = without_thinking(message.content)
-    if said.refusal and not content:
-        return Setback(FailureKind.REFUSED, said.refusal, usage=usage)
+    if raw.refusal and not content:
+        return FailedAttempt(FailureKind.REFUSED, raw.refusal, usage=usage)
     if request.tools and _is_a_call(content, request):
         content = ""
     # Some servers hold the thinking to the schema. JSON amid other thoughts is only a first try.
-    if request.shape and not content and json_alone(said.reasoning) is not None:
-        content = said.reasoning.strip()
+    if request.shape and not content and json_alone(raw.reasoning) is not None:
+        content = raw.reasoning.strip()
     if content or message.tool_calls:
         answer = message.model_copy(update={"content": content})
         return Completion(message=answer, usage=usage, cut_off=cut_off)
-    if said.finish_reason == "content_filter":
-        return Setback(FailureKind.FILTERED, usage=usage)
+    if raw.finish_reason == "content_filter":
+        return FailedAttempt(FailureKind.FILTERED, usage=usage)
     # JSON mode can fill the whole output with spaces, which a higher limit would not mend.
-    used_up = cut_off and not (request.shape and message.content.isspace() and not said.reasoning)
-    return Setback(FailureKind.OUT_OF_TOKENS if used_up else FailureKind.EMPTY, usage=usage)
+    used_up = cut_off and not (request.shape and message.content.isspace() and not raw.reasoning)
+    return FailedAttempt(FailureKind.OUT_OF_TOKENS if used_up else FailureKind.EMPTY, usage=usage)
 
 
 def _is_a_call(content: str, request: Request) -> bool:
@@ -138,9 +138,8 @@ def for_strict_providers(schema: Json, lengths: bool = False) -> Json:
     kept = _KEPT | _LENGTHS if lengths else _KEPT
     inner = partial(for_strict_providers, lengths=lengths)
     strict = {key: value for key, value in schema.items() if key in kept}
-    for key in ("properties", "$defs"):
-        if key in schema:
-            strict[key] = {name: inner(node) for name, node in schema[key].items()}
+    if "properties" in schema:
+        strict["properties"] = {name: inner(node) for name, node in schema["properties"].items()}
     if "items" in schema:
         strict["items"] = inner(schema["items"])
     if "anyOf" in schema:
