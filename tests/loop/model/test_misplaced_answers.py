@@ -34,11 +34,8 @@ def framed(frame, rating="A"):
 async def test_a_verdict_is_read_at_the_first_asking(server, model, frame):
     server.script(writer="Gulls.", verdict=framed(frame))
     outcome = await Loop(model).run(NOTE_REQUEST)
-    assert (outcome.status, outcome.score, server.purposes) == (
-        "satisfied",
-        100,
-        ["writer", "verdict"],
-    )
+    assert (outcome.status, outcome.score) == ("satisfied", 100)
+    assert sorted(server.purposes) == ["brief", "verdict", "writer"]
 
 
 async def test_a_wrapper_with_two_verdicts_gives_neither(server, model):
