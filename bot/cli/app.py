@@ -108,9 +108,20 @@ def ask(
     ] = None,
 ) -> None:
     """Answer one request. The reply goes to standard output, its verdict to standard error."""
+    from bot.cli.inputs import request_of, rubric_of
+    from loop.checks import language_of
+    from loop.types import check_request, check_rounds
+
+    # Bad input is refused before a model is loaded, which can take minutes.
+    request = request_of(text)
+    check_request(request)
+    if rounds is not None:
+        check_rounds(rounds)
+    given = rubric_of(rubric, language_of(request)) if rubric else None
+
     from bot.cli.ask import answer
 
-    raise typer.Exit(answer(text, rubric, rounds, effort, as_json=as_json))
+    raise typer.Exit(answer(request, given, rounds, effort, as_json=as_json))
 
 
 @app.command()
@@ -223,7 +234,6 @@ def check(
 @app.command()
 def mcp() -> None:
     """Serve the verse checker, grading and writing to an MCP client, over stdio."""
-
     require_extra("mcp", "mcp")
 
     from bot.doors.mcp import build_server

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import replace
 
 from bot.cli.console import Exit, complain, local_words, print_json, start, tell
-from bot.cli.inputs import STDIN, bytes_of, rubric_of, text_in
 from bot.core.cards import Card, card_of
 from bot.core.footer import footnote
 from bot.core.progress import PACES, StatusCard
@@ -12,37 +11,25 @@ from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.chat.answer_card import own_text_findings
 from bot.features.export.json_shapes import outcome_json
 from bot.wiring import build_loop
-from loop.checks import language_of
 from loop.records import Call, Outcome, Status
 from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
-from loop.types import check_request, check_rounds
 
 
 def answer(
-    text: str, rubric: str | None, rounds: int | None, effort: str | None, *, as_json: bool
+    request: str,
+    rubric: Rubric | Unsure | None,
+    rounds: int | None,
+    effort: str | None,
+    *,
+    as_json: bool,
 ) -> Exit:
-    # Bad input is refused before a model is loaded, which can take minutes.
-    request = _request(text)
-    check_request(request)
-    if rounds is not None:
-        check_rounds(rounds)
-    given = rubric_of(rubric, language_of(request)) if rubric else None
-
-    outcome = asyncio.run(_run(request, given, rounds, effort))
+    outcome = asyncio.run(_run(request, rubric, rounds, effort))
     if as_json:
         print_json(outcome_json(local_words(), outcome))
     else:
         _print(outcome)
     return Exit.PASSED if outcome.status is Status.SATISFIED else Exit.NOT_PASSED
-
-
-def _request(text: str) -> str:
-    if text != STDIN:
-        return text.encode(errors="replace").decode()
-    piped = bytes_of(STDIN)
-    # An empty pipe is an empty request, not a file without text.
-    return text_in(STDIN, piped) if piped.strip() else ""
 
 
 async def _run(
@@ -73,9 +60,8 @@ async def _run(
 
 def _print(outcome: Outcome) -> None:
     if outcome.brief and outcome.brief.intent == "review":
-        print(
-            printable(card_of(own_text_findings(local_words(), outcome.brief)[0]).text), end="\n\n"
-        )
+        findings = card_of(own_text_findings(local_words(), outcome.brief)[0])
+        print(printable(findings.text), end="\n\n")
     print(printable(outcome.reply), flush=True)
     if lines := footnote(local_words(), outcome):
         complain(printable("\n".join(["", *lines])))

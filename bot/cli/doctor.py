@@ -1,25 +1,50 @@
-"""What `redraft doctor` tries. One failure does not keep the rest from being tried."""
+"""What `redraft doctor` tries. One failure does not keep the rest from being tried.
+
+A probe is a small call that shows whether a model really does something: accepting the request is
+not enough, since some models ignore what is in it.
+"""
 
 import asyncio
 import os
 import time
+import wave
 from collections.abc import Awaitable, Callable
 from difflib import get_close_matches
 from functools import partial
+from io import BytesIO
 
 from dotenv import dotenv_values
+from PIL import Image, ImageDraw
 
 from bot import wiring
-from bot.cli import probes
+from bot.catalogue import Words
 from bot.cli.console import Exit, explain, local_words, start
 from bot.doors.telegram.client import connected
 from bot.features.verse.picture import find_font
 from bot.logs import redact
 from bot.settings import ENV_FILE, Settings, env_encoding, variable
 from loop import Loop
-from loop.model import Failure, FailureKind, Message, Model, ModelError, Request, abilities_of
+from loop.model import (
+    Failure,
+    FailureKind,
+    Message,
+    Model,
+    ModelError,
+    Reply,
+    Request,
+    ToolSpec,
+    Transcriber,
+    Transcript,
+    abilities_of,
+    look,
+    shrink_image,
+)
 from loop.records import Status
 from loop.rubric import PLAIN
+
+Probe = Callable[[Model, Words], Awaitable[bool | Failure]]
+
+_NUMBER = "47"
 
 
 class _Doctor:
@@ -102,10 +127,10 @@ class _Doctor:
             raise ModelError(answer)
         self.well("writer", model=loop.writer.name, seconds=time.monotonic() - started)
         if not abilities_of(loop.writer).small:  # what that can do is known, and it is slow
-            tried: list[probes.Probe] = [probes.tools, probes.schemas, probes.streaming]
-            await self.abilities(loop.writer, [*tried, probes.images] if must_see else tried)
+            tried: list[Probe] = [tools, schemas, streaming]
+            await self.abilities(loop.writer, [*tried, images] if must_see else tried)
 
-    async def abilities(self, model: Model, tried: list[probes.Probe]) -> None:
+    async def abilities(self, model: Model, tried: list[Probe]) -> None:
         """Redraft works without any of these, so a lack is a warning."""
         results = {probe.__name__: await probe(model, self.words) for probe in tried}
         if sound := [
@@ -123,7 +148,7 @@ class _Doctor:
     async def vision(self, settings: Settings) -> None:
         if (model := wiring.build_vision(settings)) is None:
             return
-        saw = await probes.images(model, self.words)
+        saw = await images(model, self.words)
         if isinstance(saw, Failure):
             raise ModelError(saw)
         if saw:
@@ -134,7 +159,7 @@ class _Doctor:
     async def transcriber(self, settings: Settings) -> None:
         if (transcriber := wiring.build_transcriber(settings)) is None:
             return
-        if isinstance(heard := await probes.transcription(transcriber), Failure):
+        if isinstance(heard := await transcription(transcriber), Failure):
             raise ModelError(heard)
         self.well("transcriber", model=transcriber.name)
 
@@ -162,3 +187,62 @@ async def diagnose() -> Exit:
     await doctor.attempt("settings", doctor.everything)
     # A wrong setting comes first, since it may be why a service failed.
     return Exit.BAD_INPUT if Exit.BAD_INPUT in doctor.exits else max(doctor.exits)
+
+
+class _OneWord(Reply, title="probe"):
+    sample_word: str
+
+
+async def tools(model: Model, words: Words) -> bool | Failure:
+    """A whole exchange, since some providers refuse only the message that holds the result."""
+    one_word = _OneWord.shape().definition
+    tool = ToolSpec(name="look_up", description=words("doctor.sample.tool"), parameters=one_word)
+    request = Request(messages=_saying(words("doctor.sample.use_tool")), tools=(tool,))
+    answer = await model.complete(request)
+    if isinstance(answer, Failure):
+        return answer
+    if not (calls := answer.message.tool_calls):
+        return False
+    results = (Message(role="tool", tool_call_id=call.id, content=_NUMBER) for call in calls)
+    messages = (*request.messages, answer.message, *results)
+    answer = await model.complete(request.model_copy(update={"messages": messages}))
+    return answer if isinstance(answer, Failure) else abilities_of(model).tools
+
+
+async def schemas(model: Model, words: Words) -> bool | Failure:
+    """The question does not name the key, so only the schema can have supplied it."""
+    shape = _OneWord.shape()
+    answer = await model.complete(
+        Request(messages=_saying(words("doctor.sample.word")), shape=shape)
+    )
+    if isinstance(answer, Failure):
+        return answer
+    return _OneWord.read(answer.message.content) is not None and abilities_of(model).schemas
+
+
+async def streaming(model: Model, words: Words) -> bool | Failure:
+    seen: list[str] = []
+    request = Request(messages=_saying(words("doctor.sample.word")), on_text=seen.append)
+    answer = await model.complete(request)
+    return answer if isinstance(answer, Failure) else bool(seen)
+
+
+async def images(model: Model, words: Words) -> bool | Failure:
+    card, file = Image.new("RGB", (256, 256), "white"), BytesIO()
+    ImageDraw.Draw(card).text((128, 128), _NUMBER, fill="black", anchor="mm", font_size=140)
+    card.save(file, "PNG")
+    answer = await look(model, words("doctor.sample.picture"), [shrink_image(file.getvalue())])
+    return answer if isinstance(answer, Failure) else _NUMBER in answer.message.content
+
+
+async def transcription(transcriber: Transcriber) -> Transcript | Failure:
+    """Of a second's silence."""
+    file = BytesIO()
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 2, 16_000, 0, "NONE", ""))
+        sound.writeframes(bytes(32_000))
+    return await transcriber.transcribe(file.getvalue(), "silence.wav")
+
+
+def _saying(text: str) -> tuple[Message, ...]:
+    return (Message(role="user", content=text),)

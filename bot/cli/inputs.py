@@ -39,6 +39,14 @@ def text_in(path: str, content: bytes) -> str:
     return document.text
 
 
+def request_of(text: str) -> str:
+    if text != STDIN:
+        return text.encode(errors="replace").decode()
+    piped = bytes_of(STDIN)
+    # An empty pipe is an empty request, not a file without text.
+    return text_in(STDIN, piped) if piped.strip() else ""
+
+
 def name_of(path: str) -> str:
     return "stdin.txt" if path == STDIN else Path(path).name
 

@@ -80,9 +80,18 @@ class GenerationTrial:
             return blank.model_copy(update={"failure": error.failure, "usage": error.failure.usage})
         return result.model_copy(update={"rating_usage": result.rating_usage + reading})
 
-    async def read(self, row_id: str) -> Understood:
-        """The brief and the frozen rubric that a row's reply is held to."""
-        return await self._read(self.data.rows[row_id])
+    async def read(self, row: RequestRow) -> Understood:
+        """The brief and the frozen rubric that a row's reply is held to.
+
+        Raises `ModelError` if a service lost the brief, as the fallback sets another standard.
+        """
+        loop, rubric = self._terms(row)
+        read = await loop.read(row.request, history=row.history, rubric=rubric)
+        if lost := lost_brief(read.brief):
+            raise ModelError(lost)
+        if forms := _forms(row):
+            return read.model_copy(update={"rubric": with_checks(read.rubric, forms)})
+        return read
 
     async def measure(self, row_id: str, read: Understood, outcome: Outcome) -> Fields:
         """Rate another trial's reply to a row, under what `read` gave for this trial's request."""
@@ -135,23 +144,13 @@ class GenerationTrial:
             return await _ask_bare(loop, row, Understood(rubric=PLAIN)), Usage()
         if not (self.bare or _forms(row)):
             return await loop.run(row.request, history=row.history, rubric=rubric), Usage()
-        read = await self._read(row)
+        read = await self.read(row)
         if self.bare:
             return await _ask_bare(loop, row, read), read.usage
         outcome = await loop.run(
             row.request, history=row.history, rubric=read.rubric, understood=read.brief
         )
         return outcome.model_copy(update={"calls": read.calls + outcome.calls}), Usage()
-
-    async def _read(self, row: RequestRow) -> Understood:
-        """Raises `ModelError` if a service lost the brief: the fallback sets another standard."""
-        loop, rubric = self._terms(row)
-        read = await loop.read(row.request, history=row.history, rubric=rubric)
-        if lost := lost_brief(read.brief):
-            raise ModelError(lost)
-        if forms := _forms(row):
-            return read.model_copy(update={"rubric": with_checks(read.rubric, forms)})
-        return read
 
     def _terms(self, row: RequestRow) -> tuple[Loop, Rubric | None]:
         """The loop with the row's checks other than forms, and the row's rubric."""
@@ -194,7 +193,7 @@ class GenerationTrial:
         }
 
     async def _grade(self, row: RequestRow, outcome: Outcome, made: Round, text: str) -> Grade:
-        """The loop's own verdict serves where its judge was asked about this very text."""
+        """Rate a text, or reuse the loop's verdict if its judge was asked about this very text."""
         verdict = made.verdict
         serves = not (self.independent or row.expected) and text == made.draft
         if serves and (verdict.judged or verdict.failure):
@@ -215,7 +214,7 @@ class GenerationTrial:
         )
 
     def _held_back(self, expected: Expected) -> list[Criterion]:
-        """Not for the loop's own judge, whose gaps would pass the answer on to the writer."""
+        """References and assertions as criteria. The loop's judge would leak them in its gaps."""
         prompts = self.loop.prompts
         criteria = [
             Criterion(id=f"expected{number}", name=prompts.check(check), check=check)

@@ -157,7 +157,7 @@ class Candidates:
         try:
             read = Understood.model_validate_json((self.folder.path / name).read_bytes())
         except (OSError, ValidationError):
-            read = await original.read(row_id)
+            read = await original.read(original.data.rows[row_id])
             self.folder.write(name, read.model_dump_json(exclude={"calls"}).encode())
         return await original.measure(row_id, read, outcome)
 

@@ -194,7 +194,7 @@ def optimise(
     from bot.cli.evaluate.inputs import Options
     from bot.cli.evaluate.optimise import optimise_prompt
 
-    optimise_prompt(Options(**context.params), prompt and prompt.removeprefix("prompts/"), budget)
+    optimise_prompt(Options(**context.params))
 
 
 @app.command()

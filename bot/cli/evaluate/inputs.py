@@ -24,7 +24,7 @@ DefaultRubric = Callable[[str], Rubric | Unsure | None]
 """Gives `--rubric` in a language, since a built-in rubric has several."""
 
 
-class Options(Frozen):
+class Options(Frozen, extra="forbid"):
     """The parameters of the three commands. One that a command lacks keeps its default."""
 
     data: str
@@ -46,6 +46,8 @@ class Options(Frozen):
     out_of: float | None = None
     repeats: int = 1
     fail_under: float | None = None
+    prompt: str | None = None
+    budget: int = 0
     id_column: str | None = None
     text_column: str | None = None
     label_column: str | None = None
@@ -59,6 +61,11 @@ class Options(Frozen):
     def is_bare(self) -> bool:
         """Whether the model is asked directly, without the loop."""
         return self.rounds == 0
+
+    @property
+    def prompt_file(self) -> str:
+        """The prompt file that `optimise` improves. Empty: it improves the task."""
+        return (self.prompt or "").removeprefix("prompts/")
 
     def check(self) -> None:
         if self.rounds is not None and not 0 <= self.rounds <= MAX_ROUNDS:

@@ -5,7 +5,7 @@ import signal
 from asyncio import Runner
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
@@ -60,76 +60,66 @@ _OF_THE_LOOP = {
 """For each kind of set, how the names begin of the loop's prompts that affect its answers."""
 
 
-@dataclass(frozen=True)
-class Job:
-    inputs: Inputs
-    out: Path
-    prompt_file: str | None
-    """The prompt file to improve. None: the task is improved."""
-    budget: int
-
-    @property
-    def name(self) -> str:
-        return self.prompt_file or self.inputs.options.task or ""
-
-
-def optimise_prompt(options: Options, prompt_file: str | None, budget: int) -> NoReturn:
-    if not (options.task or prompt_file):
+def optimise_prompt(options: Options) -> NoReturn:
+    if not (name := options.prompt_file or options.task):
         raise BadInputError("eval_nothing_to_optimise")
-    assert options.out
-    inputs = Inputs.read(options, tests_judge=(prompt_file or "").startswith("judge"))
-    job, words = Job(inputs, options.out, prompt_file or None, budget), local_words()
+    words = local_words()
+    inputs = Inputs.read(options, tests_judge=options.prompt_file.startswith("judge"))
     split = split_rows({row: inputs.data.rows[row].split_key for row in inputs.row_ids})
-    least = least_calls(split, inputs.data.kind, inputs.settings, _least_calls_a_row(job))
-    if least > job.budget:
-        raise BadInputError("eval_budget_too_small", budget=job.budget, least=least)
+    least = least_calls(split, inputs.data.kind, inputs.settings, _least_calls_a_row(inputs))
+    if least > options.budget:
+        raise BadInputError("eval_budget_too_small", budget=options.budget, least=least)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with Runner() as runner:
-            candidates, found = _search(runner, job, split)
+            candidates, found = _search(runner, inputs, split)
     except KeyboardInterrupt:
-        complain(words("eval.stopped", path=job.out))
+        complain(words("eval.stopped", path=options.out))
         raise typer.Exit(Exit.INTERRUPTED) from None
     except BudgetSpentError:
-        raise BadInputError("eval_budget_spent", budget=job.budget) from None
-    conclusion = list(_conclusion(words, job, found, len(split.held_out)))
-    files = _write_prompt(job, candidates, found) | _write_runs(found, conclusion)
+        raise BadInputError("eval_budget_spent", budget=options.budget) from None
+    conclusion = list(_conclusion(words, inputs.data.kind, found, len(split.held_out)))
+    files = _write_prompt(name, options, candidates, found) | _write_runs(found, conclusion)
     summary = _summary(split, candidates, found, files)
     candidates.folder.write(_SUMMARY, json.dumps(summary, indent=2, ensure_ascii=False).encode())
     if options.as_json:
         print_json(summary)
     else:
-        diff = prompt_diff(job.name, candidates.original, found.prompt)
-        spent = words("eval.search.spent", calls=candidates.budget.spent, budget=job.budget)
+        diff = prompt_diff(name, candidates.original, found.prompt)
+        spent = words("eval.search.spent", calls=candidates.budget.spent, budget=options.budget)
         written = [words(f"eval.search.file.{kind}", path=path) for kind, path in files.items()]
-        if found.is_better and job.prompt_file:
-            written.append(words("eval.search.adopt", name=job.prompt_file))
+        if found.is_better and options.prompt_file:
+            written.append(words("eval.search.adopt", name=options.prompt_file))
         print(printable("\n".join([diff, *conclusion, spent, *written]).lstrip()))
     raise typer.Exit(Exit.PASSED if found.is_better else Exit.NOT_PASSED)
 
 
-def _least_calls_a_row(job: Job) -> int:
-    reviewed = job.inputs.needs_writer and not job.inputs.options.is_bare
-    return 1 + reviewed + (job.inputs.data.kind in {"generation", "pairs"})
+def _least_calls_a_row(inputs: Inputs) -> int:
+    reviewed = inputs.needs_writer and not inputs.options.is_bare
+    return 1 + reviewed + (inputs.data.kind in {"generation", "pairs"})
 
 
-def _search(runner: Runner, job: Job, split: Split) -> tuple[Candidates, Optimised]:
-    setup = runner.run(set_up(job.inputs))
+def _search(runner: Runner, inputs: Inputs, split: Split) -> tuple[Candidates, Optimised]:
+    options = inputs.options
+    assert options.out
+    setup = runner.run(set_up(inputs))
     manifest = setup.manifest()
-    original = _original(job, manifest)
-    tuned = {"optimised": job.prompt_file or "task"}
-    folder = Folder(job.out, manifest.model_copy(update={"settings": manifest.settings | tuned}))
-    budget = Budget(job.budget, folder)
+    original = _original(inputs, manifest)
+    tuned = {"optimised": options.prompt_file or "task"}
+    folder = Folder(
+        options.out, manifest.model_copy(update={"settings": manifest.settings | tuned})
+    )
+    budget = Budget(options.budget, folder)
     setup = setup.with_loops(lambda loop: loop.wrapped(budget.gate))
     rubrics = runner.run(setup.read_rubrics(folder))
     trial = setup.trial(rubrics)
-    if job.inputs.data.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:
+    if inputs.data.kind == "scores" and isinstance(trial, JudgingTrial) and not trial.scales:
         raise BadInputError("eval_scale_needed")
     with _progress(local_words(), budget, split) as (show, tell):
         candidates = Candidates(
             original,
-            is_template=job.prompt_file is not None,
-            prepare=partial(_candidate, job, setup, folder, rubrics),
+            is_template=bool(options.prompt_file),
+            prepare=partial(_candidate, setup, folder, rubrics),
             proposer=setup.independent or setup.loop,
             folder=folder,
             budget=budget,
@@ -139,37 +129,35 @@ def _search(runner: Runner, job: Job, split: Split) -> tuple[Candidates, Optimis
         return candidates, optimise(runner, candidates, split, tell)
 
 
-def _original(job: Job, manifest: Manifest) -> str:
-    name = job.prompt_file
-    if name is None:
-        return job.inputs.task.text
+def _original(inputs: Inputs, manifest: Manifest) -> str:
+    name = inputs.options.prompt_file
+    if not name:
+        return inputs.task.text
     files = [each.removeprefix("prompts/") for each in manifest.prompts if each.endswith(".md")]
-    usable = [each for each in files if _bears_on(job, each)]
+    usable = [each for each in files if _bears_on(inputs, each)]
     if name not in usable:
         raise BadInputError("eval_prompt_unused", name=name, names=", ".join(usable) or "--task")
     return manifest.prompts[f"prompts/{name}"].text
 
 
-def _bears_on(job: Job, name: str) -> bool:
+def _bears_on(inputs: Inputs, name: str) -> bool:
     """Whether a prompt file can change the answers to this set, and not merely their rating."""
     if name.startswith("judge"):
-        return not job.inputs.needs_writer
+        return not inputs.needs_writer
     if name.startswith("evaluation/"):
-        return name == ANSWER_PROMPT and job.inputs.data.kind == "labelled"
-    return not job.inputs.options.is_bare and name.startswith(
-        _OF_THE_LOOP.get(job.inputs.data.kind, ())
-    )
+        return name == ANSWER_PROMPT and inputs.data.kind == "labelled"
+    return not inputs.options.is_bare and name.startswith(_OF_THE_LOOP.get(inputs.data.kind, ()))
 
 
 def _candidate(
-    job: Job, setup: Setup, folder: Folder, rubrics: Mapping[Unsure, Rubric], text: str
+    setup: Setup, folder: Folder, rubrics: Mapping[Unsure, Rubric], text: str
 ) -> Candidate:
-    if job.prompt_file is None:
-        setup = replace(setup, inputs=job.inputs.with_task(text))
+    if not (prompt_file := setup.inputs.options.prompt_file):
+        setup = replace(setup, inputs=setup.inputs.with_task(text))
     else:
         own = {name: each.text for name, each in folder.manifest.prompts.items() if each.own}
         place = f"tried/{short_hash(text)}"
-        for name, written in (own | {f"prompts/{job.prompt_file}": text}).items():
+        for name, written in (own | {f"prompts/{prompt_file}": text}).items():
             if name.startswith("prompts/"):
                 folder.write(f"{place}/{name}", written.encode())
         overrides = folder.path / place / "prompts"
@@ -181,13 +169,13 @@ def _candidate(
     return Candidate(setup.trial(rubrics), setup.manifest())
 
 
-def _conclusion(words: Words, job: Job, found: Optimised, rows: int) -> Iterator[str]:
+def _conclusion(words: Words, kind: str, found: Optimised, rows: int) -> Iterator[str]:
     tested = found.held_out
     if tested is None:
         yield words("eval.search.nothing_found" if found.proposals else "eval.search.nothing_tried")
         return
     yield words(f"eval.search.{'better' if found.is_better else 'no_gain'}", rows=rows)
-    measure = words(f"eval.search.measure.{job.inputs.data.kind}")
+    measure = words(f"eval.search.measure.{kind}")
     figures = {"before": tested.before, "after": tested.after, "change": change(tested)}
     yield words(
         "eval.search.held_out", measure=measure, rose=tested.rose, fell=tested.fell, **figures
@@ -195,16 +183,19 @@ def _conclusion(words: Words, job: Job, found: Optimised, rows: int) -> Iterator
     yield words("eval.search.chosen_on", before=found.merits[0], after=found.merits[1])
 
 
-def _write_prompt(job: Job, candidates: Candidates, found: Optimised) -> dict[str, Path]:
+def _write_prompt(
+    own_name: str, options: Options, candidates: Candidates, found: Optimised
+) -> dict[str, Path]:
     if found.prompt == candidates.original:
         return {}
+    folder = candidates.folder
     home = f"{'better' if found.is_better else 'unproven'}-{short_hash(found.prompt)}"
-    name = f"{home}/{job.prompt_file or Path(job.name).stem + '.md'}"
-    diff = prompt_diff(job.name, candidates.original, found.prompt)
+    name = f"{home}/{options.prompt_file or Path(own_name).stem + '.md'}"
+    diff = prompt_diff(own_name, candidates.original, found.prompt)
     for place, text in ((name, found.prompt), (f"{name}.diff", diff)):
-        if not (job.out / place).exists():  # It may have been edited since.
-            candidates.folder.write(place, text.encode())
-    return {"prompt": job.out / name, "diff": job.out / f"{name}.diff"}
+        if not (folder.path / place).exists():  # It may have been edited since.
+            folder.write(place, text.encode())
+    return {"prompt": folder.path / name, "diff": folder.path / f"{name}.diff"}
 
 
 def _write_runs(found: Optimised, conclusion: Sequence[str]) -> dict[str, Path]:

@@ -95,9 +95,9 @@ class Setup:
         has_brief = inputs.data.kind == "generation" or inputs.options.with_checks
         roles = {
             "writer": loop.writer if inputs.needs_writer else None,
-            "judge": loop.judge,
+            "judge": loop.judge_model,
             "brief": loop.brief_model if has_brief else None,
-            "final_judge": self.independent.judge if self.independent else None,
+            "final_judge": self.independent.judge_model if self.independent else None,
         }
         names = {role: model.name for role, model in roles.items() if model}
         if loop.panel:
@@ -125,7 +125,7 @@ async def set_up(inputs: Inputs) -> Setup:
     independent = None
     if final_judge:
         other = await build_loop(_judge_only(settings, final_judge), tell)
-        independent = replace(loop, judge=other.judge, panel=())
+        independent = replace(loop, judge=other.judge_model, panel=())
     hosted = settings.writer if inputs.needs_writer else settings.judge
     concurrency = options.concurrency or (_CONCURRENCY if hosted else 1)
     setup = Setup(inputs, settings, loop, independent, concurrency)

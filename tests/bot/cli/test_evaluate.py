@@ -218,12 +218,20 @@ def test_a_run_that_took_no_notice_of_references_pairs_with_one_that_does(redraf
 def test_requests_go_through_the_brief_at_the_effort_that_is_asked_for(redraft, model):
     Path("set.csv").write_text("request\nOne of those little Japanese ones on rain\n")
     model.script(writer=HAIKU, brief=brief("write", "haiku"))
-    redraft("eval", "run", "set.csv", "--out", "out", "--effort", "best")
+    redraft("eval", "run", "set.csv", "--out", "out", "--effort", "BEST")
     report = report_in("out")
     assert (report["run"]["settings"]["effort"], len(model.asked("writer")) >= 3) == ("best", True)
     [row] = report["details"]
     assert (row["brief"]["form"], row["final"]["checks_passed"]) == ("haiku", True)
     assert "differs in: effort" in redraft("eval", "run", "set.csv", "--out", "out").stderr
+
+
+def test_the_final_judge_is_the_model_that_is_named(redraft, model):
+    Path("set.csv").write_text("request\nSay hi.\n")
+    redraft("eval", "run", "set.csv", "--out", "out", "--final-judge", "other")
+    assert model.asked("verdict")[-1].model == "other"
+    models = report_in("out")["run"]["models"]
+    assert (models["judge"], models["final_judge"]) == ("scripted", "other")
 
 
 def test_a_judges_score_that_differs_between_repeats_is_counted(redraft, model):
