@@ -12,7 +12,6 @@ from loop.model.base import (
     Message,
     Model,
     Request,
-    Schema,
     abilities_of,
 )
 from loop.types import BadInputError
@@ -53,11 +52,9 @@ def shrink_image(data: bytes, longest_side: int = 1568) -> Image:
     return Image(data=b64encode(written.getvalue()).decode(), width=page.width, height=page.height)
 
 
-async def look(
-    model: Model, prompt: str, images: Iterable[Image], shape: Schema | None = None
-) -> Completion | Failure:
+async def look(model: Model, prompt: str, images: Iterable[Image]) -> Completion | Failure:
     """Ask about pictures. A model that cannot see is not asked, since it would make them up."""
     if not abilities_of(model).images:
         return Failure(kind=FailureKind.NO_VISION, model=model.name)
     question = Message(role="user", content=prompt, images=tuple(images))
-    return await model.complete(Request(messages=(question,), shape=shape))
+    return await model.complete(Request(messages=(question,)))

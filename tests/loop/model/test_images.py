@@ -9,7 +9,7 @@ from loop.model import Abilities, Message, Request, abilities_of, look, shrink_i
 from loop.types import BadInputError
 from tests.fakes.model_server import NO_VISION, error
 from tests.fakes.scripted import ScriptedModel
-from tests.loop.model.requests import HELLO, JUDGE
+from tests.loop.model.requests import HELLO
 
 
 def saved(kind="PNG", mode="RGB", size=(40, 20), colour="red", **options):
@@ -90,7 +90,7 @@ async def test_a_model_that_cannot_see_says_so_at_once_and_is_not_asked_again(
     server, model, response
 ):
     server.script(response)
-    failures = [await look(model, "Read it.", [RED], JUDGE.shape) for _ in range(2)]
+    failures = [await look(model, "Read it.", [RED]) for _ in range(2)]
     assert all("REDRAFT_VISION_MODEL" in Words().failure(each) for each in failures)
     assert (len(server.requests), model.abilities.images) == (1, False)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from loop import Loop
-from loop.model import Message, Request, Usage, look, read_json
+from loop.model import Message, Request, Usage, read_json
 from tests.fakes.model_server import Http, error, events
 from tests.fakes.providers import openai
 from tests.fakes.scripted import Reply, calls, verdict
@@ -35,7 +35,13 @@ async def test_a_current_openai_model_keeps_the_verse_tools_and_its_reasoning(se
 async def test_schemas_pictures_streams_limits_and_usage_carry_over(server, switched):
     server.script(Reply("Half a poem", cut_off=True, tokens=(11, 3)), verdict=verdict())
     assert "criteria" in read_json(
-        (await look(switched, "Rate.", [RED], JUDGE.shape)).message.content
+        (
+            await switched.complete(
+                JUDGE.model_copy(
+                    update={"messages": (Message(role="user", content="Rate.", images=(RED,)),)}
+                )
+            )
+        ).message.content
     )
     seen = []
     reply = await switched.complete(HELLO.model_copy(update={"on_text": seen.append}))
