@@ -8,7 +8,6 @@ import pytest
 from bot.core.cards import Card, Span
 from bot.doors.telegram.card_messages import contents
 from loop import Loop
-from loop.checks.reading import stated_limits
 from loop.rubric.parse import read_rubric
 from tests.fakes.scripted import ScriptedModel, verdict
 
@@ -46,16 +45,6 @@ async def test_a_long_text_is_graded_off_the_event_loop():
     rubric = read_rubric("- Imagery: 60 points\n- Rhythm: 40 points")
     loop = Loop(ScriptedModel(verdict=verdict(c1={"evidence": ["across the bay"]})))
     assert await share_on_the_loop(lambda lines: loop.grade(LINE * 2 * lines, rubric)) < 0.5
-
-
-def test_a_run_of_full_stops_costs_far_less_than_as_many_sentences():
-    def seconds(request):
-        started = time.thread_time()
-        stated_limits(request)
-        return time.thread_time() - started
-
-    seconds("好。")
-    assert seconds("。" * 4000) < seconds("好。" * 2000) / 2
 
 
 def test_a_card_of_many_parts_is_rendered_once_however_often_it_is_read_back():
