@@ -48,7 +48,7 @@ def is_safe_to_start(situation: Situation, guessed: Turn) -> bool:
     if fallback.is_an_order(task):
         return bool(guess.form or not named_form(task)) and not _last_turn_had_the_piece(situation)
     # Any other message may point at the piece, or want a form that it only names.
-    return piece is None and guess.intent is not Intent.REVISE and not named_form(task)
+    return situation.last_rubric is None and not named_form(task)
 
 
 def _last_turn_had_the_piece(situation: Situation) -> bool:

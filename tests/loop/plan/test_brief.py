@@ -83,7 +83,7 @@ async def test_a_brief_that_fails_or_is_nonsense_costs_nothing_but_itself(readin
     outcome, model = await run("Write a haiku about rain", reading, writer=HAIKU)
     assert (outcome.status, form_of(outcome.rubric)) == (Status.SATISFIED, "haiku")
     assert (outcome.brief.reader, bool(outcome.brief.failure)) == ("wording", True)
-    assert model.purposes == ["brief", "writer", "verdict"]
+    assert model.beside_the_brief == ["writer", "verdict"]
 
 
 async def test_a_brief_that_hangs_leaves_the_turn_its_time():

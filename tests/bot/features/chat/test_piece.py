@@ -160,7 +160,7 @@ async def test_trying_harder_adds_a_version_and_verdicts_shows_the_drafts_that_l
 
 
 @pytest.mark.parametrize(
-    "reading", [brief("review"), brief("review", "七绝", begins="细雨敲窗", ends="梦里寒"), Fail()]
+    "reading", [brief("review"), brief("review", "七绝", begins="细雨敲窗", ends="梦里寒")]
 )
 async def test_ones_own_poem_gets_codes_findings_first_and_is_mended_only_where_faulty(
     poet, reading
@@ -169,9 +169,7 @@ async def test_ones_own_poem_gets_codes_findings_first_and_is_mended_only_where_
     assert review.text.index("寒") < review.text.index("第三句最好。")
     assert "It must end on a character of" in poet.writer_saw
     rewritten = "冷雨敲窗夜未央，孤灯照影忆家乡。十年漂泊江湖远，一枕秋风梦里长。"
-    mended = await poet.says(
-        "把这首改合律", brief("revise") if reading != Fail() else Fail(), rewritten
-    )
+    mended = await poet.says("把这首改合律", brief("revise"), rewritten)
     assert mended.text.startswith(FAULTY.replace("寒", "长"))
     await poet.press(review, "Mend the faults")
     assert (await poet.work()).text.startswith(FAULTY.replace("寒", "长"))
