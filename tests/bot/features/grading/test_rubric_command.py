@@ -216,5 +216,5 @@ async def test_a_reply_is_held_to_the_limit_that_the_model_reads_in_the_assignme
 
 
 async def test_the_wording_of_an_assignment_does_not_overrule_the_models_reading(bot):
-    await bot.send(f"/rubric Write a haiku’s history, in prose.\n\n{UNMARKED}")
+    await bot.send(f"/rubric Write a sonnet, or an essay on one.\n\n{UNMARKED}")
     assert "✅" in (await bot.ask("Write it.", read_as=WRITE)).text
