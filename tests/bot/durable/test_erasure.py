@@ -10,7 +10,7 @@ async def test_erasing_a_chat_stops_its_turns_and_leaves_no_record_of_them(durab
     durable.model.script(verdict=judging)
     async with durable.start():
         for key, chat_id in enumerate((5, 5, 55)):
-            await durable.say("Hello", chat_id)
+            await durable.say("Name a river", chat_id)
             entry = InboxEntry(key=str(key), chat_id=chat_id, payload={"text": "Hello"})
             await database.transact(lambda db, entry=entry: inbox.add(db, [entry]))
         await judging.reached(2)
@@ -27,7 +27,7 @@ async def test_erasing_a_chat_stops_its_turns_and_leaves_no_record_of_them(durab
 
 
 async def test_a_supergroups_erasure_reaches_what_it_queued_as_a_group(durable):
-    await durable.say("Hello", -5)
+    await durable.say("Name a river", -5)
     await durable.conversation.move_chat(-5, -1005)
     assert await durable.column(QueuedTurn.turn_id) == [1]
     await erase_chat(durable.database, durable.turns, -1005)
@@ -43,7 +43,7 @@ async def test_a_turn_that_is_queued_during_an_erasure_is_erased_too(durable):
         await durable.say("Hello again")
         return found
 
-    await durable.say("Hello")
+    await durable.say("Name a river")
     database.read = read_as_a_turn_is_queued
     await erase_chat(database, durable.turns, 5)
     assert database.read == read

@@ -29,7 +29,7 @@ async def stalled_run(durable):
             await run_turn(*arguments)
 
     durable.conversation.run_turn = stall
-    await durable.say("Hello")
+    await durable.say("Name a river")
     return partial(wake, await asyncio.wait_for(first, WAIT_SECONDS))
 
 

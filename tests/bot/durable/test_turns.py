@@ -29,7 +29,7 @@ async def test_a_turn_that_is_cancelled_as_it_shows_a_card_goes_no_further(
 
     durable.channel.show = show_and_wait
     async with durable.start():
-        await durable.say("Hello")
+        await durable.say("Name a river")
         turn = await asyncio.wait_for(held, WAIT_SECONDS)
         await durable.turns.cancel(1)
         assert turn.done()
@@ -41,7 +41,7 @@ async def test_a_turn_that_is_cancelled_as_it_shows_a_card_goes_no_further(
 async def test_a_draft_and_its_cost_are_stored_before_the_judge_is_asked(durable):
     durable.model.script(verdict=(judging := Gate(verdict())))
     async with durable.start():
-        await durable.say("Hello")
+        await durable.say("Name a river")
         await judging.reached()
         assert "writer" in await durable.column(StoredCall.purpose)
         assert len(await durable.column(Step.name)) == 1 + len(
@@ -53,7 +53,7 @@ async def test_a_draft_and_its_cost_are_stored_before_the_judge_is_asked(durable
 
 
 async def test_a_turn_that_was_stored_but_never_queued_is_found(durable):
-    await durable.say("Hello")
+    await durable.say("Name a river")
     await durable.database.transact(lambda db: queue.remove(db, [1]))
     async with durable.start():
         await durable.turns.queue_overlooked()
@@ -67,6 +67,6 @@ async def test_a_turn_whose_end_cannot_be_shown_is_logged_and_frees_its_chat(dur
 
     durable.conversation.run_turn = durable.conversation.abandon_turn = fail
     async with durable.start():
-        await durable.say("Hello")
+        await durable.say("Name a river")
         await durable.ended(1)
     assert errors(caplog) == ["The turn broke", "The turn's end could not be shown"]
