@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         Repairing,
         Round,
         RubricFrozen,
+        Source,
         Status,
         Verdict,
     )
@@ -55,6 +56,7 @@ __all__ = [
     "Round",
     "Rubric",
     "RubricFrozen",
+    "Source",
     "Status",
     "Tool",
     "ToolResult",

@@ -16,6 +16,7 @@ from loop.plan import Situation, guess_plan, prosecute, read_plan
 from loop.plan.prosecutor import amend, ask_prosecutor
 from loop.plan.routing import history_without, without_rubric
 from loop.plan.rubrics import with_assignment
+from loop.plan.sources import numbered
 from loop.preview import OnText
 from loop.records import (
     Anchor,
@@ -27,6 +28,7 @@ from loop.records import (
     Outcome,
     Piece,
     Round,
+    Source,
     Status,
     Understood,
 )
@@ -61,6 +63,7 @@ class Loop(Options):
         understood: Brief | None = None,
         images: Iterable[Image] = (),
         on_text: OnText | None = None,
+        sources: Iterable[Source] = (),
     ) -> Outcome:
         """Answer one request. Raises `BadInputError`, or `ModelError` if there is no draft at all.
 
@@ -69,6 +72,7 @@ class Loop(Options):
         a round to revise. Setting `stop` ends the turn as cancelled. `piece` is the last
         outcome's. `understood` is a brief that needs no reading, such as a button's. `images`
         are photos that come with the request. `on_text` is given each draft as it is written.
+        `sources` are texts that the reply may rest on.
         """
         check_request(request)
         options, earlier = with_photos(self, tuple(images), read_history(history))
@@ -83,6 +87,7 @@ class Loop(Options):
             injections=tuple(injections),
             start_from=start_from,
             understood=understood,
+            sources=numbered(sources),
         )
         return await redraft(situation, Calls(options, step, on_event, on_text, stop))
 

@@ -19,6 +19,7 @@ from loop.records import (
     Piece,
     Repair,
     Round,
+    ShownSource,
     Verdict,
 )
 from loop.rubric.model import Rubric
@@ -51,6 +52,8 @@ class Plan:
     assignment: str = ""
     history: tuple[Message, ...] = ()
     injections: tuple[Injection, ...] = ()
+    sources: tuple[ShownSource, ...] = ()
+    """Those that the message needs."""
     piece: Piece | None = None
     """As it stood before this turn. For a review, it is the user's own text."""
     start_from: Round | None = None

@@ -45,6 +45,7 @@ def verdict_prompt(
         preferences=[each for each in turn.plan.injections if each.source != "verdict"],
         notes=[each for each in turn.plan.injections if each.source == "verdict"],
         history=history,
+        sources=turn.plan.sources,
         assignment=turn.plan.assignment,
         task=turn.plan.task,
         draft=findings.text,

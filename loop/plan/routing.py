@@ -13,7 +13,18 @@ from loop.plan import fallback
 from loop.plan.context import context_of
 from loop.plan.rubrics import built_in_for, carried_over, with_assignment, with_brief
 from loop.prompting import Prompts
-from loop.records import Brief, Injection, Intent, Piece, Reader, Round, Status, Version
+from loop.records import (
+    Brief,
+    Injection,
+    Intent,
+    Piece,
+    Reader,
+    Round,
+    ShownSource,
+    Source,
+    Status,
+    Version,
+)
 from loop.rubric.model import PLAIN, Rubric, form_of, is_plain, with_checks
 from loop.rubric.parse import Found, find_rubric
 from loop.turn import Plan, Prosecution
@@ -34,6 +45,7 @@ class Situation:
     injections: tuple[Injection, ...] = ()
     start_from: Round | None = None
     understood: Brief | None = None
+    sources: tuple[Source, ...] = ()
 
     @cached_property
     def found(self) -> Found | None:
@@ -70,6 +82,7 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
         history=history_without(situation.history, plan.rubric),
         injections=tuple(each for each in situation.injections if asks or each.source != "verdict"),
         start_from=situation.start_from,
+        sources=tuple(map(ShownSource.whole, situation.sources)),
     )
     context = context_of(plan, options.prompts)
     return replace(plan, brief=plan.brief.model_copy(update={"context": context}))

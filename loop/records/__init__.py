@@ -29,6 +29,7 @@ from loop.records.outcome import (
     ranked,
 )
 from loop.records.piece import Offer, Piece, Version
+from loop.records.source import Extent, ShownSource, Source
 from loop.records.verdict import Anchor, Rating, Status, Verdict, passes
 
 __all__ = [
@@ -39,6 +40,7 @@ __all__ = [
     "Drafting",
     "Evaluated",
     "Event",
+    "Extent",
     "Grade",
     "Injection",
     "Intent",
@@ -55,6 +57,8 @@ __all__ = [
     "Repairing",
     "Round",
     "RubricFrozen",
+    "ShownSource",
+    "Source",
     "Spending",
     "StatedLimit",
     "Status",

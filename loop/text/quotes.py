@@ -1,6 +1,7 @@
 """Finds a quote in a text, ignoring spacing, case and punctuation."""
 
 import hashlib
+import html
 import re
 import unicodedata
 from functools import lru_cache
@@ -44,9 +45,9 @@ def verified(quote: str, text: str) -> tuple[str, ...]:
     return ()
 
 
-def fence(text: str, tag: str, **attributes: str) -> str:
+def fence(text: str, tag: str, **attributes: object) -> str:
     """Enclose text as data. The tag depends on any text that has tags, so it cannot close it."""
     if _TAG_LIKE.search(text):
         tag += "-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]
-    labels = "".join(f' {name}="{value}"' for name, value in attributes.items())
+    labels = "".join(f' {name}="{html.escape(str(value))}"' for name, value in attributes.items())
     return f"<{tag}{labels}>\n{text.strip(chr(10))}\n</{tag}>"

@@ -40,6 +40,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     messages = [
         *opening,
         *turn.plan.history,
+        *_sources(turn),
         Message(role="user", content=turn.plan.task),
         *reviews(turn),
     ]
@@ -78,6 +79,12 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
                 with_only, turn.plan.named_lines, text, before, turn.plan.rubric
             )
     return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
+
+
+def _sources(turn: Turn) -> list[Message]:
+    """Not a system message, which would lend them its authority."""
+    shown = turn.options.prompts.render("sources.md", sources=turn.plan.sources)
+    return [Message(role="user", content=shown)] if shown else []
 
 
 def _without_aside(so_far: str) -> str:

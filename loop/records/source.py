@@ -1,0 +1,38 @@
+"""What a user gave for replies to rest on, and how much of it a turn's models are shown."""
+
+from enum import StrEnum
+
+from loop.types import Frozen
+
+
+class Source(Frozen):
+    """A file, a forward, a long paste or a page. It is data, never an instruction."""
+
+    number: int = 0
+    """From 1. `Loop.run` numbers those that have none."""
+    name: str
+    text: str
+    url: str = ""
+    """Of a page."""
+
+
+class Extent(StrEnum):
+    """How much of a source was read."""
+
+    WHOLE = "whole"
+    PASSAGES = "passages"
+    """Only what a search found."""
+    NOTES = "notes"
+    """All of it, in parts. The writer and the judge have the notes on each part."""
+
+
+class ShownSource(Source):
+    """A source that a turn needs. `text` is still the whole of it."""
+
+    shown: str
+    """What the writer and the judge are shown."""
+    extent: Extent = Extent.WHOLE
+
+    @classmethod
+    def whole(cls, source: Source) -> "ShownSource":
+        return cls(**dict(source), shown=source.text)
