@@ -172,7 +172,7 @@ class Calls:
         answer = await self.ask(name, purpose, request)
         if isinstance(answer, Failure):
             return answer
-        value = await asyncio.to_thread(reply.read, answer.message.content)
+        value = await asyncio.to_thread(reply.read, answer.message.content, case)
         return value or Failure(kind=FailureKind.UNREADABLE, model=self.model_for(purpose).name)
 
     async def stream(

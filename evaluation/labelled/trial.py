@@ -169,9 +169,9 @@ class Answer(Frozen):
     details: dict[str, bool]
 
 
-def read_answer(reply: str, labels: Mapping[str, str]) -> Answer | None:
+def read_answer(reply: str, labels: Mapping[str, str], shown: str = "") -> Answer | None:
     """Read the writer's `{"label", "reason", "details"}`. None unless it has one of the labels."""
-    fields = read_json(reply)
+    fields = read_json(reply, shown)
     if not isinstance(fields, dict) or folded(fields.get("label", "")) not in labels:
         return None
     reason = fields.get("reason")

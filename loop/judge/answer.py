@@ -59,8 +59,8 @@ class Answer(Reply):
     """The whole reply, since the built-in rubric also accepts a verdict in prose."""
 
     @classmethod
-    def read(cls, text: str) -> Self:
-        fields = said if isinstance(said := read_json(text), dict) else {}
+    def read(cls, text: str, shown: str = "") -> Self:
+        fields = said if isinstance(said := read_json(text, shown), dict) else {}
         return cls.model_validate(fields | {"written": text})
 
 

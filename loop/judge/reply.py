@@ -102,12 +102,11 @@ def _plain_entries(answer: Answer, draft: str) -> Mapping[str, Rated]:
     if "MORE" in markers and (is_prose or not entries):
         return {ASKED: Rated(rating="D", gap=prose)}
     if entries:
-        return {} if is_prose and '"criteria"' in draft and f'"{ASKED}"' in draft else entries
+        return entries
     if answer.answered is False:
         return {ASKED: Rated(rating="D", gap=answer.gap_analysis)}
     if answer.answered:
-        is_quoted = is_prose and '"answered"' in draft
-        return {} if is_quoted else {ASKED: Rated(rating="A", reasoning=answer.gap_analysis)}
+        return {ASKED: Rated(rating="A", reasoning=answer.gap_analysis)}
     if markers and not _MARKER.search(draft):
         return {ASKED: Rated(rating="A", reasoning=prose)}
     return {}

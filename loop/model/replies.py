@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
 from loop.model.markup import without_thinking
+from loop.text.quotes import locate
 
 _FENCED = re.compile(r"```\w*+(.*)```", re.DOTALL)
 _JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+(?:["'“}]|//|\w++\s*+:|\Z)""")
@@ -37,14 +38,15 @@ class _Found(NamedTuple):
     value: object | None
 
 
-def read_json(text: str) -> object | None:
+def read_json(text: str, shown: str = "") -> object | None:
     """Return the object or array in a reply, or None if there is no whole one.
 
     It may stand in a fence or among prose. Slips of punctuation are mended only once parsing has
-    failed, and nothing is ever added: a reply that was cut off gives None.
+    failed, and nothing is ever added: a reply that was cut off gives None. `shown` is the material
+    that the model was given. Nothing that it may have quoted from there is taken for its answer.
     """
     try:
-        value: object = well_formed(_find_json(without_thinking(text).strip()))
+        value: object = well_formed(_find_json(without_thinking(text).strip(), shown))
     except RecursionError:
         return None
     return value
@@ -64,10 +66,11 @@ def json_alone(text: str) -> object | None:
     return _parse(fenced[1] if fenced else bare)
 
 
-def _find_json(answer: str) -> object | None:
+def _find_json(answer: str, shown: str) -> object | None:
     if (whole := json_alone(answer)) is not None:
-        return whole
-    found = list(_values_in(answer))
+        return None if _has_keys_from(whole, shown) and _stands_in(whole, shown) else whole
+    # A quote may be abridged or tidied, so among prose its keys are enough to rule a value out.
+    found = [each for each in _values_in(answer) if not _has_keys_from(each.value, shown)]
     if not found:
         return None
     # Prose may quote scraps of JSON, and a model may correct itself: the longest value shows
@@ -77,6 +80,20 @@ def _find_json(answer: str) -> object | None:
         return longest
     objects = (item.value for item in reversed(found) if isinstance(item.value, dict))
     return next(value for value in objects if value.keys() == longest.keys())
+
+
+def _has_keys_from(value: object, shown: str) -> bool:
+    """Whether each key of the object is also written as a key in `shown`."""
+    if not isinstance(value, dict) or not value:
+        return False
+    keys = map(re.escape, value)
+    written = (rf"""{key}\\?["'”]\s*+[:：]|[{{,]\s*+{key}\s*+:""" for key in keys)
+    return all(re.search(each, shown) for each in written)
+
+
+def _stands_in(value: object, shown: str) -> bool:
+    is_spelled = locate(json.dumps(value, ensure_ascii=False), shown) is not None
+    return is_spelled or any(each.value == value for each in _values_in(shown))
 
 
 def _values_in(text: str) -> Iterator[_Found]:
@@ -107,7 +124,17 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(name)
 
 
-_DECODER = json.JSONDecoder(strict=False, parse_constant=_refuse_constant)
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A quote that the model failed to escape can bring a second value for a key."""
+    members = dict(pairs)
+    if any(members[key] != value for key, value in pairs):
+        raise ValueError("a key with two values")
+    return members
+
+
+_DECODER = json.JSONDecoder(
+    strict=False, parse_constant=_refuse_constant, object_pairs_hook=_object
+)
 
 
 class _Mended(NamedTuple):

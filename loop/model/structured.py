@@ -53,10 +53,10 @@ class Reply(Frozen):
         return Schema(name=name, definition=_inlined(schema, schema.pop("$defs", {})))
 
     @classmethod
-    def read(cls, text: str) -> Self | None:
-        """The reply in what a model wrote, or None if there is no valid one."""
+    def read(cls, text: str, shown: str = "") -> Self | None:
+        """The reply in what a model wrote about `shown`, or None if there is no valid one."""
         try:
-            return cls.model_validate(read_json(text))
+            return cls.model_validate(read_json(text, shown))
         except ValidationError:
             return None
 
