@@ -11,7 +11,7 @@ from loop.records.events import (
     Repairing,
     RubricFrozen,
 )
-from loop.records.lines import is_scanned, lines_of, replaced, rewritten, with_only
+from loop.records.lines import replaced, rewritten, with_only
 from loop.records.outcome import (
     Call,
     Grade,
@@ -28,6 +28,7 @@ from loop.records.outcome import (
     piece_after,
     ranked,
 )
+from loop.records.parts import Parts, is_scanned, lines_of, parts_of, without_annexes
 from loop.records.piece import Offer, Piece, Version
 from loop.records.source import Extent, ShownSource, Source
 from loop.records.verdict import Anchor, Rating, Status, Verdict, passes
@@ -49,6 +50,7 @@ __all__ = [
     "Offer",
     "OnEvent",
     "Outcome",
+    "Parts",
     "Piece",
     "Purpose",
     "Rating",
@@ -69,10 +71,12 @@ __all__ = [
     "is_scanned",
     "lines_of",
     "mean_rating",
+    "parts_of",
     "passes",
     "piece_after",
     "ranked",
     "replaced",
     "rewritten",
     "with_only",
+    "without_annexes",
 ]

@@ -1,31 +1,13 @@
-"""A piece's numbered lines, and changes to some of them that keep the rest word for word."""
+"""Changes to some of a piece's numbered lines, which keep the rest word for word."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 
 import prosody
 from loop.checks.form import scan
-from loop.rubric.model import FREE_VERSE, Rubric, form_check, form_of
+from loop.records.parts import is_scanned, lines_of
+from loop.rubric.model import FREE_VERSE, Rubric, form_check
 from prosody import Line
-
-_ROW = re.compile(r"\S(?:.*\S)?")
-_TITLE = re.compile(r"[#*《]|(?i:title:)|.*\n\s*\n")
-
-
-def lines_of(text: str, rubric: Rubric) -> Sequence[Line]:
-    """Those that a form counts; of free verse and prose, the rows as typed. A title is no line."""
-    form, rows = form_check(rubric), list(_ROW.finditer(text))
-    verse = scan(form.name, text, form.poems)[0].lines if form else ()
-    if verse and is_scanned(rubric):
-        return verse
-    if verse and rows[1:] and rows[0].end() < verse[0].start and _TITLE.match(text.lstrip()):
-        rows = rows[1:]
-    return [Line(number, row[0], *row.span()) for number, row in enumerate(rows, 1)]
-
-
-def is_scanned(rubric: Rubric) -> bool:
-    return form_of(rubric) not in {None, FREE_VERSE}
 
 
 def rewritten(

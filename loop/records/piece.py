@@ -1,5 +1,6 @@
 """A piece and its numbered versions."""
 
+from loop.records.parts import Parts, parts_of
 from loop.records.verdict import Verdict
 from loop.rubric.model import Rubric
 from loop.types import Frozen
@@ -8,6 +9,7 @@ from loop.types import Frozen
 class Version(Frozen):
     number: int = 1
     text: str
+    """Whole, as it was shown. `parts` takes it apart."""
     rubric: Rubric
     """With its form and its limits."""
     verdict: Verdict
@@ -18,6 +20,15 @@ class Version(Frozen):
     parent: int | None = None
     own: bool = False
     """The user wrote it."""
+
+    @property
+    def parts(self) -> Parts:
+        return parts_of(self.text, self.rubric)
+
+    @property
+    def body(self) -> str:
+        """Without its title, its notes and its translation."""
+        return self.parts.body
 
     @property
     def faulty_lines(self) -> tuple[int, ...]:

@@ -40,6 +40,10 @@ class Rating(Frozen):
     """What stands in for reasoning and gap where code scored it."""
     split: tuple[tuple[str, str], ...] = ()
     """Each judge's name and rating, where a panel disagreed."""
+    objection: str = ""
+    """The user's words, where they had it rated again."""
+    before_objection: "Rating | None" = None
+    """The rating that they objected to."""
 
 
 class Verdict(Frozen):
@@ -54,6 +58,8 @@ class Verdict(Frozen):
     """None where it was not judged, or the rubric has no points."""
     faults: tuple[Fault, ...] = ()
     advice: tuple[Fault, ...] = ()
+    kept_faults: tuple[Fault, ...] = ()
+    """Those that the poet means. They are not among `faults`, and cost nothing."""
     form: str | None = None
     metadata: Metadata = {}
     typos: tuple[Typo, ...] = ()
