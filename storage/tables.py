@@ -94,6 +94,16 @@ class TurnState(StrEnum):
     """It has no result: `failure` or `notice` says why."""
 
 
+class Lane(StrEnum):
+    """Which earlier turns of its topic a turn waits for. Each waits for the ordinary ones."""
+
+    ORDINARY = "ordinary"
+    BACKGROUND = "background"
+    """Several run at a time, at a lower priority, and no ordinary turn waits for them."""
+    AFTER_ALL = "after_all"
+    """An ordinary turn that waits for those in the background too."""
+
+
 class Turn(SQLModel, table=True):
     __tablename__ = "turns"
     __table_args__ = (
@@ -117,6 +127,7 @@ class Turn(SQLModel, table=True):
     username: str = column(Text(), default="")
     reply_to: int | None = column(BigInteger(), nullable=True)
     language: str = column(Text())
+    lane: Lane = column(_one_of(Lane), default=Lane.ORDINARY)
 
     state: TurnState = column(_one_of(TurnState), default=TurnState.WAITING)
     status: Status | None = column(_one_of(Status), nullable=True)

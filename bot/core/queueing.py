@@ -12,7 +12,7 @@ from bot.core.progress import queued_card
 from bot.core.visit import Visit
 from loop.types import BadInputError, Frozen
 from storage import chats, receipts, turns
-from storage.tables import Turn, TurnState
+from storage.tables import Lane, Turn, TurnState
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Order:
     """The turn whose request this one answers again, and whose place in the history it takes."""
     follows: bool = False
     """It is a further text of one file, which the queue's limit has already let in."""
+    lane: Lane = Lane.ORDINARY
     also_store: Callable[[Session, Turn], None] | None = None
     """Stores what else belongs to the turn, in the same transaction."""
 
@@ -56,6 +57,7 @@ def _store(db: Session, visit: Visit, order: Order) -> int:
         topic_id=visit.topic_id,
         kind=order.kind,
         request=order.request,
+        lane=order.lane,
         sender_id=visit.contact.sender.id,
         username=visit.contact.sender.username,
         reply_to=visit.reply_to,

@@ -1,36 +1,27 @@
 """Turns from when they are queued until their ending is shown, and the results of their steps."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Executable, Index, LargeBinary, Text, bindparam, literal, text
+from sqlalchemy import BigInteger, Executable, Index, LargeBinary, Text, bindparam, literal
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import aliased
 from sqlmodel import Field, Session, SQLModel, col, delete, select, update
 
 from storage.columns import Id, column, owner
 from storage.delivery.leases import Lease
 from storage.statements import dialect_of, insert_into, run, upsert
-from storage.tables import Chat, Turn
+from storage.tables import Chat, Lane, Turn
 
-_CLAIMED = text("lease_id IS NOT NULL")
+# A prime, so that two classes whose turns alternate still use every place.
+BACKGROUND_AT_A_TIME = 11
 
 
 class QueuedTurn(SQLModel, table=True):
     __tablename__ = "queue"
-    __table_args__ = (
-        Index("ix_queue_topic", "chat_id", "topic_id", "turn_id"),
-        Index(
-            "uq_queue_claimed",
-            "chat_id",
-            "topic_id",
-            unique=True,
-            sqlite_where=_CLAIMED,
-            postgresql_where=_CLAIMED,
-        ),
-    )
+    __table_args__ = (Index("ix_queue_topic", "chat_id", "topic_id", "turn_id"),)
 
     turn_id: int = owner("turns.id", primary_key=True)
     chat_id: int = column(Id)
@@ -51,6 +42,38 @@ class Step(SQLModel, table=True):
     result: bytes = column(LargeBinary())
 
 
+class Place(NamedTuple):
+    """Where a turn stands in the queue."""
+
+    turn_id: int
+    chat_id: int
+    topic_id: int
+    lane: Lane
+
+    @property
+    def lock(self) -> str:
+        """Turns with the same lock run one at a time, oldest first."""
+        topic = f"{self.chat_id}/{self.topic_id}"
+        if self.lane is Lane.BACKGROUND:
+            return f"{topic}/{self.turn_id % BACKGROUND_AT_A_TIME}"
+        return topic
+
+
+def ready(queue: Iterable[Place]) -> set[Place]:
+    """The turns that need not wait for an earlier one."""
+    found: set[Place] = set()
+    locks: set[str] = set()
+    lanes: defaultdict[tuple[int, int], set[Lane]] = defaultdict(set)
+    for place in sorted(queue):
+        earlier = lanes[place.chat_id, place.topic_id]
+        awaited = earlier if place.lane is Lane.AFTER_ALL else earlier - {Lane.BACKGROUND}
+        if not awaited and place.lock not in locks:
+            found.add(place)
+        earlier.add(place.lane)
+        locks.add(place.lock)
+    return found
+
+
 class Claim(NamedTuple):
     """A process's right to run a turn. It lapses when the turn is removed or claimed again."""
 
@@ -59,18 +82,7 @@ class Claim(NamedTuple):
 
 
 _ID, _STARTS, _LEASE = col(QueuedTurn.turn_id), col(QueuedTurn.starts), col(QueuedTurn.lease_id)
-_other = aliased(QueuedTurn)
-_in_its_topic = select(_other.turn_id).where(
-    _other.chat_id == QueuedTurn.chat_id, _other.topic_id == QueuedTurn.topic_id
-)
-_NEXT = (
-    select(_ID, _STARTS)
-    .where(_LEASE.is_(None))
-    .where(~_in_its_topic.where(col(_other.turn_id) < _ID).exists())
-    .where(~_in_its_topic.where(col(_other.lease_id).is_not(None)).exists())
-    .order_by(_ID)
-)
-_NEXT_LOCKED = _NEXT.with_for_update(skip_locked=True)
+_ALL = select(_ID, Turn.chat_id, Turn.topic_id, Turn.lane, _STARTS, _LEASE).join(Turn).order_by(_ID)
 _THE_TURN = bindparam("turn") == _ID
 _THE_CLAIM = _THE_TURN & (bindparam("start") == _STARTS)
 _CLAIM = update(QueuedTurn).where(_THE_TURN).values(lease_id=bindparam("lease"), starts=_STARTS + 1)
@@ -114,13 +126,21 @@ def move(db: Session, old_chat_id: int, new_chat_id: int) -> None:
 
 
 def has_next(db: Session) -> bool:
-    return run(db, _NEXT, {}).first() is not None
+    return bool(_next(db))
+
+
+def _next(db: Session) -> list[tuple[int, int]]:
+    rows = [(Place(*row[:4]), *row[4:]) for row in run(db, _ALL, {})]
+    free = ready(place for place, _, _ in rows)
+    taken = {place.lock for place, _, lease in rows if lease}
+    return [(at.turn_id, starts) for at, starts, _ in rows if at in free and at.lock not in taken]
 
 
 def claim_next(db: Session, lease_id: str) -> list[Claim]:
     """The oldest turn of each topic in which none is running."""
-    if found := run(db, _NEXT_LOCKED, {}).all():
-        # The lease has ended, or another process has just claimed a turn of the same topic.
+    db.exec(select(Lease.id).order_by(Lease.id).with_for_update()).all()  # One process at a time.
+    if found := _next(db):
+        # The lease has ended.
         with suppress(IntegrityError), db.begin_nested():
             run(db, _CLAIM, [{"turn": turn_id, "lease": lease_id} for turn_id, _ in found])
             return [Claim(turn_id, starts + 1) for turn_id, starts in found]

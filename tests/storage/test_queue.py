@@ -7,9 +7,9 @@ from storage import chats
 from storage.columns import now
 from storage.delivery import leases, queue
 from storage.delivery.leases import Lease
-from storage.delivery.queue import Claim
+from storage.delivery.queue import Claim, Place
 from storage.erasure import purge_dbos_records
-from storage.tables import Turn
+from storage.tables import Lane, Turn
 from tests.process.watching import eventually
 
 
@@ -114,3 +114,14 @@ async def test_a_turn_that_is_erased_as_it_is_queued_is_left_out(database):
         await asyncio.to_thread(eventually, lambda: erasing.exec(waiting).first())
     await adding
     assert not await database.read(queue.has_next)
+
+
+def test_background_turns_run_side_by_side_and_hold_up_only_a_turn_that_waits_for_all():
+    def ready(*lanes):
+        places = [Place(number, 1, 0, lane) for number, lane in enumerate(lanes)]
+        return sorted(place.turn_id for place in queue.ready(places))
+
+    most = queue.BACKGROUND_AT_A_TIME
+    assert ready(*[Lane.BACKGROUND] * 30, Lane.ORDINARY) == [*range(most), 30]
+    assert ready(Lane.ORDINARY, Lane.BACKGROUND) == [0]
+    assert ready(Lane.BACKGROUND, Lane.AFTER_ALL, Lane.ORDINARY, Lane.BACKGROUND) == [0]
