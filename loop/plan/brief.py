@@ -18,13 +18,14 @@ from loop.plan.own_text import between, own_poem
 from loop.plan.routing import Situation
 from loop.prompting import Prompts
 from loop.records import Brief, Intent, Piece, Reader, lines_of
-from loop.rubric.model import FREE_VERSE, form_of, limits_of
+from loop.rubric.model import FREE_VERSE, demands_of, form_of, limits_of
 from loop.text.languages import language_code
 from loop.text.numerals import stands_in
 from loop.text.scripts import language_of
 from loop.turn import Plan
 
-_MOST_DEMANDS = 5
+_MOST_DEMANDS = 40
+"""Keeps a small model from running on. Code cuts none."""
 _MOST_LIMITS = 20
 _EARLIER_MESSAGES = 4
 _PROSE = "prose"
@@ -47,8 +48,9 @@ class _Reading(Reply, title="brief"):
     begins: Annotated[str, steer(maxLength=40)] = ""
     ends: Annotated[str, steer(maxLength=40)] = ""
     limits: Annotated[tuple[OnErrorOmit[ReadLimit], ...], steer(maxItems=_MOST_LIMITS)] = ()
-    lifts: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=10)] = ()
+    lifts: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=_MOST_DEMANDS)] = ()
     demands: Annotated[tuple[OnErrorOmit[_Demand], ...], steer(maxItems=_MOST_DEMANDS)] = ()
+    once: Annotated[tuple[OnErrorOmit[_Demand], ...], steer(maxItems=_MOST_DEMANDS)] = ()
     rubric: Annotated[str, one_of(_RUBRIC_IS, or_null=True)] = ""
     slight: bool = False
     small_talk: bool = False
@@ -76,6 +78,7 @@ def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
         and " ".join(filter(None, [form_of(current.rubric), current.rubric.unchecked])),
         lines=lines_of(current.text, current.rubric) if current else (),
         limits=limits_of(current.rubric) if current else (),
+        demands=_judged_demands(piece) if piece else (),
         standing=situation.standing,
         assignment=situation.assignment,
         message=situation.request,
@@ -88,9 +91,16 @@ def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
     earlier = [each.content for each in guessed.history if each.role == "user"][-1:]
     assignment = situation.assignment if reading.intent is Intent.WRITE else ""
     limits, unmeasured = vetted_limits(
-        reading.limits[:_MOST_LIMITS], "\n".join([task, *earlier, assignment]), reading.language
+        reading.limits, "\n".join([task, *earlier, assignment]), reading.language
     )
-    demands = (*unmeasured, *(each.strip()[:300] for each in reading.demands if each.strip()))
+    # In a change, a length that names no figure is measured against the version before.
+    lengths = {each.quote for each in reading.limits if each.kind == "count"}
+    relative = [
+        each
+        for each in unmeasured
+        if reading.intent is Intent.REVISE and each in lengths and not any(map(str.isnumeric, each))
+    ]
+    lasting = [each for each in unmeasured if each not in relative]
     is_prose = reading.form.casefold() in _NO_FORM
     named = "" if is_prose else _with_its_terms(reading.form, guess.form)
     brief = Brief(
@@ -98,7 +108,8 @@ def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
         reader=Reader.MODEL,
         count=_count(reading, task, guess),
         limits=limits,
-        demands=tuple(dict.fromkeys(demands))[:_MOST_DEMANDS],
+        demands=_distinct([*lasting, *reading.demands]),
+        once=_distinct([*relative, *reading.once]),
         rubric=_RUBRIC_IS.get(reading.rubric, ""),
         slight=reading.slight,
         **form_fields(named, reading.language or fallback.language_asked(task)),
@@ -115,7 +126,16 @@ def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
         return brief
     small_talk = (reading.small_talk or guess.small_talk) and not limits
     chat = {"intent": Intent.CHAT, "form": "", "unchecked": "", "small_talk": small_talk}
-    return brief.model_copy(update=chat | ({"demands": ()} if small_talk else {}))
+    return brief.model_copy(update=chat | ({"demands": (), "once": ()} if small_talk else {}))
+
+
+def _distinct(demands: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(str.strip, demands))))
+
+
+def _judged_demands(piece: Piece) -> list[str]:
+    """The model sees them numbered on from the limits, which include those that code measures."""
+    return [each.name for each in demands_of(piece.current.rubric) if not each.check]
 
 
 def _with_its_terms(named: str, guessed: str) -> str:
@@ -154,6 +174,7 @@ def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief
     if current.own and not (lines or reading.whole):
         lines = current.faulty_lines
     held = limits_of(current.rubric)
+    demanded = enumerate(_judged_demands(piece), len(held) + 1)
     goes_back = reading.version or reading.intent is Intent.RESTORE
     option = (reading.option or (0 if goes_back else guess.option)) if piece.offer else 0
     return brief.model_copy(
@@ -164,6 +185,7 @@ def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief
             "version": reading.version,
             "option": option,
             "lifted": tuple(held[place - 1] for place in reading.lifts if 0 < place <= len(held)),
+            "lifted_demands": tuple(name for place, name in demanded if place in reading.lifts),
         }
     )
 

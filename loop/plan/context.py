@@ -1,5 +1,6 @@
 """What the writer, the judge and the repair call are told of the piece and of verdicts."""
 
+from loop.plan.rubrics import still_demanded
 from loop.prompting import Prompts
 from loop.records import Injection, Intent, Verdict, lines_of
 from loop.turn import Plan
@@ -23,6 +24,7 @@ def context_of(plan: Plan, prompts: Prompts) -> str:
         version=current,
         verdict=current.verdict,
         text=current.text if is_shown else "",
+        demands=still_demanded(current.rubric, brief),
         named=plan.named_lines,
         lines=lines_of(current.text, current.rubric),
     )

@@ -11,7 +11,13 @@ from loop.model.base import Message
 from loop.options import Options
 from loop.plan import fallback
 from loop.plan.context import context_of
-from loop.plan.rubrics import built_in_for, carried_over, with_assignment, with_brief
+from loop.plan.rubrics import (
+    built_in_for,
+    carried_over,
+    still_demanded,
+    with_assignment,
+    with_brief,
+)
 from loop.prompting import Prompts
 from loop.records import (
     Brief,
@@ -25,7 +31,7 @@ from loop.records import (
     Status,
     Version,
 )
-from loop.rubric.model import PLAIN, Rubric, form_of, is_plain, with_checks
+from loop.rubric.model import PLAIN, Rubric, form_of, is_plain, with_checks, with_demands
 from loop.rubric.parse import Found, find_rubric
 from loop.turn import Plan, Prosecution
 from loop.types import BadInputError
@@ -147,7 +153,8 @@ def _writing(situation: Situation, brief: Brief, found: Found | None, prompts: P
     if situation.rubric:
         return assigned(situation.rubric)
     if found:
-        kept = with_checks(found.rubric, previous.checks if is_change and previous else ())
+        before = previous if is_change and previous else PLAIN
+        kept = with_demands(with_checks(found.rubric, before.checks), still_demanded(before, brief))
         return Plan(task, with_brief(kept, brief, prompts), brief)
     if is_change and previous:
         is_theirs = standing is not None and _same(previous, standing)
@@ -167,7 +174,7 @@ def _review(brief: Brief, request: str, theirs: Rubric | None, options: Options)
     book = options.rhyme_book if not named else None
     form = prosody.check(brief.text, named or book).form or named or ""
     brief = brief.model_copy(update={"form": form, "count": 1})
-    of_text = brief.model_copy(update={"limits": (), "demands": ()})
+    of_text = brief.model_copy(update={"limits": (), "demands": (), "once": ()})
     rubric = theirs or built_in_for(of_text, brief.text, options.prompts)
     rubric = options.freeze(with_brief(rubric, of_text, options.prompts))
     findings = inspect(rubric, brief.text)

@@ -1,5 +1,7 @@
 """Makes a rubric fit a brief: the built-in one for its form, its limits and its demands."""
 
+from functools import partial
+
 import prosody
 from loop.checks.kinds import Check, Count, Form, scope_of
 from loop.prompting import Prompts
@@ -7,16 +9,18 @@ from loop.records import Brief, Intent
 from loop.rubric.model import (
     DEMAND,
     FREE_VERSE,
+    ONCE,
     PLAIN,
     Criterion,
-    Dimension,
     Origin,
     Rubric,
+    demands_of,
     form_check,
     form_of,
     is_demand,
     is_plain,
     with_checks,
+    with_demands,
     without,
     without_aspect,
 )
@@ -64,35 +68,37 @@ def with_brief(rubric: Rubric, brief: Brief, prompts: Prompts) -> Rubric:
     """Add the brief's form, its limits, and a criterion for each thing that needs the judge."""
     scoped = [each for each in brief.limits if scope_of(each.check)]
     checks: list[Check] = [each.check for each in brief.limits if each not in scoped]
-    demands: list[tuple[str, Check | None]] = [(each.quote, each.check) for each in scoped]
-    demands += [(each, None) for each in brief.demands]
     recasts = brief.intent is Intent.REVISE or bool(brief.unchecked)
     if brief.form and (recasts or not is_vaguer(brief.form, form_of(rubric))):
         # Nothing shows where one poem in free verse ends, so the judge counts those.
         several = brief.count != 1 and brief.form != FREE_VERSE
         checks.append(Form(name=brief.form, poems=brief.count if several else None))
         rubric = rubric.model_copy(update={"unchecked": brief.unchecked})
-    rubric, guide = with_checks(rubric, checks), prompts.phrase("criterion", "demand_guide")
-    taken = [int(each.id.removeprefix(DEMAND)) for each in rubric.criteria if is_demand(each)]
-    known = {(each.name, each.check) for each in rubric.criteria}
-    added = [
-        Criterion(id=f"{DEMAND}{number}", name=name, must_pass=True, check=check, guide=guide)
-        for number, (name, check) in enumerate(demands, max(taken, default=0) + 1)
-        if (name, check) not in known
+    demand = partial(Criterion, must_pass=True, guide=prompts.phrase("criterion", "demand_guide"))
+    demands = [
+        *(demand(id=DEMAND, name=each.quote, check=each.check) for each in scoped),
+        *(demand(id=DEMAND, name=each) for each in brief.demands),
+        *(demand(id=ONCE, name=each) for each in brief.once),
     ]
-    dimensions = (*rubric.dimensions, *(Dimension(name=c.name, criteria=(c,)) for c in added))
-    return rubric.model_copy(update={"dimensions": dimensions})
+    return with_demands(with_checks(rubric, checks), demands)
+
+
+def still_demanded(previous: Rubric, brief: Brief) -> list[Criterion]:
+    """The piece's demands, without those that the message lifts."""
+    return [
+        each
+        for each in demands_of(previous)
+        if each.check not in brief.lifted and each.name not in brief.lifted_demands
+    ]
 
 
 def carried_over(previous: Rubric, brief: Brief, request: str, prompts: Prompts) -> Rubric:
-    """The piece's rubric, for a change to it. The last message's demands have had their turn."""
+    """The piece's rubric, with the limits and demands that still hold, for a change to it."""
     old = form_check(previous)
     is_new_form = bool(brief.form) and (
         old is None or brief.form != old.name or brief.unchecked != previous.unchecked
     )
-    rubric = without(
-        previous, lambda each: is_demand(each) and (not each.check or each.check in brief.lifted)
-    )
+    rubric = without(previous, is_demand)
     # A length went with the old form.
     checks = tuple(
         each
@@ -105,6 +111,7 @@ def carried_over(previous: Rubric, brief: Brief, request: str, prompts: Prompts)
         brief = brief.model_copy(update=same | {"count": brief.count if brief.recounts else poems})
     if previous.origin is Origin.BUILT_IN and (is_new_form or (old and is_plain(previous))):
         rubric = built_in_for(brief, request, prompts)
+    rubric = with_demands(rubric, still_demanded(previous, brief))
     return with_brief(rubric.model_copy(update={"checks": checks, "warnings": ()}), brief, prompts)
 
 

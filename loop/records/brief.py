@@ -51,7 +51,11 @@ class Brief(Frozen):
     lifted: tuple[Check, ...] = ()
     """The piece's limits that no longer hold."""
     demands: tuple[str, ...] = ()
-    """What code cannot measure, for the judge to answer with yes or no."""
+    """What code cannot measure, for the judge to answer yes or no. They last with the piece."""
+    once: tuple[str, ...] = ()
+    """Demands on this change alone, such as that the text be shorter than it was."""
+    lifted_demands: tuple[str, ...] = ()
+    """The piece's demands that no longer hold."""
     rubric: Literal["", "given", "material"] = ""
     """Whether what looks like a rubric in the message is one for the reply."""
     small_talk: bool = False

@@ -10,7 +10,7 @@ from loop.model.base import Failure, Role, Usage
 from loop.records.brief import Brief, Intent
 from loop.records.piece import Offer, Piece, Version
 from loop.records.verdict import Status, Verdict
-from loop.rubric.model import Rubric
+from loop.rubric.model import Rubric, demands_of
 from loop.types import Fault, Frozen
 
 Purpose = Literal["brief", "prosecutor", "writer", "repair", "choice", "judge"]
@@ -179,7 +179,8 @@ def piece_after(piece: Piece | None, request: str, outcome: Outcome) -> Piece | 
     made = Version(text=best.draft, rubric=outcome.rubric, verdict=best.verdict, request=request)
     match brief.intent:
         case Intent.REVISE if piece:
-            if made.text == piece.current.text:
+            same_demands = demands_of(made.rubric) == demands_of(piece.current.rubric)
+            if made.text == piece.current.text and same_demands:
                 return piece
             return piece.plus(made).model_copy(
                 update={"offer": piece.offer if brief.option else None}

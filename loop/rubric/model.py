@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from itertools import count
+from string import digits
 from typing import Literal
 
 from loop.checks.kinds import Check, Count, Form
@@ -14,6 +16,8 @@ ASKED = "asked"
 
 DEMAND = "demand"
 """Begins the id of a criterion that is one of the request's own demands."""
+ONCE = "once"
+"""Begins the id of a demand on one change, such as "shorter", which later versions are free of."""
 FREE_VERSE = "free verse"
 """The form of a poem that code does not scan."""
 ALL_B_PERCENT = 75
@@ -197,7 +201,25 @@ def is_plain(rubric: Rubric) -> bool:
 
 
 def is_demand(criterion: Criterion) -> bool:
-    return criterion.id.startswith(DEMAND) and criterion.id[len(DEMAND) :].isdecimal()
+    kind = criterion.id.rstrip(digits)
+    return kind in {DEMAND, ONCE} and kind != criterion.id
+
+
+def demands_of(rubric: Rubric) -> tuple[Criterion, ...]:
+    """The demands that last as long as their piece, unless the user lifts them."""
+    return tuple(each for each in rubric.criteria if is_demand(each) and each.id.startswith(DEMAND))
+
+
+def with_demands(rubric: Rubric, demands: Iterable[Criterion]) -> Rubric:
+    """Add those of the demands that it lacks, each under a free id."""
+    for demand in demands:
+        if (demand.name, demand.check) not in {(each.name, each.check) for each in rubric.criteria}:
+            ids = (f"{demand.id.rstrip(digits)}{number}" for number in count(1))
+            taken = {each.id for each in rubric.criteria}
+            added = demand.model_copy(update={"id": next(n for n in ids if n not in taken)})
+            dimensions = (*rubric.dimensions, Dimension(name=added.name, criteria=(added,)))
+            rubric = rubric.model_copy(update={"dimensions": dimensions})
+    return rubric
 
 
 def is_gated(rubric: Rubric) -> bool:

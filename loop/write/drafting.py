@@ -117,7 +117,7 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
     limits = limits_of(turn.plan.rubric)
     main = prompts.render(
         "writer.md",
-        # The demands are the user's own words, which the writer has before it.
+        # The writer has the demands before it: in the request, or with the piece.
         rubric=None if is_plain(turn.plan.rubric) else without(turn.plan.rubric, is_demand),
         asked=ASKED,
         form=form,

@@ -16,7 +16,7 @@ from loop.checks import language_of
 from loop.model import Image, Message, trim
 from loop.plan import verdict_note
 from loop.records import Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
-from loop.rubric import PLAIN, Origin, Rubric, with_checks
+from loop.rubric import PLAIN, Origin, Rubric, demands_of, with_checks, with_demands
 from loop.types import Effort, Frozen
 from storage import memories, outcomes, photos, rubrics, turns
 from storage.tables import Turn
@@ -170,6 +170,7 @@ def _piece(
     if not _is_known_by(current.rubric, then) or then == names_in(standing):
         return piece
     rubric = with_checks(standing or PLAIN, current.rubric.checks)
+    rubric = with_demands(rubric, demands_of(current.rubric))
     versions = (
         each.model_copy(update={"rubric": rubric}) if each is current else each
         for each in piece.versions

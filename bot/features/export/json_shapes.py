@@ -41,6 +41,7 @@ def _brief(words: Words, brief: Brief) -> Json:
         "version",
         "option",
         "demands",
+        "once",
     }
     return brief.model_dump(mode="json", include=said) | {
         "limits": [

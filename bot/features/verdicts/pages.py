@@ -25,7 +25,7 @@ from bot.features.grading.report import length_line
 from bot.features.grading.rubric_cards import outline_card
 from bot.features.verdicts import rounds
 from loop.records import Brief, Outcome, Round, Status, best_round
-from loop.rubric import FREE_VERSE
+from loop.rubric import FREE_VERSE, Rubric, demands_of
 
 _SUMMARY = 0
 _BUTTONS_IN_A_ROW = 4
@@ -77,7 +77,7 @@ def _summary(words: Words, report: Report) -> Iterator[Block]:
         lines = [verdict_line(words, outcome), _trend(words, outcome)]
         lines += circumstances(words, outcome)
     yield joined([line] for line in lines)
-    yield _brief(words, outcome.brief) if outcome.brief else []
+    yield _brief(words, outcome.brief, outcome.rubric) if outcome.brief else []
     if len(outcome.rounds) == 1:
         said = [[line] for line in lines]
         yield from (block for block in _round(words, report, 1) if block not in said)
@@ -87,7 +87,9 @@ def _summary(words: Words, report: Report) -> Iterator[Block]:
     yield [italic(_spending(words, outcome))]
 
 
-def _brief(words: Words, brief: Brief) -> Block:
+def _brief(words: Words, brief: Brief, rubric: Rubric) -> Block:
+    new = {*brief.demands, *(each.quote for each in brief.limits)}
+    earlier = [each.name for each in demands_of(rubric) if each.name not in new]
     form = brief.unchecked if brief.form == FREE_VERSE and brief.unchecked else brief.form
     lines = words.listed(brief.lines)
     asked = [
@@ -102,6 +104,9 @@ def _brief(words: Words, brief: Brief) -> Block:
             title,
             *([words("brief.limit", check=describe(words, each.check))] for each in brief.limits),
             *([words("brief.demand", demand=each)] for each in brief.demands),
+            *([words("brief.once", demand=each)] for each in brief.once),
+            *([words("brief.in_force", demand=each)] for each in earlier),
+            *([words("brief.lifted", demand=each)] for each in brief.lifted_demands),
             [words("brief.failed", cause=words.failure(brief.failure))] if brief.failure else [],
         ]
     )
