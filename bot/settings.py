@@ -23,7 +23,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from loop.model import OPENAI_URL, same_origin
-from loop.types import MAX_ROUNDS, BadInputError
+from loop.types import MAX_ROUNDS, BadInputError, read_zone
 
 ENV_FILE = Path(".env")
 
@@ -160,6 +160,7 @@ class Settings(BaseSettings):
     effort: Annotated[Literal["quick", "careful", "best"], BeforeValidator(str.lower)] = "careful"
     max_rounds: int = Field(3, ge=1, le=MAX_ROUNDS)
     history_tokens: int | None = Field(None, ge=0)
+    timezone: Annotated[str, AfterValidator(read_zone)] | None = None
     prompts_dir: DirectoryPath | None = None
 
     database_url: SecretStr = Field(

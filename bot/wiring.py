@@ -63,6 +63,7 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
         prompts=prompts,
         brief=_brief_reader(settings),
         effort=settings.effort,
+        timezone=settings.timezone,
         vision=build_vision(settings),
         panel=[_beside_the_judge(settings, "panel", name) for name in settings.panel_models],
     )

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
+from typing import Self
 
 from loop.agent import redraft
 from loop.calls import Calls, StepRunner, run_plainly
@@ -36,7 +38,7 @@ from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
 from loop.turn import Plan, Prosecution, Turn
-from loop.types import BadInputError, Fault, check_request, check_text
+from loop.types import BadInputError, Fault, check_request, check_text, day_in
 
 History = Iterable[Message | Mapping[str, object]]
 
@@ -75,7 +77,9 @@ class Loop(Options):
         `sources` are texts that the reply may rest on.
         """
         check_request(request)
-        options, earlier = with_photos(self, tuple(images), read_history(history))
+        options, earlier = with_photos(
+            await self._dated(step), tuple(images), read_history(history)
+        )
         situation = Situation(
             request,
             history=earlier,
@@ -134,7 +138,7 @@ class Loop(Options):
         )
         findings = await asyncio.to_thread(inspect, rubric, reply)
         findings = findings.plus(tuple(each for each in faults if each not in findings.faults))
-        return await _judged_once(Turn(Calls(self), plan), findings)
+        return await _judged_once(Turn(Calls(await self._dated()), plan), findings)
 
     async def grade(
         self,
@@ -156,7 +160,7 @@ class Loop(Options):
         that show the standard. `proofread` has the typos listed.
         """
         check_text(text)
-        calls = Calls(self, step, on_event)
+        calls = Calls(await self._dated(step), step, on_event)
         if task:
             check_request(task)
             situation = Situation(task, rubric=PLAIN, assignment=task, understood=understood)
@@ -199,6 +203,14 @@ class Loop(Options):
         """Change a rubric as its owner says in words. Raises as `run` does."""
         calls = Calls(self, step, on_event)
         return Understood(rubric=await amend(calls, rubric, words), calls=calls.made)
+
+    async def _dated(self, step: StepRunner = run_plainly) -> Self:
+        """With today's date, which is read in a step so that a replay keeps it."""
+
+        async def today() -> date:
+            return day_in(self.timezone, datetime.now(UTC))
+
+        return self if self.today else replace(self, today=await step("today", today))
 
 
 async def _judged_once(turn: Turn, findings: Findings) -> Grade:

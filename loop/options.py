@@ -1,7 +1,9 @@
 """What a caller can set on a loop, and what that adds to a turn's rubric."""
 
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from datetime import date
 from decimal import Decimal
 from functools import cache
 from typing import Any, Literal, Self, get_args
@@ -19,7 +21,7 @@ from loop.rubric.model import (
 )
 from loop.rubric.scoring import HUNDRED, two_places
 from loop.tools import Tool
-from loop.types import BadInputError, Effort, check_rounds
+from loop.types import BadInputError, Effort, check_rounds, read_zone
 
 ModelRole = Literal["writer", "judge", "brief", "panel", "vision"]
 _Answer = str | bool | None
@@ -59,6 +61,10 @@ class Options:
     """Describes photos for the other models. None: they look for themselves."""
     rhyme_book: str | None = None
     """新韵 or 通韵, for Chinese verse whose request names no book."""
+    timezone: str | None = field(default_factory=lambda: os.environ.get("REDRAFT_TIMEZONE"))
+    """Decides today's date. A name, a city or an offset. None: the machine's."""
+    today: date | None = None
+    """The date that writer and judge are told. None: that on which each turn begins."""
 
     @property
     def judge_model(self) -> Model:
@@ -89,6 +95,8 @@ class Options:
         if self.effort not in {*Effort}:
             raise BadInputError("unknown_effort", found=str(self.effort)[:40])
         check_rounds(self.rounds)
+        if self.timezone:
+            read_zone(self.timezone)
         if self.pass_percent is not None and not 0 <= self.pass_percent <= 100:
             raise BadInputError("pass_percent_out_of_range", found=float(self.pass_percent))
 

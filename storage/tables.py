@@ -51,6 +51,7 @@ class Chat(SQLModel, table=True):
     language: str | None = column(Text(), nullable=True)
     effort: str | None = column(Text(), nullable=True)
     rhyme_book: str | None = column(Text(), nullable=True)
+    timezone: str | None = column(Text(), nullable=True)
     previews: bool | None = None
     """None is on."""
     writer_model: str | None = column(Text(), nullable=True)
@@ -82,6 +83,11 @@ class ChatSession(SQLModel, table=True):
     chat_id: int = owner("chats.id")
     topic_id: int = column(BigInteger())
     active: bool = True
+    summary: str = column(AnyText(), default="")
+    """Of its turns up to `summarised_to`, which the models no longer get word for word."""
+    summarised_to: int = column(Id, default=0)
+    history_tokens: int | None = None
+    """How much history its models proved to hold, where that is less than the setting."""
     created_at: datetime = created()
 
 
@@ -125,6 +131,8 @@ class Turn(SQLModel, table=True):
     """The turn that first made this request, where this one answers it again."""
     sender_id: int = column(BigInteger())
     username: str = column(Text(), default="")
+    message_id: int | None = column(BigInteger(), nullable=True)
+    """The message whose edit would take this turn's place."""
     reply_to: int | None = column(BigInteger(), nullable=True)
     language: str = column(Text())
     lane: Lane = column(_one_of(Lane), default=Lane.ORDINARY)
@@ -181,6 +189,7 @@ class StoredCall(SQLModel, table=True):
     prompt_tokens: int
     completion_tokens: int
     seconds: float = column(Float())
+    left_out: int = 0
     created_at: datetime = created()
 
 

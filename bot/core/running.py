@@ -21,7 +21,7 @@ from loop import Loop
 from loop.calls import StepRunner
 from loop.model import Completion, Failure, Model, ModelError, Request, WrappedModel, holding
 from loop.records import Called, Evaluated, Event, RubricFrozen
-from loop.types import BadInputError, Notice
+from loop.types import BadInputError, Notice, day_in
 from storage import chats, outcomes
 from storage.tables import TurnState
 
@@ -127,6 +127,7 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
             "language": chat.language or loop.language,
             "effort": chat.effort or loop.effort,
             "rhyme_book": chat.rhyme_book or loop.rhyme_book,
+            "today": day_in(chat.timezone or loop.timezone, turn.created_at),
         },
         prepared=services.kinds[turn.kind].prepare(db, turn, loop, services.history_tokens),
         previews=chat.previews is not False,

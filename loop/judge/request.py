@@ -36,6 +36,7 @@ def verdict_prompt(
     )
     case = options.prompts.render(
         "judge_case.md",
+        today=options.today,
         description=rubric.description,
         dimensions=[
             (dimension, asked)

@@ -24,6 +24,8 @@ class Call(Frozen):
     model: str
     usage: Usage
     seconds: float
+    left_out: int = 0
+    """How many of the oldest exchanges of the history did not fit the model's context."""
 
 
 class Repair(Frozen):

@@ -11,6 +11,7 @@ from loop.types.limits import (
     check_text,
 )
 from loop.types.values import BadInputError, Effort, Fault, Frozen, Notice, Values
+from loop.types.zones import day_in, read_zone, tzinfo_of
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -27,4 +28,7 @@ __all__ = [
     "check_request",
     "check_rounds",
     "check_text",
+    "day_in",
+    "read_zone",
+    "tzinfo_of",
 ]

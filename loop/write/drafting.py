@@ -129,6 +129,7 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
     may_ask = (asked or limits or turn.plan.named_lines) and not _is_small(turn)
     further = prompts.render(
         "writer_turn.md",
+        today=turn.options.today,
         poems=asked.poems if asked else None,
         tunes=[(name, temper) for name, temper in prompts.table("tune").items() if name in offered],
         idea=prompts.phrase("idea", str(idea)) if idea else "",

@@ -135,7 +135,7 @@ async def test_a_prompt_file_can_be_overridden_and_the_digest_shows_it(tmp_path)
     prompts = Prompts(tmp_path)
     model = ScriptedModel(writer="Arr", verdict=verdict())
     await Loop(model, prompts=prompts).run("Why?")
-    assert model.asked("writer")[0].messages[0].content == "Be a pirate."
+    assert model.asked("writer")[0].messages[0].content.startswith("Be a pirate.\n\nToday is")
     assert prompts.digest != Prompts().digest
 
 

@@ -1,4 +1,4 @@
-"""/settings: a chat's effort, rounds, pass mark, rhyme book, previews and language."""
+"""/settings: a chat's effort, rounds, pass mark, rhyme book, previews, language and time zone."""
 
 from dataclasses import dataclass
 
@@ -7,7 +7,7 @@ from bot.core.cards import Button, Card, button, card_of, code, marked, titled
 from bot.core.keys import number_in
 from bot.core.visit import Visit
 from loop.rubric import DEFAULT_PASS_PERCENT
-from loop.types import MAX_ROUNDS, BadInputError, Effort
+from loop.types import MAX_ROUNDS, BadInputError, Effort, read_zone
 from storage import chats
 from storage.tables import Chat
 
@@ -36,7 +36,9 @@ _SETTINGS = {
 
 async def run(visit: Visit, text: str) -> None:
     if text:
-        name, _, value = " ".join(text.lower().replace("=", " ").split()).partition(" ")
+        name, _, value = " ".join(
+            text.lower().replace("=", " ").replace("time zone", "timezone").split()
+        ).partition(" ")
         if not await _change(visit, name, value.removeprefix("mark ").removeprefix("中华")):
             raise BadInputError("settings_usage", most=MAX_ROUNDS)
     await visit.show(await _card(visit))
@@ -51,6 +53,10 @@ async def press(visit: Visit, argument: str) -> None:
 
 async def _change(visit: Visit, name: str, typed: str) -> bool:
     """False if there is no such setting or value."""
+    if name == "timezone" and typed:
+        zone = None if typed in {_AUTOMATIC, "default"} else read_zone(typed)
+        await visit.once(lambda db: chats.change(db, visit.chat.id, timezone=zone))
+        return True
     setting = _SETTINGS.get(name)
     value = (
         None
@@ -75,9 +81,10 @@ async def _card(visit: Visit) -> Card:
         "previews": "off" if chat.previews is False else "on",
         "language": chat.language or _AUTOMATIC,
     }
+    zone = chat.timezone or loop.timezone or visit.services.now().astimezone().tzname()
     explained = [
         titled(words(f"settings.{name}.title", value=value), [[words(f"settings.{name}.about")]])
-        for name, value in current.items()
+        for name, value in (current | {"timezone": zone}).items()
     ]
     return card_of(
         *explained,

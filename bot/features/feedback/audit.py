@@ -1,6 +1,7 @@
 """Has the judge rate a sample of the delivered replies again, one at a time, with spare tokens."""
 
 import logging
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
@@ -12,6 +13,7 @@ from bot.features.chat.reply import ReplyKind
 from bot.features.feedback.recall import PastReply, recall
 from bot.logs import logging_turn
 from loop.model import FailureKind
+from loop.types import day_in
 from storage import outcomes, spending, turns
 from storage.feedback import audits
 from storage.tables import Turn
@@ -72,7 +74,8 @@ async def _audit_one(services: Services, turn_id: int) -> bool:
         return True
     sent = recalled.outcome
     assert sent.best
-    grade = await services.loop.rate(
+    then = day_in(recalled.timezone or services.loop.timezone, recalled.asked_at)
+    grade = await replace(services.loop, today=then).rate(
         sent.reply,
         sent.rubric,
         request=recalled.request,

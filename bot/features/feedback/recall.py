@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlmodel import Session
@@ -14,7 +15,7 @@ from loop.model import Message
 from loop.records import Injection, Outcome
 from loop.rubric import ASKED, Rubric, is_plain
 from loop.rubric.parse import export_rubric
-from storage import outcomes
+from storage import chats, outcomes
 from storage.tables import Turn
 
 
@@ -25,6 +26,9 @@ class PastReply:
     history: tuple[Message, ...]
     preferences: tuple[Injection, ...]
     outcome: Outcome
+    asked_at: datetime
+    timezone: str | None
+    """The chat's own."""
 
 
 def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> PastReply:
@@ -37,6 +41,8 @@ def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> Pa
         history=reply.history_of(turn, reply.turns_before(db, turn), history_tokens),
         preferences=tuple(each for each in injections if each.source == "memory"),
         outcome=outcome,
+        asked_at=turn.created_at,
+        timezone=chats.of_turn(db, turn).timezone,
     )
 
 
