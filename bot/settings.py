@@ -160,6 +160,7 @@ class Settings(BaseSettings):
     effort: Annotated[Literal["quick", "careful", "best"], BeforeValidator(str.lower)] = "careful"
     max_rounds: int = Field(3, ge=1, le=MAX_ROUNDS)
     history_tokens: int | None = Field(None, ge=0)
+    source_tokens: int | None = Field(None, ge=500)
     timezone: Annotated[str, AfterValidator(read_zone)] | None = None
     prompts_dir: DirectoryPath | None = None
 

@@ -25,6 +25,7 @@ logger = logging.getLogger(__name__)
 _HISTORY_TOKENS = 6000
 # On a CPU the embedded model reads some tens of tokens a second, and writes fewer.
 _EMBEDDED_HISTORY_TOKENS = 1000
+_EMBEDDED_SOURCE_TOKENS = 1500
 _EMBEDDED_TURN_SECONDS = 3600
 _MOST_MODELS_LISTED = 60
 
@@ -52,6 +53,7 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
     if settings.judge and settings.judge != settings.writer:
         judge = await _hosted(settings, settings.judge, "judge_model")
     seconds = Loop.seconds if writer else _EMBEDDED_TURN_SECONDS
+    source_tokens = Loop.source_tokens if writer else _EMBEDDED_SOURCE_TOKENS
     writer = writer or _embedded(settings, tell)
     if settings.judge is None:
         tell(Notice(code="small_judge"))
@@ -63,6 +65,7 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
         prompts=prompts,
         brief=_brief_reader(settings),
         effort=settings.effort,
+        source_tokens=settings.source_tokens or source_tokens,
         timezone=settings.timezone,
         vision=build_vision(settings),
         panel=[_beside_the_judge(settings, "panel", name) for name in settings.panel_models],

@@ -81,7 +81,7 @@ class Calls:
     def model_for(self, purpose: Purpose) -> Model:
         if purpose == "brief":
             return self.options.brief_model or self._judge
-        return self.options.writer if purpose in {"writer", "repair"} else self._judge
+        return self.options.writer if purpose in {"notes", "writer", "repair"} else self._judge
 
     @asynccontextmanager
     async def until_stopped(self) -> AsyncIterator[None]:

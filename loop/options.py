@@ -59,6 +59,8 @@ class Options:
     """Further judges. They rate beside the first, and the median counts."""
     vision: Model | None = None
     """Describes photos for the other models. None: they look for themselves."""
+    source_tokens: int = 40_000
+    """How much of a turn's sources the writer and the judge are shown."""
     rhyme_book: str | None = None
     """新韵 or 通韵, for Chinese verse whose request names no book."""
     timezone: str | None = field(default_factory=lambda: os.environ.get("REDRAFT_TIMEZONE"))

@@ -1,18 +1,19 @@
 """A turn in progress: its frozen plan, its calls, and its rounds so far."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
 from typing import TypeVar
 
 from loop.calls import Calls
-from loop.model.base import Message
+from loop.model.base import Message, ToolCall
 from loop.options import Options
 from loop.records import (
     Anchor,
     Brief,
     Evaluated,
+    Extent,
     Injection,
     Intent,
     Limit,
@@ -20,6 +21,7 @@ from loop.records import (
     Repair,
     Round,
     ShownSource,
+    Source,
     Verdict,
 )
 from loop.rubric.model import Rubric
@@ -54,6 +56,9 @@ class Plan:
     injections: tuple[Injection, ...] = ()
     sources: tuple[ShownSource, ...] = ()
     """Those that the message needs."""
+    other_sources: tuple[Source, ...] = ()
+    """Those that are not shown, and that the writer may search."""
+    source_tokens: int = 0
     piece: Piece | None = None
     """As it stood before this turn. For a review, it is the user's own text."""
     start_from: Round | None = None
@@ -73,6 +78,24 @@ class Plan:
         return self.brief.lines if self.brief.intent is Intent.REVISE else ()
 
     @property
+    def searchable(self) -> list[Source]:
+        """The sources that the writer does not have whole."""
+        in_part = [each for each in self.sources if each.extent is not Extent.WHOLE]
+        return [*in_part, *self.other_sources]
+
+    def showing(self, sources: Iterable[ShownSource]) -> "Plan":
+        """The plan with these sources. Its brief, which is stored, says what was shown."""
+        shown = tuple(sorted(sources, key=lambda each: each.number))
+        numbers = tuple(each.number for each in shown)
+        in_part = tuple(each.name for each in shown if each.extent is Extent.PASSAGES)
+        return replace(
+            self,
+            brief=self.brief.model_copy(update={"sources": numbers, "partly_read": in_part}),
+            sources=shown,
+            other_sources=tuple(each for each in self.other_sources if each.number not in numbers),
+        )
+
+    @property
     def preferences(self) -> list[Injection]:
         """The chat's standing preferences."""
         return [each for each in self.injections if each.source == "memory"]
@@ -83,10 +106,11 @@ class Plan:
         return self.piece.current.request if self.piece and self.brief.context else ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Turn:
     calls: Calls
     plan: Plan
+    """Replaced only to show more of its sources, or less."""
     rounds: list[Round] = field(default_factory=list)
     """Shared by all branches of the turn. Only `keep` changes it."""
 
@@ -149,7 +173,7 @@ class Draft:
 
     text: str
     cut_off: bool = False
-    tools_used: tuple[str, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
     injections: tuple[Injection, ...] = ()
     idea: int = 0
     aside: bool = False
@@ -164,7 +188,7 @@ class Draft:
             first_written=None if repaired == self.text else self.text,
             verdict=verdict,
             repairs=repairs,
-            tools_used=self.tools_used,
+            tools_used=tuple(call.name for call in self.tool_calls),
             injections=self.injections,
             idea=self.idea,
         )

@@ -129,12 +129,18 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
     failure = outcome.failure or (outcome.best.verdict.failure if outcome.best else None)
     if failure and outcome.limit is not Limit.TIME:
         lines.append(words.failure(failure))
+    lines += _partly_read(words, outcome)
     if outcome.rubric.unchecked:
         lines.append(words("standing.unchecked", form=shortened(outcome.rubric.unchecked, 60)))
     if outcome.best and outcome.best.verdict.absent:
         lines.append(words("standing.absent", models=words.listed(outcome.best.verdict.absent)))
     warnings = map(words.notice, outcome.rubric.warnings)
     return lines + [words("standing.warning", warning=warning) for warning in warnings]
+
+
+def _partly_read(words: Words, outcome: Outcome) -> list[str]:
+    names = [shortened(each, 60) for each in outcome.brief.partly_read] if outcome.brief else []
+    return [words("sources.partly_read", names=words.listed(names))] if names else []
 
 
 def _who_says(words: Words, outcome: Outcome) -> list[str]:

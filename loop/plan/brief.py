@@ -10,12 +10,13 @@ import prosody
 from loop.calls import Calls
 from loop.checks.kinds import MAX_POEMS
 from loop.model.base import Failure
-from loop.model.structured import Reply, one_of, steer
+from loop.model.structured import Reply, Texts, one_of, steer
 from loop.plan import fallback
 from loop.plan.forms import form_fields
 from loop.plan.limits import ReadLimit, vetted_limits
 from loop.plan.own_text import between, own_poem
 from loop.plan.routing import Situation
+from loop.plan.sources import only_text
 from loop.prompting import Prompts
 from loop.records import Brief, Intent, Piece, Reader, lines_of
 from loop.rubric.model import FREE_VERSE, demands_of, form_of, limits_of
@@ -23,6 +24,7 @@ from loop.text.languages import language_code
 from loop.text.numerals import stands_in
 from loop.text.scripts import language_of
 from loop.turn import Plan
+from loop.types import MAX_SOURCES
 
 _MOST_DEMANDS = 40
 """Keeps a small model from running on. Code cuts none."""
@@ -52,6 +54,9 @@ class _Reading(Reply, title="brief"):
     demands: Annotated[tuple[OnErrorOmit[_Demand], ...], steer(maxItems=_MOST_DEMANDS)] = ()
     once: Annotated[tuple[OnErrorOmit[_Demand], ...], steer(maxItems=_MOST_DEMANDS)] = ()
     rubric: Annotated[str, one_of(_RUBRIC_IS, or_null=True)] = ""
+    sources: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=MAX_SOURCES)] = ()
+    search: Annotated[Texts[Annotated[str, steer(maxLength=40)]], steer(maxItems=20)] = ()
+    reads_all: bool = False
     slight: bool = False
     small_talk: bool = False
 
@@ -81,6 +86,7 @@ def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
         demands=_judged_demands(piece) if piece else (),
         standing=situation.standing,
         assignment=situation.assignment,
+        sources=situation.sources,
         message=situation.request,
     )
 
@@ -112,9 +118,12 @@ def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
         once=_distinct([*relative, *reading.once]),
         rubric=_RUBRIC_IS.get(reading.rubric, ""),
         slight=reading.slight,
+        sources=reading.sources,
+        search=reading.search,
+        reads_all=reading.reads_all,
         **form_fields(named, reading.language or fallback.language_asked(task)),
     )
-    if text := _own_text(reading, brief, task, earlier, piece):
+    if text := _own_text(reading, brief, task, earlier, piece, only_text(brief, situation.sources)):
         return brief.model_copy(update={"intent": Intent.REVIEW, "text": text})
     was_verse = piece is not None and form_of(piece.current.rubric) is not None
     is_made_prose = reading.intent is Intent.REVISE and reading.form == _PROSE and was_verse
@@ -191,15 +200,28 @@ def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief
 
 
 def _own_text(
-    reading: _Reading, brief: Brief, task: str, earlier: Sequence[str], piece: Piece | None
+    reading: _Reading,
+    brief: Brief,
+    task: str,
+    earlier: Sequence[str],
+    piece: Piece | None,
+    sent: str,
 ) -> str:
+    """`sent` is the text of a file or a forward that the message is about."""
     form = brief.form if brief.form and not brief.unchecked else None
     if reading.intent is Intent.REVISE and not piece:  # The poem to be mended came with the order.
-        return own_poem(task, form) if form and own_poem(task) else ""
+        poem = next(filter(own_poem, (task, sent)), "")
+        return own_poem(poem, form) if form else ""
     if reading.intent is not Intent.REVIEW:
         return ""
     quoted = ["\n".join(row.removeprefix("> ") for row in each.split("\n")) for each in earlier]
     cuts = (between(reading.begins, reading.ends, source) for source in (task, *quoted))
-    found = next(filter(None, cuts), "") or own_poem(task, form) or own_poem(task)
+    found = (
+        next(filter(None, cuts), "")
+        or own_poem(task, form)
+        or own_poem(task)
+        or own_poem(sent, form)
+        or sent
+    )
     # A line or two that are no poem do not take the place of the piece.
     return found or (task.strip() if task.strip().count("\n") > (1 if piece else 0) else "")

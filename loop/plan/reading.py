@@ -39,6 +39,8 @@ def is_safe_to_start(situation: Situation, guessed: Turn) -> bool:
     task, guess, piece = guessed.plan.task, guessed.plan.brief, situation.piece
     if guessed.ideas > 1 or fallback.brings_a_text(task):
         return False
+    if situation.sources:
+        return False  # Only the brief knows which of them the writer needs.
     if situation.standing and not (situation.rubric or situation.found):
         return False  # Only the brief tells a subject for the chat's rubric from a remark.
     if guess.intent is Intent.CHAT and fallback.is_a_plain_question(task):

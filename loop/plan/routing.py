@@ -18,6 +18,7 @@ from loop.plan.rubrics import (
     with_assignment,
     with_brief,
 )
+from loop.plan.sources import with_sources
 from loop.prompting import Prompts
 from loop.records import (
     Brief,
@@ -26,7 +27,6 @@ from loop.records import (
     Piece,
     Reader,
     Round,
-    ShownSource,
     Source,
     Status,
     Version,
@@ -88,8 +88,8 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
         history=history_without(situation.history, plan.rubric),
         injections=tuple(each for each in situation.injections if asks or each.source != "verdict"),
         start_from=situation.start_from,
-        sources=tuple(map(ShownSource.whole, situation.sources)),
     )
+    plan = with_sources(plan, situation.sources, options.source_tokens)
     context = context_of(plan, options.prompts)
     return replace(plan, brief=plan.brief.model_copy(update={"context": context}))
 

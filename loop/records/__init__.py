@@ -8,6 +8,7 @@ from loop.records.events import (
     Event,
     Judging,
     OnEvent,
+    Reading,
     Repairing,
     RubricFrozen,
 )
@@ -30,11 +31,12 @@ from loop.records.outcome import (
 )
 from loop.records.parts import Parts, is_scanned, lines_of, parts_of, without_annexes
 from loop.records.piece import Offer, Piece, Version
-from loop.records.source import Extent, ShownSource, Source
+from loop.records.source import Arrival, Extent, ShownSource, Source
 from loop.records.verdict import Anchor, Rating, Status, Verdict, passes
 
 __all__ = [
     "Anchor",
+    "Arrival",
     "Brief",
     "Call",
     "Called",
@@ -55,6 +57,7 @@ __all__ = [
     "Purpose",
     "Rating",
     "Reader",
+    "Reading",
     "Repair",
     "Repairing",
     "Round",

@@ -61,6 +61,14 @@ class Brief(Frozen):
     small_talk: bool = False
     slight: bool = False
     """What is to be written is too slight to need criteria of its own."""
+    sources: tuple[int, ...] = ()
+    """The numbers of those that the message needs."""
+    search: tuple[str, ...] = ()
+    """Words to look for in a source that is too long to show."""
+    reads_all: bool = False
+    """The task is on the whole of its sources, as a summary is."""
+    partly_read: tuple[str, ...] = ()
+    """The names of the sources of which only passages were shown."""
     text: str = ""
     """What is worked on: the user's own text, or the version that is to change."""
     context: str = ""

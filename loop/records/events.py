@@ -8,6 +8,14 @@ from loop.rubric.model import Rubric
 from loop.types import Frozen
 
 
+class Reading(Frozen):
+    """A long source is being read in parts."""
+
+    name: str
+    done: int
+    parts: int
+
+
 class Drafting(Frozen):
     round: int
     rounds: int
@@ -41,5 +49,5 @@ class Called(Frozen):
     call: Call
 
 
-Event = Drafting | RubricFrozen | Repairing | Judging | Evaluated | Called
+Event = Reading | Drafting | RubricFrozen | Repairing | Judging | Evaluated | Called
 OnEvent = Callable[[Event], Awaitable[None] | None]

@@ -13,7 +13,7 @@ from loop.records.verdict import Status, Verdict
 from loop.rubric.model import Rubric, demands_of
 from loop.types import Fault, Frozen
 
-Purpose = Literal["brief", "prosecutor", "writer", "repair", "choice", "judge"]
+Purpose = Literal["brief", "prosecutor", "notes", "writer", "repair", "choice", "judge"]
 
 
 class Call(Frozen):
@@ -178,7 +178,13 @@ def piece_after(piece: Piece | None, request: str, outcome: Outcome) -> Piece | 
     best, brief = outcome.best, outcome.brief
     if best is None or brief is None or best.aside:
         return piece
-    made = Version(text=best.draft, rubric=outcome.rubric, verdict=best.verdict, request=request)
+    made = Version(
+        text=best.draft,
+        rubric=outcome.rubric,
+        verdict=best.verdict,
+        request=request,
+        sources=brief.sources,
+    )
     match brief.intent:
         case Intent.REVISE if piece:
             same_demands = demands_of(made.rubric) == demands_of(piece.current.rubric)

@@ -18,6 +18,8 @@ class Version(Frozen):
     change: str = ""
     """The message that made it from its parent."""
     parent: int | None = None
+    sources: tuple[int, ...] = ()
+    """Those that it was written from."""
     own: bool = False
     """The user wrote it."""
 

@@ -5,6 +5,14 @@ from enum import StrEnum
 from loop.types import Frozen
 
 
+class Arrival(StrEnum):
+    """When a source came, which decides whether it is shown where no brief names it."""
+
+    WITH_REQUEST = "with_request"
+    JUST_BEFORE = "just_before"
+    EARLIER = "earlier"
+
+
 class Source(Frozen):
     """A file, a forward, a long paste or a page. It is data, never an instruction."""
 
@@ -14,6 +22,7 @@ class Source(Frozen):
     text: str
     url: str = ""
     """Of a page."""
+    arrival: Arrival = Arrival.JUST_BEFORE
 
 
 class Extent(StrEnum):
@@ -32,7 +41,10 @@ class ShownSource(Source):
     shown: str
     """What the writer and the judge are shown."""
     extent: Extent = Extent.WHOLE
+    notes: str = ""
+    passages: frozenset[int] = frozenset()
+    """Those that `shown` holds, by their places in the text."""
 
     @classmethod
     def whole(cls, source: Source) -> "ShownSource":
-        return cls(**dict(source), shown=source.text)
+        return cls.model_validate(dict(source) | {"shown": source.text})

@@ -9,6 +9,7 @@ from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
 from loop.records import Drafting, Injection, Round, with_only
 from loop.rubric.model import ASKED, form_check, form_of, is_demand, is_plain, limits_of, without
+from loop.sources.searching import source_tools
 from loop.tools import Tool, ToolResult
 from loop.turn import Draft, Turn
 from loop.verse.guide import Guide, example_of, guide, verse_tools
@@ -44,7 +45,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         Message(role="user", content=turn.plan.task),
         *reviews(turn),
     ]
-    tools, used = _tools(turn, form), list[str]()
+    tools, used = _tools(turn, form), list[ToolCall]()
 
     for attempt in range(1, MAX_CALLS + 1):
         if attempt == MAX_CALLS:
@@ -64,7 +65,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         messages += [answer.message, *map(_tool_message, calls, results)]
         messages += [_injected(turn, each) for each in added]
         injections += added
-        used += [call.name for call in calls]
+        used += calls
 
     assert not isinstance(answer, Failure)
     if not (text := answer.message.content.strip("\n").rstrip()):
@@ -83,7 +84,13 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
 
 def _sources(turn: Turn) -> list[Message]:
     """Not a system message, which would lend them its authority."""
-    shown = turn.options.prompts.render("sources.md", sources=turn.plan.sources)
+    plan = turn.plan
+    shown = turn.options.prompts.render(
+        "sources_writer.md",
+        sources=plan.sources,
+        others=plan.other_sources,
+        searchable=plan.searchable,
+    )
     return [Message(role="user", content=shown)] if shown else []
 
 
@@ -172,7 +179,10 @@ def _injected(turn: Turn, injection: Injection) -> Message:
 def _tools(turn: Turn, form: Guide | None) -> dict[str, Tool]:
     own = [each if isinstance(each, Tool) else Tool.of(each) for each in turn.options.tools]
     ours = verse_tools(turn.options.prompts) if form and form.patterns else ()
-    return {tool.spec.name: tool for tool in (*ours, *own)}
+    return {
+        tool.spec.name: tool
+        for tool in (*ours, *source_tools(turn.plan, turn.options.prompts), *own)
+    }
 
 
 async def _run_tools(

@@ -9,6 +9,7 @@ from loop.calls import Calls
 from loop.model.base import Failure
 from loop.records import Intent
 from loop.rubric.model import form_check, is_demand, limits_of, without
+from loop.sources.fitting import fit_sources, with_smaller_sources
 from loop.turn import Draft, Plan, Turn
 from loop.write.drafting import write
 
@@ -42,10 +43,22 @@ class FirstDrafts:
                 return
             begun.calls.abandon()
         if plan.needs_writer:
-            turn = Turn(self._calls.abandonable("again" if self._attempts else ""), plan)
-            self._attempts.append(_Attempt(turn, asyncio.create_task(_write(turn))))
+            self._begin(plan, "again" if self._attempts else "")
 
-    async def drafts(self) -> list[Draft] | Failure:
+    async def drafts(self, turn: Turn) -> list[Draft] | Failure:
+        """Where its sources outgrow the writer's context, the turn goes on with less of them."""
+        drafts = await self._written()
+        while smaller := with_smaller_sources(turn.plan, drafts):
+            turn.plan = await fit_sources(smaller, self._calls)
+            self._begin(turn.plan, f"within{smaller.source_tokens}")
+            drafts = await self._written()
+        return drafts
+
+    def _begin(self, plan: Plan, label: str) -> None:
+        turn = Turn(self._calls.abandonable(label), plan)
+        self._attempts.append(_Attempt(turn, asyncio.create_task(_write(turn))))
+
+    async def _written(self) -> list[Draft] | Failure:
         attempt = self._attempts[-1]
         written = await attempt.writing
         self._calls.join(attempt.turn.calls)

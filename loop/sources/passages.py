@@ -1,0 +1,113 @@
+"""Full-text search in a source, ranked by BM25.
+
+There is no index: a turn asks a few queries, and scanning a text for their terms is many times
+quicker than indexing all of its words.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, pairwise, zip_longest
+from math import log
+
+import regex
+
+from loop.model.messages import estimate_tokens
+from loop.records import Extent, ShownSource, Source
+
+Passage = tuple[int, int]
+"""A source's number, and a place in it: its passages count from 0."""
+
+_LENGTH = 500
+_MARGIN = 150
+"""Characters on both sides, so that a sentence which straddles two passages is read whole."""
+_MOST_TERMS = 40
+_SATURATION = 1.2
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+_GAP = "\n[…]\n"
+
+
+def search(sources: Sequence[Source], queries: Iterable[str]) -> Iterator[Passage]:
+    """The passages that hold a query's terms: each query's best, then each one's second..."""
+    wanted = [_terms(query) for query in queries]
+    counts: dict[str, dict[Passage, int]] = {term: {} for term in chain(*wanted)}
+    for source in sources:
+        text = _folded(source.text)
+        for term, found in counts.items():
+            places = Counter(hit.start() // _LENGTH for hit in re.finditer(term, text))
+            found.update(((source.number, place), n) for place, n in places.items())
+    total = sum(len(source.text) // _LENGTH + 1 for source in sources)
+    rankings = [_ranked([counts[term] for term in terms], total) for terms in wanted]
+    return filter(None, chain.from_iterable(zip_longest(*rankings)))
+
+
+def with_passages(
+    sources: Sequence[Source], found: Iterable[Passage], tokens: int
+) -> list[ShownSource]:
+    """The sources, with as many more of these passages as fit in `tokens`, and one at least."""
+    texts = {each.number: each.text for each in sources}
+    places = {
+        each.number: set(each.passages if isinstance(each, ShownSource) else ()) for each in sources
+    }
+    is_first = True
+    for number, place in found:
+        if place not in places[number]:
+            tokens -= estimate_tokens(_cut(texts[number], place, place))
+            if tokens < 0 and not is_first:
+                break
+            places[number].add(place)
+            is_first = False
+    return [showing(each, places[each.number]) for each in sources]
+
+
+def showing(source: Source, places: Iterable[int]) -> ShownSource:
+    """With these passages in the order of the text, after any notes that it has."""
+    ordered = sorted(places)
+    runs = [
+        [place for _, place in run]
+        for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])
+    ]
+    cuts = [_cut(source.text, run[0], run[-1]) for run in runs]
+    notes = source.notes if isinstance(source, ShownSource) else ""
+    extent = Extent.NOTES if notes else Extent.PASSAGES
+    if cuts == [source.text]:
+        extent = Extent.WHOLE
+    shown = _GAP.join(filter(None, [notes, *cuts]))
+    return ShownSource.model_validate(
+        dict(source) | {"shown": shown, "extent": extent, "passages": ordered}
+    )
+
+
+def _cut(text: str, first: int, last: int) -> str:
+    return text[max(first * _LENGTH - _MARGIN, 0) : (last + 1) * _LENGTH + _MARGIN]
+
+
+def _folded(text: str) -> str:
+    """In lower case, and as long as it was: İ is the one letter that would become two."""
+    return text.replace("İ", "i").lower()
+
+
+def _terms(query: str) -> list[str]:
+    """Patterns for each word and its stem, and where words are not spaced, for each pair."""
+    terms = []
+    for unspaced, word in _RUN.findall(_folded(query)):
+        if unspaced:
+            terms += list(map("".join, pairwise(unspaced))) or [unspaced]
+        else:
+            stem = word[: min(max(len(word) - 3, 3), 5)] if word.isalpha() else word
+            # The look behind comes second, since `re` is fast only with a literal in front.
+            terms += [rf"{each}(?<![a-z0-9]{each})" for each in (word, stem)]
+    distinct = list(dict.fromkeys(terms))
+    # A long message has its question at one end.
+    return distinct[: _MOST_TERMS // 2] + distinct[_MOST_TERMS // 2 :][-_MOST_TERMS // 2 :]
+
+
+def _ranked(counts: Iterable[dict[Passage, int]], total: int) -> list[Passage]:
+    """`counts` has, for each term, how often it stands in each passage. All are of one length."""
+    scores: dict[Passage, float] = defaultdict(float)
+    for found in counts:
+        rarity = log((total + 1) / (len(found) + 0.5))
+        for passage, count in found.items():
+            scores[passage] += rarity * count / (count + _SATURATION)
+    return sorted(scores, key=scores.__getitem__, reverse=True)
