@@ -33,6 +33,7 @@ _WORDS = re.compile(r"[^\W\d_]+")
 # A title may call any poem a ballad, so it names only a form of a set length.
 _SET_FORMS = [name for name in schemes.ALIASES if not schemes.named(name).growth]
 _ENGLISH_NAME = re.compile(rf"\b(?:{'|'.join(sorted(_SET_FORMS, key=len, reverse=True))})\b")
+_KANA = re.compile("[ぁ-ゖァ-ヺ]")
 _BOOK_NAME = re.compile("新韵|通韵")
 
 
@@ -56,6 +57,8 @@ class Checker:
     def check(self, text: str, name: str | None = None) -> Report:
         form = resolve(name, self.book) if name and name.strip() else None
         report = self._as(form, name, text) if name and name.strip() else self._unnamed(text, "")
+        if (form or not name) and _is_japanese(text, report):
+            return _unscanned(form)
         report = replace(report, faults=tuple(map(_with_demand_suggested, report.faults)))
         if all(line.heard.isascii() for line in report.lines[:1]):
             return report
@@ -131,7 +134,7 @@ class Checker:
         if len(verse) > (_MOST_UNALIGNED if unaligned else MOST_CHARACTERS):
             return _far_too_long(form, verse)
         if form.family is Family.SHI:
-            return _regulated(verse, variants)
+            return _regulated(form, verse, variants)
         if form.family is Family.DUILIAN:
             return duilian.check(verse, form.terms)
         if form.name == old_style.GUJUE:
@@ -258,11 +261,34 @@ def _line_count(verse: Verse) -> int:
     return len(verse) // (7 if len(verse) % 10 else 5) if verse.unmarked else len(verse.ends)
 
 
-def _regulated(verse: Verse, variants: tuple[Variant, ...]) -> Report:
+def _regulated(form: Form, verse: Verse, variants: tuple[Variant, ...]) -> Report:
+    """A quatrain with oblique rhymes is 古绝, unless one regulated form or its tones were named."""
     report = shi.check(verse, variants)
-    if report.passed or not recognition.old_style_report(verse):
+    if report.passed or not (as_old_style := recognition.old_style_report(verse)):
         return report
+    if form.general and form.name != "律诗" and form.terms.said() <= {"book"}:
+        return as_old_style
     return replace(report, advice=(Fault(FaultKind.STRUCTURE, Code.OLD_STYLE), *report.advice))
+
+
+def _is_japanese(text: str, report: Report) -> bool:
+    """Whether the poem's rows have more kana than the odd borrowed の of a Chinese text."""
+    if report.lines:
+        end = text.find("\n", report.lines[-1].end)
+        text = text[text.rfind("\n", 0, report.lines[0].start) + 1 : end if end >= 0 else None]
+    kana = len(_KANA.findall(text))
+    return 5 * kana > kana + len(HAN.findall(text))
+
+
+def _unscanned(form: Form | None) -> Report:
+    """Japanese is no fault in a form that any language can have, but nothing is measured."""
+    unscanned = (Fault(FaultKind.STRUCTURE, Code.JAPANESE),)
+    if form is None:
+        return Report(None, advice=unscanned)
+    if len(_languages(form)) > 1:
+        return Report(form.full_name(), advice=unscanned, family=form.family)
+    shares = {Aspect.STRUCTURE: 0.0}
+    return Report(form.full_name(), faults=unscanned, shares=shares, family=form.family)
 
 
 def _far_too_long(form: Form, verse: Verse) -> Report:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
 
 from prosody import schemes, set_words
-from prosody.chinese import ci, duilian, old_style, shi, sounds, tunes
+from prosody.chinese import ci, collocations, duilian, old_style, shi, sounds, suggestions, tunes
 from prosody.chinese.sounds import CILIN, HAN, PINGSHUI, readings, simplify
 from prosody.chinese.tunes import TuneBook, Variant
 from prosody.english import rhyme, syllables
@@ -18,6 +18,7 @@ from prosody.terms import BOOKS, Terms
 _LONGEST = 200
 _COMMON_TUNES = 20
 _SUGGESTIONS = 3
+_MOST_PHRASES = 30
 _BOOK_NAME = re.compile(f"(?:中华)?({'|'.join(BOOKS)})")
 # A well-known poem for each variant that rests on a rule. Those of the tunes are in their table.
 _EXAMPLES = {
@@ -159,8 +160,8 @@ def rhymes(word: str, limit: int = 30, book: str | None = None) -> tuple[RhymeSe
     """One set for each reading of the last character or word, of at most `limit` words.
 
     A character gets its sets in 词林正韵 and then in 平水韵, or in the `book` that is named, there
-    or after the character ("东 新韵"). An unknown one gets none. An English word's slant rhymes
-    come last.
+    or after the character ("东 新韵"). An unknown one gets none. An English phrase rhymes from its
+    last stress, and slant rhymes come last.
     """
     word = word[-_LONGEST:]
     named = _BOOK_NAME.search(simplify(word))
@@ -170,11 +171,11 @@ def rhymes(word: str, limit: int = 30, book: str | None = None) -> tuple[RhymeSe
         books = (BOOKS.get(book, book),) if book else (CILIN, PINGSHUI)
         found = _chinese(characters[-1], books)
     else:
-        found = next(
-            (rhyme.rhymes(last) + rhyme.slant_rhymes(last) for last in syllables.words(word)[-1:]),
-            (),
-        )
-    return tuple(replace(each, words=each.words[: max(limit, 0)]) for each in found)
+        found = rhyme.phrase_rhymes(syllables.words(word))
+    most = max(limit, 0)
+    return tuple(
+        replace(each, words=each.words[:most], phrases=each.phrases[:most]) for each in found
+    )
 
 
 def _chinese(character: str, books: tuple[str, ...]) -> tuple[RhymeSet, ...]:
@@ -182,5 +183,7 @@ def _chinese(character: str, books: tuple[str, ...]) -> tuple[RhymeSet, ...]:
     found = []
     for key in dict.fromkeys(keys):
         others = tuple(word for word in sounds.members(*key) if word != simplify(character))
-        found.append(RhymeSet(*key, sounds.in_script_of(character, others)))
+        pairs = suggestions.rhyme_words(collocations.shipped(), others, _MOST_PHRASES)
+        words, phrases = (sounds.in_script_of(character, each) for each in (others, pairs))
+        found.append(RhymeSet(*key, words, phrases=phrases))
     return tuple(found)

@@ -49,6 +49,7 @@ class Code(StrEnum):
 
     # Of kind structure.
     NO_VERSE = "no_verse"  # language (zh|en): the text holds no verse in the form's language
+    JAPANESE = "japanese"  # no values: it was not scanned; advice if the form has no one language
     LINE_COUNT = "line_count"  # expected, found
     LINE_TOO_LONG = "line_too_long"  # expected (0: the line is one too many), found (characters)
     LINE_TOO_SHORT = "line_too_short"  # expected, found (characters)
@@ -306,3 +307,5 @@ class RhymeSet:
     words: tuple[str, ...]
     slant: bool = False
     """Whether the words are only near rhymes."""
+    phrases: tuple[str, ...] = ()
+    """Chinese words of two characters that end on one of `words`."""

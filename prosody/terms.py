@@ -11,8 +11,9 @@ BOOKS = {"新韵": XINYUN, "通韵": TONGYUN, "平水韵": PINGSHUI, "词林正�
 LINE_NAMES = ("mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa")
 MOST_LINES = 400
 
+_VARIANT = r"\d{2,3}字(?:·\d)?|[平仄]起(?:首句不?入韵)?|首句不?入韵"
 _NUMBER = r"\d{1,3}|[一二两三四五六七八九十]{1,3}"
-_RHYME_NAMES = "东冬江支微鱼虞齐佳灰真文元寒删先萧肴豪歌麻阳庚青蒸尤侵覃盐咸"
+RHYME_NAMES = "东冬江支微鱼虞齐佳灰真文元寒删先萧肴豪歌麻阳庚青蒸尤侵覃盐咸"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,8 @@ def _foot(word: str) -> str:
 
 
 # A term's pattern, and how a match gives its usual spelling and its fields.
-_Reader = Callable[[re.Match[str]], tuple[str, dict[str, Any]]]
+_Term = tuple[str, dict[str, Any]]
+_Reader = Callable[[re.Match[str]], _Term]
 _WORDS: dict[str, _Reader] = {
     "(un|non-)?rhym(?:ed|ing)": lambda m: ("un" * bool(m[1]) + "rhymed", {"rhymed": not m[1]}),
     "(?:中华)?(新韵|通韵)|(平水韵|词林正韵)": lambda m: (
@@ -72,7 +74,7 @@ _WORDS: dict[str, _Reader] = {
     "集句": lambda m: (m[0], {"cento": True}),
     "([三四五六七])言": lambda m: (m[0], {"width": _number(m[1])}),
     f"({_NUMBER})([韵句行])": lambda m: (m[0], {"lines": _number(m[1]) * (1 + (m[2] == "韵"))}),
-    r"\d{2,3}字(?:·\d)?|[平仄]起(?:首句不?入韵)?|首句不?入韵": lambda m: (m[0], {"variant": m[0]}),
+    _VARIANT: lambda m: (m[0], {"variant": m[0]}),
     r"(\d{1,3})[ -]lines?": lambda m: (f"{m[1]} lines", {"lines": int(m[1])}),
     r"(\d{1,2})[ -]stanzas?": lambda m: (f"{m[1]} stanzas", {"stanzas": int(m[1])}),
     r"(\d{1,2})[x×](\d{1,2})": lambda m: (
@@ -90,7 +92,7 @@ _WORDS: dict[str, _Reader] = {
 }
 # A group's name is told from a subject (三月, 七夕) only by looking it up, which `forms` does.
 _GROUP = re.compile(
-    f"押?(?:[上下]平|[上去入]声)?(第\\w+?部|[一二三四五六七八九十]+\\w|[{_RHYME_NAMES}](?=韵))韵?"
+    f"押?(?:[上下]平|[上去入]声)?(第\\w+?部|[一二三四五六七八九十]+\\w|[{RHYME_NAMES}](?=韵))韵?"
 )
 _KEYS = {
     "acrostic": "acrostic",
@@ -122,6 +124,7 @@ def read(text: str, *, glued: bool = False) -> tuple[str, Terms] | None:
         bounded = pattern if glued else rf"(?<![\w-])(?:{pattern})(?![\w-])"
         found += [reader(match) for match in re.finditer(bounded, rest, re.I)]
         rest = re.sub(bounded, " ", rest, flags=re.I)
+    found = _with_one_variant(found)
     fields: dict[str, Any] = {}
     for _, values in found + keyed:
         for name, value in values.items():
@@ -133,13 +136,21 @@ def read(text: str, *, glued: bool = False) -> tuple[str, Terms] | None:
     return (rest.strip(" ,;+"), terms) if terms.lines <= MOST_LINES else None
 
 
+def _with_one_variant(found: list[_Term]) -> list[_Term]:
+    """平起 and 首句入韵 name one variant together, wherever each stands."""
+    halves = sorted(word for word, _ in found if re.fullmatch("[平仄]起|首句不?入韵", word))
+    if len(halves) != 2 or not re.fullmatch(_VARIANT, whole := "".join(halves)):
+        return found
+    return [(whole, {"variant": whole}) if term[0] in halves else term for term in found]
+
+
 def with_word(terms: Terms, word: str, **fields: Any) -> Terms:
     """The terms and one more, which stands before any that has a key."""
     words = sorted((*terms.words, word), key=lambda each: ":" in each)
     return replace(terms, words=tuple(words), **fields)
 
 
-def _split_keyed(text: str) -> tuple[str, list[tuple[str, dict[str, Any]]]]:
+def _split_keyed(text: str) -> tuple[str, list[_Term]]:
     """A key's value runs to the next key, less any terms at its end."""
     keys = list(_KEY.finditer(simplify(text)))
     rest, found = text[: keys[0].start()] if keys else text, []

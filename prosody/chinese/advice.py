@@ -26,6 +26,8 @@ from prosody.report import Code, Family, Fault, FaultKind, Line, Report, Value, 
 MOSTLY = 0.5
 # A reading is rare if the poets gave a character this share of it, or less.
 RARE_READING = 0.03
+# A reading goes without saying if it has this share: in a common word, and standing alone.
+USUAL_IN_A_WORD, USUAL_ALONE = 0.5, 0.95
 # More lines than this are no poem of ours, and each look-up takes its time.
 _MOST_LINES = 400
 _CHARACTER = re.compile(f"(?P<gloss>[(（\\[][^()（）\\[\\]]{{0,60}}[)）\\]])|[{HAN_RANGES}□]")
@@ -45,7 +47,7 @@ def advise(report: Report, table: Callable[[], Collocations], cento: bool) -> Re
     return replace(
         report,
         faults=tuple(map(poem.with_suggestions, report.faults)),
-        advice=in_order(map(poem.with_suggestions, advice)),
+        advice=in_order(advice),
         borrowed=round(share, 3),
         lifted=share > MOSTLY and not cento,
     )
@@ -133,15 +135,16 @@ class _Poem:
         character, table = words[index], self.table()
         if not readings(character, self.report.book):
             return False
-        if character in SENSES:
-            before, after = words[index - 1 : index], words[index + 1 : index + 2]
-            found = {
-                table.settled.get(key) for key in (f"{before}+{character}", f"{character}-{after}")
-            }
-            return found - {None} != {wanted}
         level = table.usage[character].level if character in table.usage else -1
         share = level if wanted == LEVEL else 1 - level
-        return self.report.book not in MODERN and level >= 0 and share <= RARE_READING
+        if character not in SENSES:
+            return self.report.book not in MODERN and level >= 0 and share <= RARE_READING
+        before, after = words[index - 1 : index], words[index + 1 : index + 2]
+        keys = f"{before}+{character}", f"{character}-{after}"
+        if settled := {table.settled[key] for key in keys if key in table.settled}:
+            return settled != {wanted}
+        bond = max(table.before(character).get(before, 0), table.after(character).get(after, 0))
+        return level < 0 or share < (USUAL_IN_A_WORD if bond >= suggestions.WORD else USUAL_ALONE)
 
     def with_suggestions(self, fault: Fault) -> Fault:
         if fault.line is None:
@@ -164,12 +167,7 @@ class _Poem:
 
     def _gap(self, fault: Fault, line: int) -> Slot | None:
         need, words = self.lines[line].need, self.words[line]
-        mendable = fault.kind in (
-            FaultKind.TONE,
-            FaultKind.RHYME,
-            FaultKind.REPEAT,
-            FaultKind.READING,
-        )
+        mendable = fault.kind in (FaultKind.TONE, FaultKind.RHYME)
         if not mendable or fault.column not in self.columns[line] or fault.code is Code.END_WORD:
             return None
         index = self.columns[line].index(fault.column)
@@ -192,8 +190,6 @@ class _Poem:
 
     def _tone_wanted(self, fault: Fault, line: int, index: int) -> str:
         tones, heard = self.lines[line].need.tones, self.lines[line].heard
-        if fault.code is Code.THREE_OBLIQUE:
-            return LEVEL
         if fault.values.get("expected") in (LEVEL, OBLIQUE):
             return str(fault.values["expected"])
         if index == len(heard) - 1:

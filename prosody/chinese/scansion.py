@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -37,10 +37,13 @@ from prosody.report import (
 FEW_WRONG_TONES, WRONG_TONES_BORNE = 2, 0.15
 
 
-def held_rhyme(groups: Sequence[tuple[str, ...]]) -> str:
-    """The group that most end words share, so that the fewest are blamed; the earlier on a tie."""
+def held_rhyme(groups: Sequence[tuple[str, ...]], preferred: Collection[str] = ()) -> str:
+    """The group that most end words share, so that the fewest are blamed.
+
+    On a tie it is one of the `preferred`, and else the earlier.
+    """
     votes = Counter(group for found in groups for group in found)
-    return max(votes, key=votes.__getitem__, default="")
+    return max(votes, key=lambda group: (votes[group], group in preferred), default="")
 
 
 @dataclass
@@ -132,11 +135,14 @@ class Scansion:
         elif checked:
             self.shares[Aspect.TONE] = 1 - sum(binding for _, binding in wrong) / checked
 
-    def check_rhymes(self, rhymes: Sequence[Sequence[int]]) -> None:
+    def check_rhymes(
+        self, rhymes: Sequence[Sequence[int]], preferred: Collection[str] = ()
+    ) -> None:
+        """`preferred` settles the group where the end words share several."""
         sets = [[self._ending_at[p] for p in places if p in self._ending_at] for places in rhymes]
         # Where the rhyme changes, a set group binds the rhyme that comes nearest to it.
         bound = max(sets, key=self._nearness_to_set_group, default=[]) if self.verse.group else None
-        checked = sum(self._check_rhyme(lines, lines is bound) for lines in sets)
+        checked = sum(self._check_rhyme(lines, lines is bound, preferred) for lines in sets)
         if checked:
             self.shares[Aspect.RHYME] = 1 - len(self._off_rhyme) / checked
 
@@ -148,14 +154,14 @@ class Scansion:
     def _has_tone(self, group: str, tone: str) -> bool:
         return tone == EITHER or tone in sounds.group_tones(self.book)[group]
 
-    def _check_rhyme(self, lines: list[int], is_set: bool) -> int:
+    def _check_rhyme(self, lines: list[int], is_set: bool, preferred: Collection[str]) -> int:
         ends = {line: self.words(line)[-1] for line in lines}
         groups = {
             line: groups_of(end, self.book, self.tones[line][-1])
             for line, end in ends.items()
             if readings(end, self.book)
         }
-        held = self.verse.group if is_set else held_rhyme(list(groups.values()))
+        held = self.verse.group if is_set else held_rhyme(list(groups.values()), preferred)
         if groups and not held:
             # Every end word has the wrong tone. Their group is kept only if it has the right one.
             tone = self.tones[lines[-1]][-1]

@@ -198,7 +198,10 @@ def _check_rhymes(scansion: Scansion) -> None:
     (places,) = scansion.variant.rhymes
     opening, book = scansion.segments[0], scansion.book
     rhymed_opening = opening.last - 1 == places[0] < scansion.variant.clauses[0][1]
-    scansion.check_rhymes([places[1:] if rhymed_opening else places])
+    if rhymed_opening:
+        scansion.check_rhymes([places[1:]], groups_of(scansion.words(0)[-1], book, LEVEL))
+    else:
+        scansion.check_rhymes([places])
     held, partners = scansion.rhyme_of(len(scansion.segments) - 1)
     if rhymed_opening and held:
         end, last = scansion.words(0)[-1], scansion.words(len(scansion.segments) - 1)[-1]

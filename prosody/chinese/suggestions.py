@@ -1,7 +1,7 @@
 """What could mend a Chinese line: characters and words of the right tone and rhyme, ranked by how
 the old poets used them beside its neighbours and against the opposite line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from heapq import nlargest
@@ -21,7 +21,7 @@ _LEFT, _RIGHT, _PARALLEL, _COUPLED = 1.2, 0.9, 0.9, 0.35
 # A character of two tones is offered in one only if the poets gave it that one so often.
 _USUAL_READING = 0.3
 # Two characters with this affinity are taken for a word.
-_WORD = 1.4
+WORD = 1.4
 
 
 @dataclass(frozen=True)
@@ -112,10 +112,23 @@ def words(table: Collocations, slot: Slot) -> list[str]:
             + after.get(first, UNSEEN) / 2
             + table.opposition(across, first)
             for first, affinity in islice(table.before(last).items(), 20)
-            if affinity >= _WORD and first in fitting and first not in slot.used + present
+            if affinity >= WORD and first in fitting and first not in slot.used + present
         }
         scores |= {first + last: ends[last] + firsts[first] for first in _best(firsts, 1)}
     return _best(scores, MOST_WORDS)
+
+
+def rhyme_words(table: Collocations, ends: Sequence[str], most: int) -> tuple[str, ...]:
+    """The commonest words of two characters that end on these, at most two for each."""
+    found = (word for last in ends[:most] for word in islice(_words_ending(table, last), 2))
+    return tuple(islice(found, most))
+
+
+def _words_ending(table: Collocations, last: str) -> Iterator[str]:
+    # A character that mostly stands doubled, as in 悠悠, makes no word with the one before.
+    least = max(WORD, table.after(last).get(last, 0))
+    common = islice(table.before(last).items(), 20)
+    return (first + last for first, affinity in common if affinity >= least)
 
 
 def resized(table: Collocations, line: str, tones: str, book: str, used: str) -> list[str]:

@@ -64,7 +64,7 @@ _SUFFIXES = {
 _PREFIXES = {"un": "ə n", "re": "ɹ i", "be": "b ɪ", "en": "ɛ n", "mis": "m ɪ s", "dis": "d ɪ s"}
 _BRITISH = (("our", "or"), ("is(?=e|ing)", "iz"), ("(?<=[tbcgh])re", "er"), ("ence$", "ense"))
 _RIME = re.compile(r"[aeiouy]+[^aeiouy]*(?:e[sd]?)?$")
-_DIAERESIS = re.compile("(?<=[aeiou])[äëïöü]")
+DIAERESIS = re.compile("(?<=[aeiou])[äëïöü]")
 _ONSETS = ("b", "d", "f", "l", "m", "p", "r", "s", "t", "c", "st", "th", "gr", "sh", "sl")
 
 
@@ -106,7 +106,7 @@ def look_up(word: str) -> Entry:
     if len(word) <= _LONGEST_WORD:
         for spelling in dict.fromkeys((word, _unaccented(word))):
             sounds = _derive(spelling, depth=2)
-            if spelling != word and _DIAERESIS.search(word):  # It parts two vowels.
+            if spelling != word and DIAERESIS.search(word):  # It parts two vowels.
                 sounds = tuple(s for s in sounds if sum(map(is_vowel, s)) >= spelt_syllables(word))
             if sounds:
                 return Entry(sounds)
@@ -207,7 +207,7 @@ def spelt_syllables(word: str, cut: int = 0) -> int:
     """By the spelling alone; with `cut`, as a compound that is joined there."""
     if cut:
         return spelt_syllables(word[:cut]) + spelt_syllables(word[cut:])
-    word = _unaccented(re.sub("[éè]", "a", _DIAERESIS.sub("ta", word)))
+    word = _unaccented(re.sub("[éè]", "a", DIAERESIS.sub("ta", word)))
     groups = len(re.findall("[aeiouy]+", word))
     hiatus = len(re.findall("[^cgst]i[aou]|[^gq]u[ao]|[aeiouy]ing$|ism$|iet", word))
     silent = re.search("[^aeiouy]e$|[^aeiouytd]ed$|[^aeiouycghsxz]es$", word)

@@ -11,9 +11,6 @@ from prosody.finding import Passage
 from prosody.report import Fault, Line, Unit
 from prosody.rhyme_schemes import Match
 
-# In "know it" and "show it" the rhyme starts a word early.
-_LEANING = {"it", "me", "thee", "him", "her", "them", "us", "you", "not"}
-
 
 def typed_lines(passage: Passage) -> tuple[Line, ...]:
     rows = [(number, row) for number, stanza in enumerate(passage.stanzas, 1) for row in stanza]
@@ -55,7 +52,7 @@ class EnglishLines:
     def _match(self, one: Sequence[Word], other: Sequence[Word]) -> Match:
         if not one or not other:
             return Match.NONE
-        found = max(starmap(rhyme.match, product(_endings(one), _endings(other))))
+        found = max(starmap(rhyme.match, product(rhyme.endings(one), rhyme.endings(other))))
         if found or not self._archaic:
             return found
         sounded = rhyme.old_rhyme(one[-1], other[-1]) or rhyme.old_rhyme(other[-1], one[-1])
@@ -65,7 +62,7 @@ class EnglishLines:
         first, second = self._words[one][-2:], self._words[other][-2:]
         if not first or not second or first[-1].key != second[-1].key:
             return False
-        leaning = first[-1].key in _LEANING and first[0].key != second[0].key
+        leaning = first[-1].key in rhyme.LEANING and first[0].key != second[0].key
         return not (leaning and rhyme.match(first[0], second[0]))
 
     def metre(self, lines: Sequence[Line], foot: str) -> tuple[list[Fault], list[Fault]]:
@@ -100,12 +97,3 @@ class EnglishLines:
             replace(line, number=4, text=line.text[cut:], start=line.start + cut),
         )
         return EnglishLines((*self.lines[:2], *halves, replace(self.lines[3], number=5)))
-
-
-def _endings(words: Sequence[Word]) -> Sequence[Word]:
-    """The last word, and with the word before it if it can lean on that."""
-    if len(words) < 2 or words[-1].key not in _LEANING:
-        return words[-1:]
-    weak = tuple(phoneme.lstrip("ˈˌ") for phoneme in words[-1].sounds[0])
-    joined = replace(words[-1], sounds=tuple(sound + weak for sound in words[-2].sounds))
-    return [words[-1], joined]

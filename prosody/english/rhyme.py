@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
 from math import inf, log
@@ -28,6 +30,8 @@ _KIN = tuple(
         "i ɪ", "ɪ ɛ", "ɛ æ", "ʌ ʊ u", "ʌ ɑ", "ɑ ɔ oʊ", "ə ɚ",
     )
 )  # fmt: skip
+# In "know it" and "show it" the rhyme starts a word early.
+LEANING = {"it", "me", "thee", "him", "her", "them", "us", "you", "not"}
 _FARTHEST_SLANT = 1.7
 # How much a rare word is held back among slant rhymes.
 _RARITY = 0.15
@@ -142,6 +146,28 @@ def _by_rime() -> dict[Sound, list[str]]:
         for sound in listed(word)[:1]:
             index[rime(sound)].append(word)
     return index
+
+
+def endings(words: Sequence[Word]) -> Sequence[Word]:
+    """The last word, and with the word before it if it can lean on that."""
+    if len(words) < 2 or words[-1].key not in LEANING:
+        return words[-1:]
+    weak = tuple(phoneme.lstrip("ˈˌ") for phoneme in words[-1].sounds[0])
+    joined = replace(words[-1], sounds=tuple(sound + weak for sound in words[-2].sounds))
+    return [words[-1], joined]
+
+
+def phrase_rhymes(words: Sequence[Word]) -> tuple[RhymeSet, ...]:
+    """Full rhymes, then slant ones, from the last stress: "know it" gives "poet" and "show it"."""
+    if not words:
+        return ()
+    *alone, ending = endings(words)
+    if not alone:
+        return rhymes(ending) + slant_rhymes(ending)
+    single = tuple(word for each in rhymes(ending)[:1] for word in each.words)
+    pairs = (f"{word} {ending.key}" for each in rhymes(words[-2])[:1] for word in each.words)
+    full = RhymeSet("", "".join(rime(ending.sounds[0])), "", (*single, *pairs))
+    return (full, *slant_rhymes(ending))
 
 
 def rhymes(word: Word) -> tuple[RhymeSet, ...]:

@@ -6,7 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from prosody.english.lexicon import Sound, is_stressed, is_vowel, listed, look_up, spelt_syllables
+from prosody.english.lexicon import (
+    DIAERESIS,
+    Sound,
+    is_stressed,
+    is_vowel,
+    listed,
+    look_up,
+    spelt_syllables,
+)
 
 _WORD = re.compile(
     r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|(?:['’ʼ]|\*+)(?=[^\W\d_]))*"
@@ -30,6 +38,7 @@ _TWO_WAYS = {
 }
 # rustling and settling may keep the syllable of their -le, or lose it.
 _SYLLABIC_L = re.compile(r"[aeiouy].*[^aeiouylrw]ling$")
+_VOWEL = re.compile("[aeiouy]")
 _INITIALS = re.compile(r"[A-Z]{2,4}")
 # fire and hour are one syllable or two.
 _GLIDING = re.compile(r"[iy]re|iring|our")
@@ -167,6 +176,9 @@ def count(line: Sequence[Word]) -> tuple[int, int]:
 def _plain(word: Word) -> tuple[int, int]:
     counts = [sum(map(is_vowel, sound)) for sound in word.sounds]
     counts += _TWO_WAYS.get(word.key, ())
+    if word.guessed and word.key.isalpha():  # A guess must fail no line that may be right.
+        fewest = max(word.syllables - (not DIAERESIS.search(word.key)), 1)
+        counts += (fewest, max(word.syllables, len(_VOWEL.findall(word.key))))
     if _SYLLABIC_L.search(word.key) and (stems := listed(word.key.removesuffix("ing") + "e")):
         whole = sum(map(is_vowel, stems[0]))
         counts += (whole, whole + 1)

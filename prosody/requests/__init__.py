@@ -12,6 +12,7 @@ from prosody.chinese import notation
 from prosody.chinese.sounds import HAN_RANGES, simplify
 from prosody.lookup import pattern
 from prosody.requests.mentions import ACROSTIC, Mention, mentions, strength
+from prosody.terms import RHYME_NAMES
 
 # The instruction stands at the start or the end of a long request.
 _READ = 1500
@@ -40,6 +41,7 @@ _WAIVED = re.compile(
 )
 _TERM = re.compile(
     r"[新通平仄]韵|集句|(?<=[押限])(?:[一二三四五六七八九十]+\w韵?|\w韵)|[五七]言|(?<!\w)[四六八十]韵"
+    rf"|[平仄]起(?:首句不?入韵)?|首句不?入韵|(?<= )[一二三四五六七八九十]+[{RHYME_NAMES}](?!\w)"
     r"|\b(?:unrhymed|(?:(?:iambic|trochaic|anapa?estic|dactylic) )?"
     r"(?:tri|tetra|penta|hexa)met(?:er|re))\b"
     r"|(?<![\d/-])\d{1,2}(?:-\d{1,2}){2,}(?![\d/-])(?= syllab)"

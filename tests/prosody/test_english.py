@@ -72,7 +72,13 @@ def test_a_miscounted_line_shows_each_words_count():
     ],
 )
 def test_a_word_has_the_syllables_a_reader_gives_it(word, counts):
-    assert {n for n in range(1, 7) if check(f"{word}\nrain", f"{n}-1").passed} == counts
+    reports = {n: check(f"{word}\nrain", f"{n}-1") for n in range(1, 7)}
+    passing = {n for n, report in reports.items() if report.passed}
+    if guesses := [each.values["syllables"] for each in reports[1].advice if each.text.isalpha()]:
+        # A guess is the likeliest count, and others may pass too.
+        assert guesses[0] in counts and counts <= passing != set(reports)
+    else:
+        assert passing == counts
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,7 @@ def _legend(words: Words, pattern: Pattern) -> str:
 async def rhyme(visit: Visit, text: str) -> None:
     if not text:
         raise BadInputError("rhyme_usage")
-    words, word = visit.words, shortened(_BOOK.sub("", text).split()[-1], 40)
+    words, word = visit.words, shortened(" ".join(_BOOK.sub("", text).split()[-2:]), 40)
     found = await asyncio.to_thread(prosody.rhymes, text, MOST_RHYMES, visit.chat.rhyme_book)
     sets = [each for each in found if each.words]
     if not sets:
@@ -161,12 +161,15 @@ async def rhyme(visit: Visit, text: str) -> None:
     both_books = len({each.book for each in sets}) > 1
     intro = "rhyme.of_character" if both_books else "rhyme.of_word"
     # The two rhyme books often agree, and then one list serves both.
-    titles: dict[tuple[str, ...], list[str]] = {}
+    titles: dict[tuple[tuple[str, ...], ...], list[str]] = {}
     for each in sets:
-        titles.setdefault(each.words, []).append(_title(words, each))
+        titles.setdefault((each.words, each.phrases), []).append(_title(words, each))
     blocks = (
-        titled("\n".join(names), [[words.format_field(", ".join(rhymes), "list")]])
-        for rhymes, names in titles.items()
+        titled(
+            "\n".join(names),
+            [[words.format_field(", ".join(each), "list")] for each in lists if each],
+        )
+        for lists, names in titles.items()
     )
     await visit.show(card_of([words(intro, word=word)], *blocks))
 

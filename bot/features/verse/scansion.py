@@ -26,6 +26,8 @@ def check_size(text: str) -> None:
 
 def faults_of(report: Report) -> list[Fault]:
     """A text that fits no form was held to nothing, so it must not read as having passed."""
+    if unscanned := [each for each in report.advice if each.code is Code.JAPANESE]:
+        return [*map(as_fault, unscanned)]
     if report.form is None and not report.faults:
         return [Fault(kind="unknown_form", code="no_form_fits")]
     return [as_fault(fault) for fault in report.faults]
@@ -43,6 +45,8 @@ def scansion_card(
 ) -> Card:
     """`most` bounds each list, and the card says what it left out."""
     faults = faults_of(report)
+    if faults and faults[0].code == Code.JAPANESE:
+        return card_of([words.fault(faults[0])])
     guess = words("scan.nearest", nearest=", ".join(nearest)) if nearest else ""
     heard, advice = _sounds(words, report, most), _advice(words, report, most)
     if report.form is None:
