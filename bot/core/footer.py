@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.catalogue import Words, describe
 from bot.core.cards import shortened
+from loop.checks import can_count
 from loop.records import Limit, Outcome, Rating, Status, Verdict
 from loop.rubric import ASKED, is_gated, is_plain, limits_of
 from loop.types import Fault
@@ -132,6 +133,10 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
     lines += _partly_read(words, outcome)
     if outcome.rubric.unchecked:
         lines.append(words("standing.unchecked", form=shortened(outcome.rubric.unchecked, 60)))
+    elif outcome.best:
+        lines += [words.fault(a) for a in outcome.best.verdict.advice if a.code == "japanese"]
+    uncounted = [each for each in limits_of(outcome.rubric) if not can_count(each, outcome.reply)]
+    lines += [words("standing.uncounted", check=describe(words, each)) for each in uncounted]
     if outcome.best and outcome.best.verdict.absent:
         lines.append(words("standing.absent", models=words.listed(outcome.best.verdict.absent)))
     warnings = map(words.notice, outcome.rubric.warnings)

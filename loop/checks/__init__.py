@@ -10,6 +10,7 @@ from loop.checks.kinds import Check, Count, Form, scope_of, stated
 from loop.checks.papers import author_of
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
+from loop.checks.scopes import can_count
 from loop.checks.typos import Typo, places_of, without_context
 from loop.text.scripts import language_of
 
@@ -20,6 +21,7 @@ __all__ = [
     "Typo",
     "as_fault",
     "author_of",
+    "can_count",
     "count",
     "language_of",
     "measure",

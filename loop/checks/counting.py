@@ -16,7 +16,7 @@ from loop.checks.titles import (
     without_bylines,
 )
 from loop.text.markup import Role, Row, blocks, filled, plain, read_rows
-from loop.text.scripts import WORD, is_ideographic
+from loop.text.scripts import WORD, is_ideographic, runs_words_together
 from loop.text.sentences import split_sentences
 
 
@@ -34,6 +34,9 @@ class Method(StrEnum):
     PARAGRAPHS = "paragraphs"
     STANZAS = "stanzas"
     BULLETS = "bullets"
+    HEADINGS = "headings"
+    EMOJI = "emoji"
+    BOLD = "bold"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,8 @@ class Tally:
     unit: Unit
     """What was really counted: the words of a Chinese text are characters."""
     method: Method
+    also: tuple[int, ...] = ()
+    """What a reader could as fairly count. A limit that any of them meets is met."""
 
 
 MAX_SALUTATION = 60
@@ -49,7 +54,10 @@ MAX_SALUTATION = 60
 _SIGN_OFF = regex.compile(
     r"(?i)(?:[\w'’]+ ){0,3}(?:sincerely|regards|wishes|best|yours|truly|faithfully|cheers|thanks"
     r"|thank you|love|warmly|respectfully)(?: \w+){0,3},|(?:yours|with|in) [\w ]{1,30},|此致"
+    r"|[敬顺謹谨]?祝(?:[你您]们?.{0,8}|.{0,4})"
 )
+_HELLO = regex.compile(r"[你您]们?好[！!。]?")
+_EMOJI = regex.compile(r"\p{Emoji_Presentation}|\ufe0f")
 # Flags are paired first, since \X looks back over the whole of a run of them.
 _GLYPH = regex.compile(r"\p{Regional_Indicator}{2}|\X")
 _CLAUSE = regex.compile(r"\w[^，。、；：！？,.;:!?\s]*+")
@@ -81,7 +89,11 @@ def _is_heading(row: Row) -> bool:
 
 
 def _is_salutation(row: Row) -> bool:
-    if row.role is Role.BLANK or row.text.lower().startswith("subject:"):
+    if (
+        row.role is Role.BLANK
+        or row.text.lower().startswith("subject:")
+        or _HELLO.fullmatch(row.text)
+    ):
         return True
     addresses = GREETING.match(row.text) and row.text.endswith((",", ":", "，", "："))
     return bool(addresses) and len(row.text) <= MAX_SALUTATION
@@ -124,7 +136,8 @@ def _sentences(rows: list[Row]) -> int:
     for block in _prose_blocks(rows):
         passages.append([])
         for row in block:
-            if row.role is Role.BULLET:
+            # Chinese is never wrapped by hand, so a new row begins a new sentence.
+            if row.role is Role.BULLET or is_ideographic(row.text):
                 passages.append([])
             if row.role in {Role.TEXT, Role.BULLET}:
                 passages[-1].append(row.text)
@@ -165,7 +178,16 @@ def tally(rows: list[Row], unit: Unit, *, verse: bool) -> Tally:
         case "paragraphs":
             return Tally(_paragraphs(paper_body(rows)), unit, Method.PARAGRAPHS)
         case "bullets":
-            return Tally(_bullets(rows), unit, Method.BULLETS)
+            # Beside a numbered list, "bullets" may mean the others alone.
+            unnumbered = _bullets([row for row in rows if not row.numbered])
+            return Tally(_bullets(rows), unit, Method.BULLETS, (unnumbered,) if unnumbered else ())
+        case "headings":
+            return Tally(sum(map(_is_heading, rows)), unit, Method.HEADINGS)
+        case "emoji":
+            glyphs = _GLYPH.findall(plain(rows))
+            return Tally(sum(bool(_EMOJI.search(each)) for each in glyphs), unit, Method.EMOJI)
+        case "bold":
+            return Tally(sum(row.bold for row in rows), unit, Method.BOLD)
 
 
 def count(text: str, unit: Unit, *, verse: bool = False) -> int:
@@ -177,8 +199,7 @@ def measure(text: str, *, verse: bool = False) -> dict[str, bool | int | float |
     """The metadata that code can supply: `word_count`, `counted_as` and `has_title`."""
     rows = read_rows(text)
     length = tally(rows, "words", verse=verse)
-    return {
-        "word_count": length.number,
-        "has_title": find_title(rows if verse else without_bylines(rows)) is not None,
-        "counted_as": length.method.value,
-    }
+    has_title = find_title(rows if verse else without_bylines(rows)) is not None
+    if runs_words_together(text):
+        return {"has_title": has_title}
+    return {"word_count": length.number, "has_title": has_title, "counted_as": length.method.value}

@@ -11,7 +11,18 @@ from pydantic import AfterValidator, Field, model_validator
 from loop.text.languages import language_code, language_name
 from loop.types import Frozen, Notice, Values
 
-Unit = Literal["words", "characters", "lines", "sentences", "paragraphs", "stanzas", "bullets"]
+Unit = Literal[
+    "words",
+    "characters",
+    "lines",
+    "sentences",
+    "paragraphs",
+    "stanzas",
+    "bullets",
+    "headings",
+    "emoji",
+    "bold",
+]
 
 Each = Literal["item", "line", "sentence", "paragraph"]
 
@@ -62,6 +73,8 @@ class Contains(Scoped):
     text: Text
     min: Bound | None = None
     max: Bound | None = None
+    exact: bool | None = None
+    """Set where the text's regular inflections, such as its plural, do not count as it."""
 
     @model_validator(mode="after")
     def _can_be_met(self) -> Self:
@@ -72,6 +85,13 @@ class Contains(Scoped):
 class Edge(Scoped):
     kind: Literal["starts_with", "ends_with"]
     text: Text
+
+
+class OneOf(Frozen):
+    """The whole reply is one of these answers."""
+
+    kind: Literal["one_of"] = "one_of"
+    answers: Annotated[tuple[Text, ...], Field(min_length=1, max_length=50)]
 
 
 class Json(Frozen):
@@ -106,7 +126,7 @@ class Form(Frozen):
 
 
 Check = Annotated[
-    Count | Contains | Edge | Json | Title | Case | Language | Acrostic | Form,
+    Count | Contains | Edge | OneOf | Json | Title | Case | Language | Acrostic | Form,
     Field(discriminator="kind"),
 ]
 
@@ -131,6 +151,8 @@ def _bounded(kind: str, low: int, high: int | None, values: Values) -> Notice:
 def stated(check: Check) -> Notice:
     """The check as a statement, worded under `check.<code>`."""
     match check:
+        case Count(max=0):
+            return Notice(code="count_none", values={"unit": check.unit})
         case Count():
             return _bounded("count", check.min or 0, check.max, {"unit": check.unit})
         case Contains():
@@ -138,6 +160,8 @@ def stated(check: Check) -> Notice:
             if plain_code := {(1, None): "contains", (0, 0): "omits"}.get((low, high)):
                 return Notice(code=plain_code, values={"text": check.text})
             return _bounded("contains", low, high, {"text": check.text})
+        case OneOf():
+            return Notice(code="one_of", values={"answers": " / ".join(check.answers)})
         case Title(text=str(text)):
             return Notice(code="titled", values={"text": text})
         case Case():

@@ -33,6 +33,10 @@ def _refusal(error: ValidationError, number: int, given: dict[str, object]) -> B
             return BadInputError("check_field_missing", number=number, field="min / max")
         case "min" | "max" | "poems":
             return BadInputError("check_bad_bound", number=number, field=field)
+        case "exact":
+            return BadInputError(
+                "check_bad_choice", number=number, field=field, choices="true, false"
+            )
         case "unit" | "case" | "each":
             allowed = {"unit": get_args(Unit), "each": get_args(Each), "case": ("lower", "upper")}
             choices = ", ".join(allowed[field])
@@ -58,7 +62,7 @@ def _parse(item: object, number: int) -> Check:
         # A misspelt "max" would otherwise pass every text without a word.
         if name not in type(check).model_fields:
             raise BadInputError("check_field_unknown", number=number, field=str(name)[:40])
-        if isinstance(value, bool):
+        if isinstance(value, bool) and name != "exact":
             raise BadInputError("check_bad_bound", number=number, field=name)
     return check
 

@@ -1,8 +1,8 @@
-"""The checks that look for given words: anywhere, at an edge, or as the title."""
+"""The checks that look for given words: anywhere, at an edge, as the reply or as its title."""
 
 import regex
 
-from loop.checks.kinds import Contains, Edge, Title, occurrences_allowed
+from loop.checks.kinds import Contains, Edge, OneOf, Title, occurrences_allowed
 from loop.checks.titles import find_title
 from loop.text.markup import Role, Row, filled, plain, without_marks
 from loop.text.scripts import IDEOGRAPHIC, folded
@@ -34,20 +34,45 @@ def _views(phrase: str, text: str, rows: list[Row]) -> list[str]:
     return [folded(view) for view in ([plain(rows)] if only_words else [plain(rows), text])]
 
 
+def _inflections(phrase: str, text: str) -> set[str]:
+    """The phrase with each regular English inflection of its last word that the text has."""
+    head, space, word = phrase.rpartition(" ")
+    if not regex.fullmatch("[a-z]{3,}", word):
+        return set()
+    from snowballstemmer import stemmer  # Slow to import, and most checks need none.
+
+    stem = stemmer("english").stemWord
+    # A stem alone would also join "care" and "careful", so the ending must be an inflection's.
+    alike = set(regex.findall(rf"\b{word[:-1]}[a-z]*(?:s|ed|ing)\b", text))
+    return {head + space + each for each in alike if stem(each) == stem(word)}
+
+
 def contains_faults(check: Contains, text: str, rows: list[Row]) -> list[Fault]:
-    phrase = folded(check.text)
-    found = max(_occurrences(phrase, view) for view in _views(phrase, text, rows))
+    phrase, views = folded(check.text), _views(folded(check.text), text, rows)
+    forms = {phrase} | (set() if check.exact else _inflections(phrase, views[0]))
+    found = max(sum(_occurrences(form, view) for form in forms) for view in views)
     low, high = occurrences_allowed(check)
     line = None
     if found < low:
         code, limit = "phrase_missing" if low == 1 else "phrase_too_rare", low
     elif high is not None and found > high:
         code, limit = "phrase_too_frequent" if high else "phrase_forbidden", high
-        line = next((row.number for row in rows if _occurrences(phrase, folded(row.text))), None)
+        at = (row for row in rows for form in forms if _occurrences(form, folded(row.text)))
+        line = next((row.number for row in at), None)
     else:
         return []
     values: Values = {"count": found, "limit": limit}
     return [Fault(kind=check.kind, code=code, line=line, text=check.text, values=values)]
+
+
+def one_of_faults(check: OneOf, rows: list[Row]) -> list[Fault]:
+    def bare(text: str) -> str:
+        return folded(text).strip(_WRAPPERS + _CLOSING)
+
+    if bare(plain(rows)) in map(bare, check.answers):
+        return []
+    values: Values = {"answers": " / ".join(check.answers)}
+    return [Fault(kind=check.kind, code="not_one_of", values=values)]
 
 
 def _is_at_edge(check: Edge, view: str) -> bool:

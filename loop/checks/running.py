@@ -17,12 +17,13 @@ from loop.checks.kinds import (
     Form,
     Json,
     Language,
+    OneOf,
     Scoped,
     Title,
     scope_of,
 )
-from loop.checks.phrases import contains_faults, edge_faults, title_faults
-from loop.checks.scopes import parts_of
+from loop.checks.phrases import contains_faults, edge_faults, one_of_faults, title_faults
+from loop.checks.scopes import can_count, parts_of
 from loop.text.languages import language_code, language_name, other_language
 from loop.text.markup import Role, Row, plain, read_rows
 from loop.text.scripts import WORD
@@ -34,6 +35,10 @@ _ADDRESS = re.compile(r"https?://\S++")
 
 def _count_faults(check: Count, rows: list[Row], *, verse: bool) -> list[Fault]:
     found = tally(rows, check.unit, verse=verse)
+    if any(
+        (check.min or 0) <= each and (check.max is None or each <= check.max) for each in found.also
+    ):
+        return []
     if check.min is not None and found.number < check.min:
         code, limit = "count_under", check.min
     elif check.max is not None and found.number > check.max:
@@ -106,6 +111,8 @@ def _faults(check: Check, text: str, rows: list[Row], *, verse: bool) -> list[Fa
             return contains_faults(check, text, rows)
         case Edge():
             return edge_faults(check, text, rows)
+        case OneOf():
+            return one_of_faults(check, rows)
         case Json():
             return _json_faults(text)
         case Title():
@@ -121,6 +128,8 @@ def _faults(check: Check, text: str, rows: list[Row], *, verse: bool) -> list[Fa
 
 
 def _in_scope(check: Check, text: str, rows: list[Row], *, verse: bool) -> list[Fault]:
+    if not can_count(check, text):
+        return []
     if not isinstance(check, Scoped) or scope_of(check) is None:
         return _faults(check, text, rows, verse=verse)
     return [

@@ -4,19 +4,28 @@ import re
 from dataclasses import replace
 from itertools import takewhile
 
-from loop.checks.kinds import NUMBERED_PART, Check, Scoped
+from loop.checks.kinds import NUMBERED_PART, Check, Count, Scoped
 from loop.checks.titles import find_title
 from loop.text.markup import Role, Row, blocks, filled, plain, read_rows
+from loop.text.scripts import runs_words_together
 from loop.text.sentences import split_sentences
 
 Rows = list[Row]
 
+_NUMBERED_LABEL = re.compile(r"(\D{1,20}?)[\d一二三四五六七八九十]{1,2}\s*[:：]\s*")
 _LABELLED = re.compile(r"[【\[][^】\]]{1,20}[】\]]|[^\s.。,，:：][^.。,，:：]{0,24}[:：]")
+
+
+def can_count(check: Check, text: str) -> bool:
+    """False for the words or sentences of a script that does not set them apart."""
+    needs_breaks = isinstance(check, Count) and check.unit in {"words", "sentences"}
+    return not (needs_breaks and runs_words_together(text))
 
 
 def is_located(check: Check, text: str) -> bool:
     """False where the text does not show what the check is about: then the judge decides."""
-    return not isinstance(check, Scoped) or bool(parts_of(check, read_rows(text)))
+    is_shown = not isinstance(check, Scoped) or bool(parts_of(check, read_rows(text)))
+    return is_shown and can_count(check, text)
 
 
 def parts_of(check: Scoped, rows: Rows) -> list[Rows]:
@@ -52,6 +61,7 @@ def _units(kind: str, rows: Rows) -> list[Rows]:
 
 def _items(rows: Rows) -> list[Rows]:
     """Only a list shows where its items end: a bare paragraph may be one, or a remark on them."""
+    rows = _with_numbered_labels(rows)
     bullets = [row for row in rows if row.role is Role.BULLET]
     indent = min((row.indent for row in bullets), default=0)
     starts = [rows.index(row) for row in bullets if row.indent < indent + 2]
@@ -63,8 +73,21 @@ def _items(rows: Rows) -> list[Rows]:
     return items if len(items) > 1 and not any(_is_bare_lead(each) for each in items) else []
 
 
+def _with_numbered_labels(rows: Rows) -> Rows:
+    """Rows such as "Review 1: …" and "Review 2: …" are the items of a list too."""
+    labels = [_NUMBERED_LABEL.match(row.text) if row.role is Role.TEXT else None for row in rows]
+    if len({found[1] for found in labels if found}) != 1 or any(
+        row.role is Role.BULLET for row in rows
+    ):
+        return rows
+    return [
+        replace(row, role=Role.BULLET, text=row.text[found.end() :]) if found else row
+        for row, found in zip(rows, labels, strict=True)
+    ]
+
+
 def _is_bare_lead(item: Rows) -> bool:
-    return len(item) == 1 and item[0].text.endswith((":", "："))
+    return len(item) == 1 and item[0].text[-1:] in ":："
 
 
 def _labelled(label: str, rows: Rows) -> list[Rows]:

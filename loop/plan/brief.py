@@ -21,7 +21,7 @@ from loop.prompting import Prompts
 from loop.records import Brief, Intent, Piece, Reader, lines_of
 from loop.rubric.model import FREE_VERSE, demands_of, form_of, limits_of
 from loop.text.languages import language_code
-from loop.text.numerals import stands_in
+from loop.text.numerals import is_implied, stands_in
 from loop.text.scripts import language_of
 from loop.turn import Plan
 from loop.types import MAX_SOURCES
@@ -160,7 +160,9 @@ def _count(reading: _Reading, task: str, guess: Brief) -> int:
         )
     if reading.count < 2:
         return 1
-    stated = reading.count <= MAX_POEMS and stands_in(reading.count, task)
+    stated = reading.count <= MAX_POEMS and (
+        stands_in(reading.count, task) or is_implied(reading.count, task)
+    )
     return reading.count if stated else 0
 
 

@@ -10,10 +10,10 @@ import prosody
 from loop.checks import parse_checks
 from loop.checks.kinds import Check, Each, Unit
 from loop.checks.parsing import KINDS
-from loop.model.structured import Reply, one_of, steer
+from loop.model.structured import Reply, Texts, one_of, steer
 from loop.records import StatedLimit
 from loop.text.languages import language_code
-from loop.text.numerals import stands_in
+from loop.text.numerals import is_implied, stands_in
 from loop.text.quotes import locate
 from loop.types import BadInputError
 
@@ -21,6 +21,7 @@ OMITS = "omits"
 
 _LIMIT_KINDS = (*(kind for kind in KINDS if kind not in {"form", "acrostic"}), OMITS)
 _ROUGHLY = 0.2
+_MAY_BE_NONE = {"bullets", "headings", "emoji", "bold"}
 _PASTED = re.compile(r"(?ms)```.*?(?:```|\Z)|^>[^\n]*")
 _FIELD_FOR_TEXT = {"case": "case", "language": "language", "form": "name"}
 
@@ -37,6 +38,8 @@ class ReadLimit(Reply):
     min: int = 0
     max: int = 0
     roughly: bool = False
+    exact: bool = False
+    answers: Annotated[Texts[str], steer(maxItems=10)] = ()
     each: Annotated[str, one_of(get_args(Each), or_null=True)] = ""
     part: Annotated[str, steer(maxLength=30)] = ""
 
@@ -71,9 +74,12 @@ def vetted_check(read: ReadLimit, own_words: str, language: str = "") -> Check |
         fields |= bounds
     if read.kind == "count":
         fields["unit"] = read.unit
+    elif read.kind == "one_of":
+        fields["answers"] = read.answers
     elif read.kind != "json" and read.text:
         fields[_FIELD_FOR_TEXT.get(read.kind, "text")] = read.text
     fields |= {"max": 0} if read.kind == OMITS else {}
+    fields |= {"exact": True} if read.exact and fields["kind"] == "contains" else {}
     with suppress(BadInputError):
         return parse_checks(fields | {"each": read.each or None, "part": read.part or None})[0]
     return None
@@ -83,6 +89,8 @@ def _text_is_theirs(read: ReadLimit, quote: str, own_words: str, language: str) 
     match read.kind:
         case "count" | "case":
             return True
+        case "one_of":
+            return all(locate(each, own_words) for each in read.answers)
         case "json":
             return "json" in own_words.casefold()
         case "language":
@@ -102,10 +110,16 @@ def _text_is_theirs(read: ReadLimit, quote: str, own_words: str, language: str) 
 
 def _bounds(read: ReadLimit, quote: str, language: str) -> dict[str, int | None] | None:
     code = language_code(language) or ""
-    # "Under 50" is at most 49, "over 50" at least 51, and a word is required once with no figure.
-    is_once = read.kind == "contains" and read.min == 1
-    low_stands = is_once or any(stands_in(read.min - off, quote, code) for off in (0, 1))
-    high_stands = any(stands_in(read.max + off, quote, code) for off in (0, 1))
+    if read.unit in _MAY_BE_NONE and not (read.min or read.max):
+        return {"max": 0} if is_implied(0, quote) else None
+
+    def stands(figure: int, off_by_one: int) -> bool:
+        # "Under 50" is at most 49, and "over 50" at least 51.
+        stated = (stands_in(each, quote, code) for each in (figure, figure + off_by_one))
+        return any(stated) or is_implied(figure, quote)
+
+    is_once = read.kind == "contains" and read.min == 1  # A required word needs no figure.
+    low_stands, high_stands = is_once or stands(read.min, -1), stands(read.max, 1)
     if (read.min and not low_stands) or (read.max and not high_stands):
         return None
     low, high = read.min, read.max

@@ -30,6 +30,10 @@ class Row:
     indent: int = 0
     emphasised: bool = False
     """Whether the whole line is bold or italic."""
+    bold: int = 0
+    """How many phrases are in bold."""
+    numbered: bool = False
+    """Whether it is an item of a numbered list."""
 
 
 _INVISIBLE = str.maketrans("", "", "\ufeff\u200b\u00ad")
@@ -54,6 +58,7 @@ _EMPHASES = (
     re.compile(r"(?<!\w)_(?!\s)([^_]++)_(?!\w)"),
     re.compile(r"~~([^~]++)~~"),
 )
+_BOLD = re.compile(rf"{_EMPHASES[0].pattern}|{_EMPHASES[2].pattern}|<(?:b|strong)>")
 # Marks that are meant literally wait in a private-use plane while the others are removed.
 _HIDDEN = {ord(mark): 0x10FF00 + ord(mark) for mark in "*_~[]<"}
 _SHOWN = {hidden: mark for mark, hidden in _HIDDEN.items()}
@@ -73,7 +78,7 @@ def _row(number: int, typed: str) -> Row:
     line = typed.strip()
     if quoted := _QUOTE_MARKS.match(line):
         line = line[quoted.end() :].strip()
-    role = Role.TEXT
+    role, mark = Role.TEXT, ""
     if _RULE.fullmatch(line):
         line = ""
     elif heading := _HEADING.match(line):
@@ -81,13 +86,19 @@ def _row(number: int, typed: str) -> Row:
         if line.rstrip("#").endswith(" "):
             line = line.rstrip("#")
     elif bullet := _BULLET.match(line):
-        role, line = Role.BULLET, line[bullet.end() :]
+        role, mark, line = Role.BULLET, bullet[0], line[bullet.end() :]
     elif line.startswith("|") and line.endswith("|"):
         role, line = Role.TABLE, " ".join(line.replace("|", " ").split())
     text = without_marks(line)
     indent = len(typed.expandtabs(4)) - len(typed.lstrip().expandtabs(4))
     return Row(
-        number, role if text else Role.BLANK, text, indent, bool(_EMPHASISED.fullmatch(line))
+        number,
+        role if text else Role.BLANK,
+        text,
+        indent,
+        emphasised=bool(_EMPHASISED.fullmatch(line)),
+        bold=len(_BOLD.findall(line)),
+        numbered=role is Role.BULLET and any(map(str.isnumeric, mark)),
     )
 
 

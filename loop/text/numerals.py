@@ -18,7 +18,13 @@ _SCALES = {"hundred": 100, "thousand": 1000}
 _DIGITS = dict(zip("零一二三四五六七八九〇两兩", [*range(10), 0, 2, 2], strict=True))
 _PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10000}
 _MULTIPLES = {"k": 1000, "千": 1000, "万": 10000}
-_TIMES = {1: "once", 2: "twice", 3: "thrice"}
+_IN_OTHER_WORDS = {
+    0: r"\b(?:no|not|none|never|without|zero|avoid)\b|n['’]t\b|[不无無别別没沒勿]",
+    1: r"\b(?:once|an?(?! few| couple| pair| dozen| lot| number| handful))\b",
+    2: r"\b(?:twice|both|couple|pair)\b|[俩倆双雙]|一[对對]",
+    3: r"\bthrice\b",
+    12: r"(?<!half a )\bdozen\b",
+}
 
 _FIGURES = r"(?:\d{1,2}(?:\.\d)?(?:k\b|[千万])|\d{1,3},\d{3}|\d{1,6})"
 ENGLISH_BELOW_HUNDRED = (
@@ -84,9 +90,15 @@ def stands_in(number: int, text: str, language: str = "") -> bool:
     text = unicodedata.normalize("NFKC", text).casefold()
     text = re.sub(r"(?<=\d)[. ](?=\d{3}\b)", "", text)  # 1.000 and 1 000
     found = re.findall(rf"(?<![a-z]){ENGLISH_NUMBER}|{CHINESE_NUMBER}", text)
-    if number in map(value_of, found) or _TIMES.get(number, "\0") in text:
+    if number in map(value_of, found):
         return True
     return number > 0 and any(each in text for each in _spellings(number, language))
+
+
+def is_implied(number: int, text: str) -> bool:
+    """Whether a word that is no numeral gives this number, as "both" gives 2 and "no" gives 0."""
+    words = _IN_OTHER_WORDS.get(number)
+    return words is not None and re.search(words, text, re.IGNORECASE) is not None
 
 
 def _spellings(number: int, language: str) -> list[str]:

@@ -10,11 +10,13 @@ IDEOGRAPHIC = r"\p{Han}\p{Hiragana}\p{Katakana}"
 
 IDEOGRAPH = regex.compile(f"[{IDEOGRAPHIC}]")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_RUN_TOGETHER = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{IDEOGRAPHIC}]]"
 _BREAK = rf"\s{IDEOGRAPHIC}—―…\u3000-\u303f，！？：；（）"
 # As in a word processor, "well-known", "don't", "3.14" and a web address are one word each.
+# A dash parts two words, but not the figures of a range.
 WORD = regex.compile(
-    rf"(?V1)[{IDEOGRAPHIC}]|{_LETTER}(?:(?:(?!--|\.\.\.)[^{_BREAK}])*(?:{_LETTER}|\p{{M}}))?"
+    rf"(?V1)[{IDEOGRAPHIC}]|{_LETTER}(?:(?:(?!--|\.\.\.|–(?!\d))[^{_BREAK}])*(?:{_LETTER}|\p{{M}}))?"
 )
 _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "\ufeff\u200b\u00ad")
 
@@ -22,6 +24,11 @@ _TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"", "\ufeff\u200b\u00ad")
 def is_ideographic(text: str) -> bool:
     """Whether Chinese or Japanese characters outnumber the words of other scripts."""
     return 2 * len(IDEOGRAPH.findall(text)) > len(WORD.findall(text))
+
+
+def runs_words_together(text: str) -> bool:
+    """Whether much of it is in a script that marks neither words nor sentences, such as Thai."""
+    return 10 * len(_RUN_TOGETHER.findall(text)) > len(text)
 
 
 def is_japanese(text: str) -> bool:

@@ -18,6 +18,12 @@ _SELDOM_LAST = regex.compile(
     r"(?i:st|jr|sr|etc|inc|ltd|co|corp|dept|approx|al|ave|vol|pp?|ch|ft)|[A-HJ-Z]"
 )
 _BEFORE_A_NUMBER = regex.compile(r"(?i)no|fig|art|sec|c|ca|jan|feb|mar|apr|aug|sept?|oct|nov|dec")
+# German writes "the 3rd" as "der 3.".
+_ORDINAL = regex.compile(
+    r"(?i)(?:(?<!\bI )\bam|\b(?:[iv]o?m|beim|zu[mr]"
+    r"|d(?:e[mnrs]|as|ie)|(?:[ms]?ein|ihr|unser)e[mnrs]?))"
+    r" \d{1,3}$"
+)
 _OPENER = regex.compile(
     r"(?:The|An?|It|I|He|She|We|They|You|This|That|These|There|Then|But|And|In|So|If|My|Our)\s"
 )
@@ -27,6 +33,8 @@ def _full_stop_ends(text: str, stop: int, following: int) -> bool:
     """Whether the full stop at `stop` ends a sentence, and not an abbreviation."""
     word = next(_LAST_WORD.finditer(text[max(0, stop - 12) : stop]))[0]
     if _NEVER_LAST.fullmatch(word):
+        return False
+    if _ORDINAL.search(text[max(0, stop - 16) : stop]):
         return False
     if _BEFORE_A_NUMBER.fullmatch(word) and text[following].isdigit():
         return False

@@ -11,13 +11,15 @@ from loop import Prompts
 from loop.checks import parse_checks, run_checks, stated
 from loop.checks.counting import Method
 from loop.checks.form import as_fault
-from loop.checks.kinds import Contains, Count, Edge, Form, Language
+from loop.checks.kinds import Contains, Count, Edge, Form, Language, OneOf
 from loop.types import BadInputError
 from tests.loop.checks.test_running import CHINESE, FAILING, PASSING, REFUSED
 
 PROMPTS = tomllib.loads((Path(prompts.__file__).parent / "checks.toml").read_text("utf-8"))
 BOUNDS = [{"min": 2}, {"max": 1}, {"max": 2}, {"min": 1, "max": 1}, {"min": 2, "max": 3}]
 CHECKS = [
+    Count(unit="emoji", max=0),
+    OneOf(answers=("yes", "no")),
     *(check for check, _ in PASSING),
     *(Count(unit="lines", **bounds) for bounds in BOUNDS),
     *(Contains(text="a", **bounds) for bounds in BOUNDS),
