@@ -1,5 +1,6 @@
 """Reads rows of `{id, request, rubric?, checks?, history?, reference?}` and their `__expected`."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -60,9 +61,10 @@ class Expected:
 
 
 def _as_checks(kind: str, value: str, *, negated: bool) -> tuple[Check, ...]:
-    listed = (
-        [each.strip() for each in value.split(",")] if kind[-4:] in {"-all", "-any"} else [value]
-    )
+    listed = [value]
+    if value and kind[-4:] in {"-all", "-any"}:
+        rows = csv.reader(value.splitlines(), skipinitialspace=True)
+        listed = [each.strip() for row in rows for each in row if each.strip()] or listed
     # "None of these" and "all of these" are a check for each; "any" and "not all" are not.
     if kind in (_ANY if negated else _CONTAINING) or (
         kind in _CONTAINING | _ANY and not listed[1:]

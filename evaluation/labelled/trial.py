@@ -76,7 +76,7 @@ class LabelledTrial:
             return blank.model_copy(update={"problem": error.notice})
 
         first, reply, usage, failure = await self._ask(row)
-        answer, draft = (read_answer(each, self.data.labels) for each in (reply, first))
+        answer, draft = (read_answer(each, self.data.labels, row.text) for each in (reply, first))
         known = {"reply": reply, "usage": usage, "failure": failure}
         if answer is None:
             unreadable = Failure(kind=FailureKind.UNREADABLE, model=self.loop.writer.name)

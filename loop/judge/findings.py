@@ -136,7 +136,8 @@ def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
                 name=criterion.name,
                 rating=name,
                 percent=percent,
-                met=is_met(name, percent) and not any(fault.bars_passing for fault in faults),
+                met=is_met(rubric, criterion, name, percent)
+                and not any(fault.bars_passing for fault in faults),
                 must_pass=criterion.must_pass,
                 by_code=True,
                 faults=faults,

@@ -62,7 +62,7 @@ class Opinion:
             name=criterion.name,
             rating=name,
             percent=percent,
-            met=is_met(name, percent),
+            met=is_met(rubric, criterion, name, percent),
             must_pass=criterion.must_pass,
             evidence=tuple(dict.fromkeys(piece for pieces in found for piece in pieces)),
             reasoning=_text(entry.reasoning),

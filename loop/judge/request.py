@@ -43,6 +43,7 @@ def verdict_prompt(
             for dimension in (*rubric.dimensions, _rulings(turn))
             if (asked := [each for each in dimension.criteria if each in criteria])
         ],
+        rulings=dict(zip((q.id for q in questions(rubric)), rubric.rulings, strict=True)),
         preferences=[each for each in turn.plan.injections if each.source != "verdict"],
         notes=[each for each in turn.plan.injections if each.source == "verdict"],
         history=history,

@@ -32,7 +32,7 @@ from loop.records import (
     Version,
 )
 from loop.rubric.model import PLAIN, Rubric, form_of, is_plain, with_checks, with_demands
-from loop.rubric.parse import Found, find_rubric
+from loop.rubric.parse import Found, find_rubric, rubric_in
 from loop.turn import Plan, Prosecution
 from loop.types import BadInputError
 
@@ -59,6 +59,11 @@ class Situation:
         return None if self.rubric else find_rubric(self.request)
 
     @cached_property
+    def has_unread_rubric(self) -> bool:
+        """Whether the request has a rubric that code found, and could not read whole."""
+        return not (self.rubric or self.found) and rubric_in(self.request) is not None
+
+    @cached_property
     def task(self) -> str:
         """The request without its rubric, unless that is all there is to answer."""
         if self.rubric:
@@ -72,6 +77,8 @@ class Situation:
 
 
 def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
+    if situation.has_unread_rubric and brief.rubric != "material":
+        brief = brief.model_copy(update={"rubric": "given"})
     found = None if brief.rubric == "material" else situation.found
     brief = _in_their_book(_under_their_rubric(brief, situation, found), situation, options)
     if brief.intent is Intent.REVIEW:

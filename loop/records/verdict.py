@@ -29,7 +29,7 @@ class Rating(Frozen):
     """A letter or the rubric's own level; for one that code scored, the letter it reaches."""
     percent: Decimal
     met: bool
-    """A or B, or three quarters of the points."""
+    """Whether it reaches the standard, as `is_met` decides."""
     must_pass: bool = False
     by_code: bool = False
     evidence: tuple[str, ...] = ()

@@ -34,6 +34,8 @@ class Level(Frozen):
     description: str = ""
     low: Decimal
     high: Decimal
+    meets: bool | None = None
+    """Whether it reaches the standard. None where the rubric does not say."""
 
 
 class Criterion(Frozen):

@@ -88,8 +88,18 @@ def is_band(level: Level) -> bool:
     return level.low != level.high
 
 
-def is_met(rating: str, percent: Decimal) -> bool:
-    return rating in {"A", "B"} or percent >= MET_PERCENT
+def is_met(rubric: Rubric, criterion: Criterion, rating: str, percent: Decimal) -> bool:
+    """Whether a rating reaches the standard: as its level says, or else as A and B do.
+
+    A level that does not say, and bars no pass, is also enough if it would earn the pass mark.
+    """
+    level = next((each for each in criterion.levels if each.name == rating), None)
+    if level and level.meets is not None:
+        return level.meets
+    enough = MET_PERCENT
+    if level and rubric.pass_mark and rubric.total and not criterion.must_pass:
+        enough = min(enough, rubric.pass_mark * HUNDRED / rubric.total)
+    return rating in {"A", "B"} or percent >= enough
 
 
 def questions(rubric: Rubric) -> tuple[Criterion, ...]:

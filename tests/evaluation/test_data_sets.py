@@ -134,6 +134,7 @@ def test_a_task_may_not_show_the_reference():
         ("contains: Lima", "It is Lima.", "Quito"),
         ("not-icontains:sorry", "Lima", "Sorry, no."),
         ("contains-all: red, blue", "blue and red", "red"),
+        ('contains-all:"1,000",in stock', "It costs 1,000 and is in stock.", "1 or 000 in stock"),
         ("not-contains-any: red, blue", "green", "blue"),
         ("starts-with: Dear", "Dear Ann", "Hi, dear"),
         ("is-json", '{"a": 1}', "{a}"),

@@ -13,7 +13,7 @@ from bot.features.grading.rubric_cards import PART, active_card, choice_card
 from bot.features.grading.turn_kinds import RubricInput, RubricKind
 from loop.plan import with_choice
 from loop.rubric import Rubric
-from loop.rubric.parse import Found, Unsure, find_rubric, read_rubric
+from loop.rubric.parse import Found, Unsure, find_rubric, read_rubric, rubric_in
 from loop.types import MAX_REQUEST_CHARACTERS, BadInputError, check_request
 from redraft.documents import read_rubric_file
 from storage import rubrics, turns
@@ -55,12 +55,15 @@ async def from_file(file: File) -> Found | Unsure:
     return _without_task(await asyncio.to_thread(read_rubric_file, file.name, file.content))
 
 
-async def pasted_in(text: str) -> Found | None:
-    """The rubric that code finds in a message, if that is not too long to be a request."""
+async def pasted_in(text: str, *, whole: bool = True) -> Found | None:
+    """The rubric that code finds in a message, if that is not too long to be a request.
+
+    Without `whole`, it may have figures that only a model can read.
+    """
     if len(text) > MAX_REQUEST_CHARACTERS:
         return None
     with suppress(BadInputError):  # Whoever reads the message as a request names the cause.
-        return await asyncio.to_thread(find_rubric, text)
+        return await asyncio.to_thread(find_rubric if whole else rubric_in, text)
     return None
 
 
@@ -71,7 +74,8 @@ def _without_task(read: Rubric | Unsure) -> Found | Unsure:
 async def adopt(visit: Visit, read: Found | Unsure, assignment: str = "") -> None:
     """Make it the chat's rubric, and show how it was understood."""
     require_admin(visit)
-    assignment = assignment or (read.task if isinstance(read, Found) else "")
+    found = read if isinstance(read, Found) else await pasted_in(read.text, whole=False)
+    assignment = assignment or (found.task if found else "")
     if assignment:
         check_request(assignment)
     if isinstance(read, Unsure):

@@ -12,6 +12,7 @@ from bot.features.grading.intake import Source, files_of, grader_of, take, terms
 from bot.features.grading.roster import GradeInput, entries
 from bot.features.grading.turn_kinds import GradeKind, title_of
 from loop.plan import is_a_question, is_pleasantry
+from loop.rubric.parse import Unsure
 from loop.types import BadInputError, check_request
 from redraft.documents import has_few_words
 from storage import gradings, rubrics
@@ -32,6 +33,11 @@ async def run(visit: Visit, typed: str) -> None:
         return await take(visit, pointed[0], name=pointed[1], own=own)
     if found and not found.task:
         return await chat_rubric.adopt(visit, found)
+    if unread := await chat_rubric.pasted_in(typed, whole=False):
+        if pointed:
+            raise BadInputError("grade_rubric_unread")
+        if not unread.task:
+            return await chat_rubric.adopt(visit, Unsure(text=typed))
     if beside:
         check_request(beside)
     # Switched on first, so that one bad file of several leaves it on for the others.

@@ -220,7 +220,7 @@ def _rescored(rubric: Rubric, verdict: Verdict, decision: Decision) -> Verdict:
             name=rating.name,
             rating=name,
             percent=percent,
-            met=is_met(name, percent),
+            met=is_met(rubric, criteria[rating.id], name, percent),
             must_pass=rating.must_pass,
             gap=rating.gap if percent < 100 else "",
         )

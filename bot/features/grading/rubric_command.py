@@ -93,10 +93,10 @@ async def claim(visit: Visit, text: str) -> bool:
             code = "photo_without_command" if is_picture(file) else "file_without_command"
             raise BadInputError(code, name=file.name)
         return False
-    found = await chat_rubric.pasted_in(text)
+    found = await chat_rubric.pasted_in(text, whole=False)
     if found is None or found.task:
         return False
-    await chat_rubric.adopt(visit, found)
+    await chat_rubric.adopt(visit, await chat_rubric.from_text(text))
     return True
 
 

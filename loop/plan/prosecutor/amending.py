@@ -145,7 +145,9 @@ def _dimensions(rubric: Rubric, changes: Proposal, words: str, mean: bool) -> It
 
 def _changed(criterion: Criterion, given: ProposedCriterion, words: str) -> Criterion:
     points = given.points or top_of(given.levels) or criterion.points
-    levels = given.levels or [ProposedLevel(**dict(level)) for level in criterion.levels]
+    levels = given.levels or [
+        ProposedLevel(**level.model_dump(exclude_none=True)) for level in criterion.levels
+    ]
     # One without points was must-pass only for want of them.
     must_pass = criterion.must_pass and (bool(criterion.points) or not points)
     fields: dict[str, object] = {

@@ -27,6 +27,7 @@ def levels_for(points: Decimal, given: Sequence[ProposedLevel]) -> tuple[Level, 
             description=level.description.strip(),
             low=rounded(low * scale),
             high=rounded(high * scale),
+            meets=level.meets if any(each.meets for each in given) else None,
         )
         for level, (low, high) in zip(given, bands, strict=True)
     ]

@@ -3,7 +3,7 @@
 from loop.rubric.parse.aspects import aspects_of
 from loop.rubric.parse.own_format import export_rubric
 from loop.rubric.parse.recognition import may_hold_rubric
-from loop.rubric.parse.request import find_rubric
+from loop.rubric.parse.request import find_rubric, rubric_in
 from loop.rubric.parse.sketch import Found, Unsure
 from loop.rubric.parse.sources import read_named_text, read_rubric, read_sheets
 
@@ -17,4 +17,5 @@ __all__ = [
     "read_named_text",
     "read_rubric",
     "read_sheets",
+    "rubric_in",
 ]

@@ -15,11 +15,13 @@ _NOT_POINTS = pattern(
     r"|most|than|to|of|under|over)$|字数|年级|班级|时间|日期"
 )
 _RANGE = pattern(r"(?<![\d-])\d{1,3} ?[-–~～] ?\d{1,3}\b(?! ?(?:[-\d字个行句段]|\w+s\b))")
-_COUNTED = r"(?:words?|lines?|pages?|sentences?|paragraphs?|stanzas?|sources?|min\w*|[字行句段个])"
+COUNTED = (
+    r"(?:words?|lines?|pages?|sentences?|paragraphs?|stanzas?|sources?|errors?|min\w*|[字行句段个])"
+)
 _STRAY_ENTRY = pattern(
     rf"(?m)^(?:[^\d\n]{{1,30}}(?:[:：,，=…]| [-–—]) ?{NUMBER}(?<![一-鿿])"
     rf"|(?:{QUALITY.pattern})\w{{0,9}} ?{DIGITS})"
-    rf"(?:/\d{{1,3}})?(?: ?(?!{_COUNTED})[a-z]{{1,7}})?\.?$"
+    rf"(?:/\d{{1,3}})?(?: ?(?!{COUNTED})[a-z]{{1,7}})?\.?$"
 )
 _SUMS_UP = pattern(r"\b(?:sum|score|grade|mark|final|maximum|possible)\b|[总總合]|得分|成[绩績]")
 _PERCENTAGE = pattern(r"\d ?%")

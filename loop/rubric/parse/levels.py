@@ -6,7 +6,7 @@ from itertools import pairwise
 from loop.rubric.figures import length_in_words, rounded, shown
 from loop.rubric.model import Criterion, Level
 from loop.rubric.parse.sketch import DoubtError, Item, Worth
-from loop.rubric.parse.vocabulary import LEVEL_NAME
+from loop.rubric.parse.vocabulary import LEVEL_NAME, STANDARD_LEVEL
 
 _MAX_NAME_WORDS = 3
 
@@ -42,6 +42,7 @@ def give_levels(criterion: Item, rungs: Sequence[Item]) -> None:
         raise DoubtError(f"levels worth nothing: {criterion.name}")
     criterion.worth = criterion.worth or Worth(top)
     scale = criterion.points / top
+    standard = min((r.points for r in rungs if STANDARD_LEVEL.fullmatch(r.name)), default=None)
     levels = []
     for rung in sorted(rungs, key=lambda rung: -rung.points):
         low = rung.points if rung.worth is None or rung.worth.low is None else rung.worth.low
@@ -54,6 +55,7 @@ def give_levels(criterion: Item, rungs: Sequence[Item]) -> None:
                 description=description.strip(": \n"),
                 low=rounded(low * scale),
                 high=rounded(rung.points * scale),
+                meets=None if standard is None else rung.points >= standard,
             )
         )
     criterion.levels = tuple(levels)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from loop.rubric.figures import half_width
 from loop.rubric.parse import recognition
+from loop.rubric.parse.accounting import unaccounted
 from loop.rubric.parse.assembly import assemble
 from loop.rubric.parse.lines import Line, split_lines
 from loop.rubric.parse.locating import first_line, without_lead_in
@@ -28,6 +29,14 @@ def find_rubric(request: str) -> Found | None:
     The task is empty where the request holds nothing else. Raises `BadInputError` for a rubric
     that was read and cannot be used.
     """
+    if found := _in_document(request):
+        return found
+    found = rubric_in(request)
+    return found if found and not unaccounted(found.rubric, found.task) else None
+
+
+def rubric_in(request: str) -> Found | None:
+    """As `find_rubric`, but also where it has figures that code cannot account for."""
     if found := _in_document(request):
         return found
     if not recognition.may_hold_rubric(half_width(request)):

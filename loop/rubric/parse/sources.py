@@ -7,6 +7,7 @@ from typing import Any
 
 from loop.rubric.figures import length_in_words
 from loop.rubric.model import Rubric
+from loop.rubric.parse.accounting import unaccounted
 from loop.rubric.parse.assembly import assemble
 from loop.rubric.parse.doubts import speaks_of_points
 from loop.rubric.parse.entries import has_points
@@ -121,7 +122,9 @@ def _from_lines(lines: Sequence[Line], notes: str = "") -> Rubric:
         raise DoubtError("prose")
     words = [sketch.description, *(line.text for line in outline.notes), notes]
     sketch.description = "\n".join(filter(None, words))
-    return assemble(sketch)
+    if unaccounted(rubric := assemble(sketch)):
+        raise DoubtError("figures that may be a pass mark or a rule")
+    return rubric
 
 
 def _with_bullets(lines: Sequence[Line]) -> Sequence[Line]:

@@ -67,6 +67,10 @@ LEVEL_NAME = pattern(
     r"|第?[一二三四五六1-6a-f甲乙丙丁] ?(?:等|[类類]|[档檔]|[级級])[文卷]?|[优優][秀]?|良好?"
     r"|中等?|一般|[较較很][好差]|好|差|不?[及合]格|待[改提][进進高]|需努力)"
 )
+STANDARD_LEVEL = pattern(
+    r"meets(?: expectations| standards?)?|proficient|competent|satisfactory|adequate|acceptable"
+    r"|pass|[及合]格"
+)
 NOTE = pattern(r"^(?:notes?|n\.?b\.?|注意?|备注|[说說]明|注意事项) ?[:：] ?")
 MUST_PASS = pattern(
     r"[(（\[【] ?(?:must[- ]pass|must|required|mandatory|pass ?/ ?fail"

@@ -6,9 +6,9 @@ from loop import BadInputError, Loop, read_rubric
 from loop.calls import Calls
 from loop.plan.prosecutor import amend
 from loop.rubric import score
-from loop.rubric.parse import export_rubric
+from loop.rubric.parse import Unsure, export_rubric
 from tests.fakes.model_server import strict_schema_faults
-from tests.fakes.scripted import ScriptedModel, verdict
+from tests.fakes.scripted import ScriptedModel, brief, verdict
 from tests.loop.rubric.summary import summary
 
 BANDS = "The mean of Fluency and Range, each from 0 to 9, in half bands. 9: easy. 7: steady."
@@ -187,3 +187,61 @@ async def test_a_rubric_may_be_as_long_as_the_manual_says():
     assert (await read(ESSAY.ljust(50_000, "."), criteria=PARTS)).total == 50
     with pytest.raises(BadInputError, match="rubric_too_long"):
         await read(ESSAY.ljust(50_001, "."), criteria=PARTS)
+
+
+@pytest.mark.parametrize("said", [{}, {"rubric": "given"}])
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "写篇咏蝉的短文。我自己打分：立意50分，结构30分，语言20分，85以上才要",
+        "写篇咏蝉的短文。评分标准：立意50分，结构30分，语言20分，八十五以上才要",
+        "Write a story.\nRubric:\n- Plot: 50 points\n- Voice: 30 points\n- Style: 20 points\n"
+        "don't bother me with less than 85",
+        "Write a story, an 85 or nothing.\nRubric:\n- Plot: 50 points\n- Voice: 30 points\n"
+        "- Style: 20 points",
+    ],
+)
+async def test_a_figure_that_code_cannot_account_for_sends_the_rubric_to_the_model(request_, said):
+    parts = [{"name": f"Part {n}", "points": n} for n in (50, 30, 20)]
+    model = ScriptedModel(brief=brief("write", **said), rubric={"criteria": parts, "pass_mark": 85})
+    assert (await Loop(model).read(request_)).rubric.pass_mark == 85
+
+
+def test_code_claims_a_set_rubric_only_if_its_figures_are_points_or_counts():
+    rubric = "- Thesis: 30 points, within 40 words\n- Style: 20 points"
+    assert read_rubric(rubric).total == 50
+    assert isinstance(read_rubric(f"{rubric}, and 42 is the least I will take"), Unsure)
+
+
+async def test_the_judge_is_told_what_its_ruling_brings_about():
+    rule = "must include a counter argument or max 14"
+    cap = {"quote": rule, "effect": "cap", "points": 14}
+    model = ScriptedModel(verdict=verdict())
+    await Loop(model).grade("A text.", await read(ESSAY + rule, criteria=PARTS, rulings=[cap]))
+    asked = model.requests[0].last
+    assert '"yes" holds this draft\'s score to at most 14' in asked
+    assert 'a draft that does what the rule demands gets "no"' in asked
+
+
+async def met(rubric, **rating):
+    grade = await Loop(ScriptedModel(verdict=verdict(c1=rating))).grade("A text.", rubric)
+    return grade.verdict.ratings[0].met
+
+
+async def test_a_level_that_meets_the_standard_is_met_whatever_its_share():
+    levels = [
+        {"name": "compelling", "low": 10, "high": 12, "meets": True},
+        {"name": "clear", "low": 7, "high": 9, "meets": True},
+        {"name": "limited", "low": 1, "high": 6},
+    ]
+    text = "Content /12 (10-12 compelling, 7-9 clear, 1-6 limited)"
+    rubric = await read(text, criteria=[{"name": "Content", "points": 12, "levels": levels}])
+    assert await met(rubric, rating="clear", points=7)
+    assert not await met(rubric, rating="limited", points=6)
+
+
+@pytest.mark.parametrize(("middle", "mark"), [("Meets", ""), ("Good", "\nPass mark: 2")])
+async def test_in_a_rubric_that_code_reads_a_name_or_the_pass_mark_shows_the_standard(middle, mark):
+    levels = f"  - Excellent (3): a\n  - {middle} (2): b\n  - Weak (1): c"
+    rubric = read_rubric(f"- Content (3 points)\n{levels}{mark}")
+    assert (await met(rubric, rating=middle), await met(rubric, rating="Weak")) == (True, False)
