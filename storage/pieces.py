@@ -8,8 +8,6 @@ from storage import chats
 from storage.columns import Id, Value, column, owner
 from storage.tables import Turn
 
-_MOST_VERSIONS = 50
-
 
 class PieceStep(SQLModel, table=True):
     """The version that a turn added, and the offer that it left open. It goes with that turn."""
@@ -29,7 +27,7 @@ def add(db: Session, turn: Turn, version: Version | None, offer: Offer | None = 
 
 
 def after(db: Session, turn: Turn) -> Piece | None:
-    """The piece as `turn` left it, with its latest versions; None if that is not kept."""
+    """The piece as `turn` left it, with all its versions; None if that is not kept."""
     if turn.piece_id is None or turn.version is None:
         return None
     query = select(PieceStep).where(PieceStep.piece_id == turn.piece_id)
@@ -38,10 +36,9 @@ def after(db: Session, turn: Turn) -> Piece | None:
     current = next((each for each in made if each.number == turn.version), None)
     if current is None:
         return None
-    needed = {current.number, current.parent, *(each.number for each in made[-_MOST_VERSIONS:])}
     offers = [each.offer for each in steps if each.turn_id <= turn.id]
     return Piece(
-        versions=tuple(each for each in made if each.number in needed),
+        versions=tuple(made),
         number=current.number,
         offer=offers[-1] if offers else None,
     )

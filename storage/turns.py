@@ -80,6 +80,11 @@ def answered_before(db: Session, turn: Turn, most: int) -> list[Turn]:
     return list(reversed(by_request.values()))
 
 
+def ids_in(db: Session, session_id: int) -> list[int]:
+    """Oldest first: a turn's number is its place here, from 1."""
+    return list(db.exec(select(Turn.id).filter_by(session_id=session_id).order_by(_ID)))
+
+
 def latest_with_result(db: Session, chat_id: int, topic_id: int) -> Turn | None:
     return _latest(db, chat_id, topic_id, _HAS_RESULT)
 

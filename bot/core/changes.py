@@ -1,53 +1,115 @@
-"""What changed between two drafts: removed words struck out, new ones underlined."""
+"""What changed between two drafts: word by word, or as the lines and sentences that differ."""
 
 import re
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from bot.core.cards import Span, Style, joined, spans_of
+from loop.records import lines_of
+from loop.rubric import Rubric, form_of
+from loop.text import split_sentences
 
 # A word where the script has words, and otherwise a character.
 _TOKEN = re.compile(r"[^\W\u2e80-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+|\s+|.")
 _CONTEXT_TOKENS = 12
+_TOKENS_BESIDE = 4
 # Matching takes quadratic time at worst. Longer passages are shown as replaced whole.
 _MOST_TOKENS = 1500
 _LEAST_SHARED = 0.3
 
 
-def changes(before: str, after: str) -> list[Span] | None:
-    """The lines that differ; None where so little is left that it is a new draft."""
-    old, new = ([line for line in text.splitlines() if line.strip()] for text in (before, after))
-    passages, kept, kept_lines = [], 0, 0
+class Change(NamedTuple):
+    old: str
+    new: str
+    line: int | None = None
+    """In verse, the old line's number."""
+
+    def narrowed(self) -> "Change":
+        """A sentence without the words that open and close both of its versions, but for a few."""
+        old, new = _TOKEN.findall(self.old), _TOKEN.findall(self.new)
+        start = _alike(old, new)
+        end = _alike(old[start:][::-1], new[start:][::-1])
+        start, end = (max(each - _TOKENS_BESIDE, 0) for each in (start, end))
+        was, now = (
+            "…" * bool(start) + "".join(each[start : len(each) - end]).strip() + "…" * bool(end)
+            for each in (old, new)
+        )
+        return self if self.line else Change(was, now)
+
+
+def _alike(one: Sequence[str], other: Sequence[str]) -> int:
+    differing = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
+def changed_passages(before: str, after: str, rubric: Rubric) -> list[Change]:
+    """The lines of verse, or the sentences of prose, that differ."""
+    is_verse = bool(form_of(rubric))
+    old, new = (
+        [line.text for line in lines_of(text, rubric)]
+        if is_verse
+        else [each for row in text.splitlines() for each in split_sentences(row)]
+        for text in (before, after)
+    )
+    return [
+        Change(was, now, place + 1 if is_verse else None)
+        for place, was, now in _differing(old, new, " / " if is_verse else " ")
+    ]
+
+
+def _differing(old: list[str], new: list[str], joiner: str) -> Iterator[tuple[int, str, str]]:
+    """Each with its place in `old`. A run that changed its length is one passage."""
     for tag, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
-        if tag == "equal":
-            kept += sum(map(len, old[i:j]))
-            kept_lines += j - i
-            continue
-        pairs = zip(old[i:j], new[k:m], strict=True) if j - i == m - k else None
-        for was, now in pairs or [("\n".join(old[i:j]), "\n".join(new[k:m]))]:
-            spans, shared = _compare(was, now)
-            passages.append(spans)
-            kept += shared
-    shorter = min(sum(map(len, old)), sum(map(len, new)))
-    # A letter keeps its greeting and its sign-off, however short. A title alone says little.
-    same_frame = kept_lines >= max(2, _LEAST_SHARED * min(len(old), len(new)))
-    return joined(passages) if same_frame or kept >= _LEAST_SHARED * shorter else None
+        if tag == "replace" and j - i == m - k:
+            yield from zip(range(i, j), old[i:j], new[k:m], strict=True)
+        elif tag != "equal":
+            yield i, joiner.join(old[i:j]), joiner.join(new[k:m])
+
+
+def changes(before: str, after: str) -> list[Span] | None:
+    """The lines that differ, with old words struck out and new ones underlined.
+
+    None where most of the text changed, since the marks would then be harder to read than both.
+    """
+    marked, kept = _marked(before, after)
+    return marked if 2 * kept >= max(_size(before), _size(after)) else None
+
+
+def is_reworked(before: str, after: str) -> bool:
+    """Whether enough of one text stands in the other for it to be a further draft of that."""
+    return _marked(before, after)[1] >= _LEAST_SHARED * min(_size(before), _size(after))
+
+
+def _size(text: str) -> int:
+    return len("".join(text.split()))
+
+
+def _marked(before: str, after: str) -> tuple[list[Span], int]:
+    """The marked passages, and how many characters both texts have."""
+    old, new = ([line for line in text.splitlines() if line.strip()] for text in (before, after))
+    passages, kept = [], _size(before)
+    for _, was, now in _differing(old, new, "\n"):
+        spans, shared = _compare(was, now)
+        passages.append(spans)
+        kept -= _size(was) - shared
+    return joined(passages), kept
 
 
 def _compare(before: str, after: str) -> tuple[list[Span], int]:
-    """The marked passage, and how many characters both versions have."""
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
-    replaced = joined([[_removed(before)], [_added(after)]])
+    replaced = joined([[removed(before)], [added(after)]])
     if max(len(old), len(new)) > _MOST_TOKENS:
-        return replaced, min(len(before), len(after))
+        return replaced, min(_size(before), _size(after))
     spans: list[str | Span] = []
     shared = 0
     for tag, i, j, k, m in SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes():
         if tag == "equal":
-            shared += len("".join(old[i:j]).strip())
+            shared += _size("".join(old[i:j]))
             spans.append(_abridged(old[i:j]))
         else:
-            spans += [_removed("".join(old[i:j])), _added("".join(new[k:m]))]
-    if shared < _LEAST_SHARED * min(len(before), len(after)):
+            spans += [removed("".join(old[i:j])), added("".join(new[k:m]))]
+    if shared < _LEAST_SHARED * min(_size(before), _size(after)):
         return replaced, 0
     return spans_of(spans), shared
 
@@ -58,9 +120,9 @@ def _abridged(tokens: list[str]) -> str:
     return "".join(tokens)
 
 
-def _removed(text: str) -> Span:
+def removed(text: str) -> Span:
     return Span(text=text, style=Style.STRUCK)
 
 
-def _added(text: str) -> Span:
+def added(text: str) -> Span:
     return Span(text=text, style=Style.UNDERLINE)

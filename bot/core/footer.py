@@ -39,7 +39,7 @@ def _lost_points(verdict: Verdict, rating: Rating) -> bool:
 def score_of(words: Words, verdict: Verdict) -> str:
     """Empty where the draft has no score."""
     score = verdict.score
-    return words("standing.score", score=score.final, total=score.total) if score else ""
+    return words("standing.score", score=score.shown, total=score.total) if score else ""
 
 
 def is_unmarked(verdict: Verdict) -> bool:

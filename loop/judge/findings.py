@@ -44,6 +44,9 @@ class Findings:
     def advice(self) -> tuple[Fault, ...]:
         return tuple(map(as_fault, self.report.advice)) if self.report else ()
 
+    def faults_in(self, line: int) -> tuple[Fault, ...]:
+        return tuple(each for each in self.verse_faults if each.line == line)
+
     def plus(self, faults: tuple[Fault, ...]) -> "Findings":
         return replace(self, other_faults=self.other_faults + faults)
 

@@ -13,7 +13,7 @@ from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.messages import exchanges
 from loop.records import Judging, Status, Verdict, passes
-from loop.rubric.model import Criterion
+from loop.rubric.model import Criterion, Origin
 from loop.rubric.scoring import questions, score
 from loop.turn import Turn
 
@@ -46,6 +46,8 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
     typos = opinion.typos if wants_typos else None
     metadata = findings.metadata | ({} if typos is None else {_TYPO_COUNT: len(typos)})
     points = score(rubric, {each.id: each.percent for each in ratings + rulings}, metadata)
+    if points and rubric.origin is Origin.BUILT_IN and turn.plan.task:  # A reply, and not a mark.
+        points = points.model_copy(update={"whole": True})
     passed = passes(rubric, findings.faults, ratings, points)
     status = Status.SATISFIED if passed else Status.NEEDS_REVISION
     return findings.verdict(

@@ -34,6 +34,8 @@ class Repair(Frozen):
     """Empty for a line that was added."""
     after: str
     """Empty for a line that was dropped."""
+    faults: tuple[Fault, ...] = ()
+    """Why it was needed. None for a line that changed along with its partner."""
 
 
 class Injection(Frozen):

@@ -61,6 +61,13 @@ class Score(Frozen):
     letter: str = ""
     total: Decimal
     pass_mark: Decimal | None = None
+    whole: bool = False
+    """Its fractions would claim a precision that nobody asked for."""
+
+    @property
+    def shown(self) -> Decimal:
+        """Whole points are rounded down, so that a score under its mark never reads as the mark."""
+        return self.final // 1 if self.whole and not (self.pass_mark or 0) % 1 else self.final
 
     @property
     def reaches_mark(self) -> bool:

@@ -3,5 +3,15 @@
 from loop.text.delimited import ending, records
 from loop.text.json_yaml import parse_json, parse_yaml, unfenced
 from loop.text.quotes import fence, locate
+from loop.text.sentences import split_sentences
 
-__all__ = ["ending", "fence", "locate", "parse_json", "parse_yaml", "records", "unfenced"]
+__all__ = [
+    "ending",
+    "fence",
+    "locate",
+    "parse_json",
+    "parse_yaml",
+    "records",
+    "split_sentences",
+    "unfenced",
+]

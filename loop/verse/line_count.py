@@ -18,8 +18,8 @@ async def with_right_line_count(
     turn: Turn, number: int, findings: Findings
 ) -> tuple[Findings, tuple[Repair, ...]]:
     """Code tries each place, and the judge picks among those that leave the fewest faults."""
-    off = [each.values for each in findings.verse_faults if each.code == "line_count"]
-    surplus = int(off[0]["found"]) - int(off[0]["expected"]) if len(off) == 1 else 0
+    off = [each for each in findings.verse_faults if each.code == "line_count"]
+    surplus = int(off[0].values["found"]) - int(off[0].values["expected"]) if len(off) == 1 else 0
     report = findings.report
     may_change = not turn.plan.named_lines and not findings.cut_off
     if abs(surplus) != 1 or report is None or len(report.lines) < 2 or not may_change:
@@ -48,7 +48,7 @@ async def with_right_line_count(
     }
     picks = await pick(turn, f"recount.{number}", (), poems) if len(best) > 1 else {}
     chosen, after = best[picks.get(1, 0)]
-    return after, (chosen,)
+    return after, (chosen.model_copy(update={"faults": tuple(off)}),)
 
 
 async def _additions(

@@ -50,7 +50,11 @@ async def repair(
     pairs = zip(_texts(written), _texts(mended), strict=True)
     repairs = (
         *recounted,
-        *(Repair(line=n, before=a, after=b) for n, (a, b) in enumerate(pairs, 1) if a != b),
+        *(
+            Repair(line=n, before=a, after=b, faults=written.faults_in(n))
+            for n, (a, b) in enumerate(pairs, 1)
+            if a != b
+        ),
     )
     if mended.report:
         mended = await asyncio.to_thread(_without_stale_notes, turn, mended, repairs)

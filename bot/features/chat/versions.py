@@ -1,5 +1,6 @@
 """/versions, /undo, and the buttons that work on the piece: an option, a version, its faults."""
 
+from bot.catalogue import Words
 from bot.core.cards import bold, button, card_of, folded, in_rows, joined, marked, shortened
 from bot.core.footer import score_of
 from bot.core.keys import number_in
@@ -7,7 +8,7 @@ from bot.core.queueing import Order, queue_turn
 from bot.core.turn_kind import REPLY
 from bot.core.visit import Visit
 from bot.features.chat.reply import ReplyInput
-from loop.records import Brief, Intent, Piece, Reader
+from loop.records import Brief, Intent, Piece, Reader, Version
 from loop.types import BadInputError
 from storage import pieces
 from storage.tables import Turn
@@ -21,21 +22,29 @@ async def run(visit: Visit, _text: str) -> None:
     words, listed = visit.words, piece.versions[-_MOST_LISTED:]
     blocks, buttons = [], []
     for each in listed:
-        made = shortened(each.change, 40) or words(
-            "piece.own" if each.own else "piece.first" if each.parent is None else "piece.again"
-        )
-        passed = words(f"verdicts.status.{each.verdict.status}") if each.verdict.judged else ""
-        facts = filter(None, [made, score_of(words, each.verdict), passed])
-        title = marked(words("piece.version", number=each.number), each.number == piece.number)
         text = each.text if len(each.text) <= _LONGEST_SHOWN else each.text[:_LONGEST_SHOWN] + "…"
-        blocks.append(joined([[bold(title), " · ", " · ".join(facts)], [folded(text)]]))
+        blocks.append(joined([[bold(version_heading(words, piece, each))], [folded(text)]]))
         if each.number != piece.number:
             buttons.append(
                 button(words("piece.back_to", number=each.number), "versions", turn.id, each.number)
             )
     hidden = len(piece.versions) - len(listed)
     note = words("piece.earlier", count=hidden) if hidden else ""
-    await visit.show(card_of(*blocks, [note], buttons=in_rows(buttons, 2)))
+    story = [button(words("button.critique"), "verdicts", turn.id, "piece")] if buttons else []
+    await visit.show(card_of(*blocks, [note], buttons=[*in_rows(buttons, 2), story]))
+
+
+def version_heading(words: Words, piece: Piece, version: Version) -> str:
+    """Its number, the message that made it, and how it was judged."""
+    verdict = version.verdict
+    how = "piece.own" if version.own else "piece.first" if version.parent is None else "piece.again"
+    facts = [
+        marked(words("piece.version", number=version.number), version.number == piece.number),
+        shortened(version.change, 40) or words(how),
+        score_of(words, verdict),
+        words(f"verdicts.status.{verdict.status}") if verdict.judged else "",
+    ]
+    return " · ".join(filter(None, facts))
 
 
 async def undo(visit: Visit, text: str) -> None:

@@ -135,7 +135,7 @@ def _round(words: Words, each: Round) -> Json:
     return {
         "draft": each.draft,
         **verdict_json(words, each.verdict),
-        "repairs": [repair.model_dump() for repair in each.repairs],
+        "repairs": [repair.model_dump(exclude={"faults"}) for repair in each.repairs],
         "lost_to": each.lost_to,
         "why_lost": each.why_lost or None,
         "tools_used": list(each.tools_used),

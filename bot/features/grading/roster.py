@@ -9,7 +9,7 @@ from pydantic import field_serializer
 from sqlmodel import Session
 
 from bot.catalogue import Words
-from bot.core.changes import changes
+from bot.core.changes import is_reworked
 from bot.core.ending import why_no_answer
 from bot.features.grading.marks import Decision, Earlier, Mark, Paper
 from loop.records import Anchor, Brief, Reader, Round
@@ -142,7 +142,7 @@ def link_to_earlier(db: Session, turn: Turn) -> None:
     for each in namesakes[:_MOST_COMPARED]:
         mark = mark_of(db, db.get_one(Turn, each.id))
         stated = bool(given.stated_pupil and each.paper.stated_pupil) or bool(given.decision.pupil)
-        replaces = stated or changes(mark.text, turn.request) is not None
+        replaces = stated or is_reworked(mark.text, turn.request)
         if replaces or link["earlier"] is None:
             earlier = Earlier(text=mark.text, score=mark.final)
             link = {"earlier": earlier, "earlier_id": each.first_id, "replaces": replaces}

@@ -8,13 +8,18 @@ from bot.core.cards import Card
 from bot.core.ending import why_no_answer
 from bot.core.keys import number_in
 from bot.core.visit import Visit
-from bot.features.grading.turn_kinds import GradeKind, title_of
-from bot.features.verdicts.pages import Report, verdicts_card
-from storage import outcomes, turns
+from bot.features.grading.turn_kinds import GradeKind
+from bot.features.verdicts.pages import ALL, PIECE, STORY, Report, verdicts_card
+from bot.features.verdicts.turn_list import title, turn_list_card
+from loop.records import Intent
+from loop.types import BadInputError
+from storage import outcomes, pieces, turns
 from storage.tables import Turn
 
+_ALL_WORDS = {ALL, "全部"}
 
-async def run(visit: Visit, _text: str) -> None:
+
+async def run(visit: Visit, text: str) -> None:
     def latest(db: Session) -> Turn | None:
         """One that is still in line has nothing to show, and serves only if it is all there is."""
         where = (db, visit.chat.id, visit.topic_id)
@@ -23,35 +28,47 @@ async def run(visit: Visit, _text: str) -> None:
     turn = await visit.quoted_turn() or await visit.read(latest)
     if turn is None:
         await visit.say("verdicts.none_yet")
+    elif text.lower() in _ALL_WORDS:
+        await visit.show(await _card(visit, turn, ALL))
     else:
-        await visit.show(await _card(visit, turn))
+        await visit.show(await _card(visit, await _numbered(visit, turn, text) if text else turn))
 
 
 async def press(visit: Visit, argument: str) -> None:
-    turn_id, *place = argument.split(":")
-    turn = await visit.turn(turn_id)
-    if place:
-        await visit.replace(await _card(visit, turn, *(number_in(n) or 0 for n in place[:2])))
-    else:  # The button under a reply, which must stay.
-        await visit.show(await _card(visit, turn))
+    turn_id, section, page, *_ = *argument.split(":"), "", ""
+    card = await _card(visit, await visit.turn(turn_id), section, number_in(page) or 0)
+    # Without a section, it is the button under a card that must stay.
+    await (visit.replace if section else visit.show)(card)
 
 
-async def _card(visit: Visit, turn: Turn, section: int = 0, page: int = 0) -> Card:
-    graded = turn.kind == GradeKind.name
+async def _numbered(visit: Visit, beside: Turn, typed: str) -> Turn:
+    """The turn with that number in the same session."""
+    ids = await visit.read(lambda db: turns.ids_in(db, beside.session_id))
+    number = number_in(typed)
+    if not number or number > len(ids):
+        raise BadInputError("verdicts_usage", count=len(ids))
+    return await visit.turn(str(ids[number - 1]))
+
+
+async def _card(visit: Visit, turn: Turn, section: str = STORY, page: int = 0) -> Card:
+    if section == ALL:
+        return await visit.read(lambda db: turn_list_card(db, visit.words, turn))
 
     def read(db: Session) -> Report:
         older = turns.latest(db, turn.chat_id, turn.topic_id, before=turn.id)
         newer = turns.following(db, turn)
         revised = turns.find(db, turn.chat_id, turn.input.get("revises", 0))
+        is_talk = turn.brief is None or turn.brief.intent is Intent.CHAT
         return Report(
             turn_id=turn.id,
-            request=title_of(turn) if graded else turn.request,
+            request=title(turn),
             outcome=outcomes.outcome_of(db, turn),
             why_no_answer=why_no_answer(visit.words, turn),
-            started_from=(revised.reply or revised.request) if revised else None,
+            started_from=outcomes.outcome_of(db, revised).best if revised else None,
             older=older.id if older else None,
             newer=newer.id if newer else None,
-            graded=graded,
+            graded=turn.kind == GradeKind.name,
+            piece=None if is_talk and section != PIECE else pieces.after(db, turn),
         )
 
     report = await visit.read(read)

@@ -1,39 +1,36 @@
-"""The pages of /verdicts: a summary of the turn, and then each round in full."""
+"""The pages of /verdicts: a turn's story, each of its rounds, its piece's story, and details."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from bot.catalogue import Words, describe
+from bot.catalogue import Words
 from bot.core.cards import (
     Block,
     Button,
     Card,
-    Span,
-    Style,
     bold,
     button,
     card_of,
     in_rows,
-    italic,
     joined,
     marked,
     shortened,
-    spans_of,
 )
 from bot.core.footer import circumstances, verdict_line
+from bot.core.keys import number_in
+from bot.features.chat.versions import version_heading
 from bot.features.grading.report import length_line
 from bot.features.grading.rubric_cards import outline_card
 from bot.features.verdicts import rounds
-from loop.records import Brief, Outcome, Round, Status, best_round
-from loop.rubric import FREE_VERSE, Rubric, demands_of
+from bot.features.verdicts.details import details
+from bot.features.verdicts.paging import paginate
+from bot.features.verdicts.story import Stage, Story, on_one_screen
+from loop.records import Intent, Outcome, Piece, Round, Status, Verdict, best_round
 
-_SUMMARY = 0
+STORY, PIECE, DETAILS, ALL = "0", "piece", "details", "all"
+"""The sections, beside each round's number."""
 _BUTTONS_IN_A_ROW = 4
-
-
-# Telegram allows 4,096 UTF-16 units and 100 entities; the rest is room for a heading.
-_MOST_UNITS = 3600
-_MOST_STYLED = 90
+_MOST_OF_A_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -41,174 +38,130 @@ class Report:
     turn_id: int
     request: str
     outcome: Outcome
-    why_no_answer: str | None
-    started_from: str | None
-    """The draft of an earlier turn that this one revised."""
-    older: int | None
-    newer: int | None
+    why_no_answer: str | None = None
+    started_from: Round | None = None
+    """The round of an earlier turn that this one revised."""
+    older: int | None = None
+    newer: int | None = None
     graded: bool = False
     """Its one round is the user's own text, which was not sent as a reply."""
+    piece: Piece | None = None
+    """The one that it worked on."""
 
 
-def verdicts_card(words: Words, report: Report, section: int, page: int) -> Card:
-    """Section 0 is the summary, and any other a round. Places that don't exist give the last."""
-    outcome = report.outcome
-    section = min(section, len(outcome.rounds))
-    pages = paginate(_round(words, report, section) if section else _summary(words, report))
+def verdicts_card(words: Words, report: Report, section: str = STORY, page: int = 0) -> Card:
+    """A section that the turn lacks gives its story, and a page past the end gives the last."""
+    labels = _sections(words, report)
+    section = section if section in labels else STORY
+    pages = paginate(_blocks(words, report, section))
     page = min(page, len(pages) - 1)
-    first_line = report.request.partition("\n")[0]
-    title = bold(words("verdicts.title", request=shortened(first_line, 60)))
+    request = report.piece.current.request if report.piece and section == PIECE else report.request
+    title = bold(words("verdicts.title", request=shortened(request.partition("\n")[0], 40)))
     position = words("verdicts.page", page=page + 1, pages=len(pages)) if len(pages) > 1 else ""
-    rows = [
-        _page_buttons(words, report, section, page, len(pages)),
-        *_round_buttons(words, report, section),
-        _turn_buttons(words, report),
+    turning = [
+        button(words(key), "verdicts", report.turn_id, section, to)
+        for key, to in {"button.back": page - 1, "button.more": page + 1}.items()
+        if 0 <= to < len(pages)
     ]
+    tabs = [
+        button(marked(label, name == section), "verdicts", report.turn_id, name)
+        for name, label in labels.items()
+    ]
+    rows = [turning, *in_rows(tabs, _BUTTONS_IN_A_ROW), _turn_buttons(words, report)]
     return card_of(joined([[title], [position]]), pages[page], buttons=rows)
 
 
-def _summary(words: Words, report: Report) -> Iterator[Block]:
+def _sections(words: Words, report: Report) -> dict[str, str]:
+    labels = {STORY: words("button.summary")}
+    for each in () if report.graded else report.outcome.rounds:
+        labels[str(each.number)] = rounds.name_of_round(words, each)
+    if report.piece and len(report.piece.versions) > 1:
+        labels[PIECE] = words("button.versions")
+    return labels | {DETAILS: words("button.details")}
+
+
+def _blocks(words: Words, report: Report, section: str) -> Iterable[Block]:
+    if section == DETAILS:
+        return details(words, report.outcome)
+    if section == PIECE and report.piece:
+        return Story(words, _versions(words, report.piece)).told(_MOST_OF_A_VERSION)
+    if number := number_in(section):
+        stage = _rounds(words, report)[number - len(report.outcome.rounds) - 1]
+        return rounds.in_full(words, stage)
+    return _story(words, report)
+
+
+def _story(words: Words, report: Report) -> Iterator[Block]:
     outcome = report.outcome
     if report.why_no_answer:
-        lines = [report.why_no_answer, _trend(words, outcome)]
+        lines = [report.why_no_answer]
     elif not outcome.rounds:  # It only read a rubric.
         lines = [outline_card(words, outcome.rubric).text]
     else:
-        lines = [verdict_line(words, outcome), _trend(words, outcome)]
-        lines += circumstances(words, outcome)
+        lines = [verdict_line(words, outcome), *circumstances(words, outcome)]
     yield joined([line] for line in lines)
-    yield _brief(words, outcome.brief, outcome.rubric) if outcome.brief else []
-    if len(outcome.rounds) == 1:
+    if report.graded and outcome.rounds:  # A mark has no story, so all of it is on this page.
+        verdict = outcome.rounds[0].verdict
+        stage = Stage(None, outcome.rounds[0].draft, verdict, outcome.rubric)
         said = [[line] for line in lines]
-        yield from (block for block in _round(words, report, 1) if block not in said)
+        yield from (block for block in rounds.in_full(words, stage) if block not in said)
+        yield [length_line(words, verdict)]
     else:
-        for each in outcome.rounds:
-            yield rounds.in_brief(words, each, sent=each == outcome.best)
-    yield [italic(_spending(words, outcome))]
+        yield from on_one_screen(words, _rounds(words, report))
 
 
-def _brief(words: Words, brief: Brief, rubric: Rubric) -> Block:
-    new = {*brief.demands, *(each.quote for each in brief.limits)}
-    earlier = [each.name for each in demands_of(rubric) if each.name not in new]
-    form = brief.unchecked if brief.form == FREE_VERSE and brief.unchecked else brief.form
-    lines = words.listed(brief.lines)
-    asked = [
-        words(f"brief.intent.{brief.intent}"),
-        shortened(form, 60),
-        words("brief.count", count=brief.count) if brief.count > 1 else "",
-        words("brief.lines", lines=lines, count=len(brief.lines)) if lines else "",
-    ]
-    title: Block = [bold(words(f"brief.reader.{brief.reader}")), " · ".join(filter(None, asked))]
-    return joined(
-        [
-            title,
-            *([words("brief.limit", check=describe(words, each.check))] for each in brief.limits),
-            *([words("brief.demand", demand=each)] for each in brief.demands),
-            *([words("brief.once", demand=each)] for each in brief.once),
-            *([words("brief.in_force", demand=each)] for each in earlier),
-            *([words("brief.lifted", demand=each)] for each in brief.lifted_demands),
-            [words("brief.failed", cause=words.failure(brief.failure))] if brief.failure else [],
+def _rounds(words: Words, report: Report) -> list[Stage]:
+    """The turn's rounds, after whatever it started from."""
+    outcome, start = report.outcome, _start(words, report)
+    stages: list[Stage] = []
+    for each in outcome.rounds:
+        # A revision starts from the best draft so far, which a later one may since have beaten.
+        earlier = [
+            one.model_copy(update={"lost_to": None}) if (one.lost_to or 0) >= each.number else one
+            for one in outcome.rounds[: each.number - 1]
         ]
-    )
+        revised = None if each.idea else best_round(earlier)
+        made_from = stages[revised.number - 1] if revised else start
+        sent = each.number == outcome.best_round
+        stage = Stage(
+            heading=rounds.heading(words, each, sent),
+            text=each.draft,
+            verdict=each.verdict,
+            rubric=outcome.rubric,
+            made_from=None if each.aside else made_from,
+            repairs=each.repairs,
+            remark=rounds.why_lost(words, each),
+            chosen=sent,
+        )
+        stages.append(stage)
+    return [start, *stages] if start else stages
 
 
-def _round(words: Words, report: Report, number: int) -> Iterator[Block]:
-    outcome = report.outcome
-    each = outcome.rounds[number - 1]
-    # A revision starts from the best draft so far, which a later one may since have beaten.
-    earlier = [
-        one.model_copy(update={"lost_to": None}) if (one.lost_to or 0) >= number else one
-        for one in outcome.rounds[: number - 1]
-    ]
-    revised = None if each.idea else best_round(earlier)
-    before = revised.draft if revised else report.started_from
-    if not report.graded:
-        yield [rounds.heading(words, each, sent=each == outcome.best)]
-    yield from rounds.in_full(words, each, before)
-    yield [length_line(words, each.verdict)] if report.graded else []
+def _start(words: Words, report: Report) -> Stage | None:
+    brief, rubric = report.outcome.brief, report.outcome.rubric
+    if before := report.started_from:
+        heading = bold(rounds.with_standing(words, words("verdicts.before"), before.verdict))
+        return Stage(heading, before.draft, before.verdict, rubric)
+    if brief and brief.intent is Intent.REVISE and brief.text:
+        return Stage(None, brief.text, Verdict(status=Status.UNJUDGED), rubric)
+    return None
 
 
-def _trend(words: Words, outcome: Outcome) -> str:
-    if len(outcome.rounds) < 2:
-        return ""
-    return words("verdicts.trend", scores=" → ".join(_mark(words, r) for r in outcome.rounds))
-
-
-def _mark(words: Words, each: Round) -> str:
-    if each.verdict.score:
-        return words.format("{}", each.verdict.score.final)
-    return {Status.SATISFIED: "✓", Status.UNJUDGED: "?"}.get(each.verdict.status, "✗")
-
-
-def _spending(words: Words, outcome: Outcome) -> str:
-    usage = outcome.usage
-    if not usage.calls:
-        return ""
-    models = words.listed(dict.fromkeys(call.model for call in outcome.calls))
-    return words("verdicts.spending", models=models, count=usage.calls, tokens=usage.tokens)
-
-
-def _page_buttons(
-    words: Words, report: Report, section: int, page: int, pages: int
-) -> list[Button]:
-    steps = {"button.back": page - 1, "button.more": page + 1}
-    return [
-        button(words(key), "verdicts", report.turn_id, section, to)
-        for key, to in steps.items()
-        if 0 <= to < pages
-    ]
-
-
-def _round_buttons(words: Words, report: Report, section: int) -> list[list[Button]]:
-    count = len(report.outcome.rounds)
-    if count < 2:
-        return []
-    labels = [words("button.summary"), *(words("button.round", round=n + 1) for n in range(count))]
-    row = [
-        button(marked(label, number == section), "verdicts", report.turn_id, number)
-        for number, label in enumerate(labels)
-    ]
-    return in_rows(row, _BUTTONS_IN_A_ROW)
+def _versions(words: Words, piece: Piece) -> list[Stage]:
+    stages: dict[int | None, Stage] = {}
+    for each in piece.versions:
+        heading = bold(version_heading(words, piece, each))
+        parent = stages.get(each.parent)
+        stages[each.number] = Stage(heading, each.text, each.verdict, each.rubric, parent)
+    return list(stages.values())
 
 
 def _turn_buttons(words: Words, report: Report) -> list[Button]:
-    others = {"button.older": report.older, "button.newer": report.newer}
-    return [button(words(key), "verdicts", to, _SUMMARY) for key, to in others.items() if to]
-
-
-def paginate(blocks: Iterable[Block]) -> list[list[Span]]:
-    """Pack blocks into pages that each fit a message. Only a block larger than a page is cut."""
-    pages: list[list[Span]] = [[]]
-    for block in blocks:
-        spans = spans_of(block)
-        if _fits(together := joined([pages[-1], spans], "\n\n")):
-            pages[-1] = together
-        elif _fits(spans):
-            pages.append(spans)
-        else:
-            pages[-1] += spans_of(["\n\n"] if pages[-1] else [])
-            _spill(pages, spans)
-    return pages
-
-
-def _spill(pages: list[list[Span]], spans: list[Span]) -> None:
-    for piece in (piece for span in spans for piece in _pieces(span)):
-        if not _fits([*pages[-1], piece]):
-            pages.append([])
-        pages[-1].append(piece)
-
-
-def _pieces(span: Span) -> Iterator[Span]:
-    """Cut after a line or a word where there is one, in pieces that fit even if all are emoji."""
-    most, rest = _MOST_UNITS // 2 - 100, span.text
-    while len(rest) > most:
-        cut = rest.rfind("\n", most // 2, most) + 1 or rest.rfind(" ", most // 2, most) + 1 or most
-        yield Span(text=rest[:cut], style=span.style)
-        rest = rest[cut:]
-    yield Span(text=rest, style=span.style)
-
-
-def _fits(spans: list[Span]) -> bool:
-    units = sum(len(span.text.encode("utf-16-le", "replace")) for span in spans) // 2
-    styled = sum(span.style is not Style.PLAIN for span in spans)
-    return units <= _MOST_UNITS and styled <= _MOST_STYLED
+    if not (report.older or report.newer):
+        return []
+    places = {
+        "button.older": (report.older, STORY),
+        "button.all_turns": (report.turn_id, ALL),
+        "button.newer": (report.newer, STORY),
+    }
+    return [button(words(key), "verdicts", *to) for key, to in places.items() if to[0]]

@@ -1,84 +1,72 @@
-"""One round in /verdicts: in brief for the summary, and in full for a page of its own."""
+"""A round's own page in /verdicts: its draft, what changed in it, and all of its verdict."""
 
 from collections.abc import Iterator, Sequence
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Span, Style, bold, folded, joined, quote, shortened, titled
+from bot.core.cards import Block, Span, bold, folded, joined, quote, titled
 from bot.core.changes import changes
-from bot.core.footer import name_of, score_of, worst_faults
+from bot.core.footer import name_of, score_of
 from bot.features.grading.report import additions
+from bot.features.verdicts.story import Stage, repaired
 from loop.records import Rating, Round, Status, Verdict
 from loop.rubric import FREE_VERSE, Score
 from loop.types import Fault
 
+_LONGEST_UNFOLDED = 800
+"""Characters: a sonnet fits."""
+
+
+def name_of_round(words: Words, each: Round) -> str:
+    return words("verdicts.idea" if each.idea else "verdicts.round", round=each.number)
+
 
 def heading(words: Words, each: Round, sent: bool) -> Span:
-    verdict = each.verdict
+    standing = with_standing(words, name_of_round(words, each), each.verdict)
+    return bold(f"{standing} · {words('verdicts.sent')}" if sent else standing)
+
+
+def with_standing(words: Words, name: str, verdict: Verdict) -> str:
     sent_back = verdict.status is Status.NEEDS_REVISION and not verdict.judged
     unrated = verdict.status is Status.SATISFIED and not verdict.judged
     status = "sent_back" if sent_back else "not_judged" if unrated else verdict.status
-    parts = [
-        words("verdicts.idea" if each.idea else "verdicts.round", round=each.number),
-        score_of(words, verdict),
-        words(f"verdicts.status.{status}"),
-        words("verdicts.sent") if sent else "",
-    ]
-    return bold(" · ".join(filter(None, parts)))
+    parts = [name, score_of(words, verdict), words(f"verdicts.status.{status}")]
+    return " · ".join(filter(None, parts))
 
 
-def in_brief(words: Words, each: Round, sent: bool) -> Block:
-    """The faults and the gaps, and the other criteria by their rating."""
-    verdict = each.verdict
-    gaps = [rating for rating in verdict.ratings if rating.gap]
-    others: dict[str, list[str]] = {}
-    for rating in sorted(verdict.ratings, key=lambda rating: rating.percent):
-        if not rating.gap:
-            others.setdefault(rating.rating, []).append(shortened(name_of(words, rating), 30))
-    return joined(
-        [
-            [heading(words, each, sent)],
-            *([line] for line in worst_faults(words, verdict.faults, "verdicts.more_faults")),
-            *([words("verdicts.gap_of", label=_label(words, r), gap=r.gap)] for r in gaps),
-            *(
-                [words("verdicts.rated", rating=r, names=words.listed(n))]
-                for r, n in others.items()
-            ),
-            [words("verdicts.repaired", count=len(each.repairs))] if each.repairs else [],
-            [_why_lost(words, each)],
-        ]
-    )
+def why_lost(words: Words, each: Round) -> str:
+    if each.lost_to is None:
+        return ""
+    key = "verdicts.lost" if each.why_lost else "verdicts.lost_on_score"
+    return words(key, round=each.lost_to, why=each.why_lost)
 
 
-def in_full(words: Words, each: Round, before: str | None) -> Iterator[Block]:
-    verdict = each.verdict
+def in_full(words: Words, stage: Stage) -> Iterator[Block]:
+    verdict = stage.verdict
+    shown = quote if len(stage.text) <= _LONGEST_UNFOLDED else folded
+    yield joined([[stage.heading or ""], [shown(stage.text)]])
     yield [words("standing.impossible", reason=verdict.impossible)] if verdict.impossible else []
     yield [words.failure(verdict.failure)] if verdict.failure else []
-    yield [_why_lost(words, each)]
+    yield [stage.remark]
+    yield _changed(words, stage.made_from.text, stage.text) if stage.made_from else []
+    yield titled(words("verdicts.repairs"), [repaired(words, each) for each in stage.repairs])
     under_ratings = [fault for rating in verdict.ratings for fault in rating.faults]
     apart = [fault for fault in verdict.faults if fault not in under_ratings]
     yield titled(words("verdicts.faults"), _listed(words, apart))
-    yield from (_rating(words, rating) for rating in verdict.ratings)
+    yield from _ratings(words, verdict.ratings)
     yield titled(words("verdicts.weakest"), [[quote(verdict.weakest)]] if verdict.weakest else [])
-    yield titled(words("verdicts.sum"), _arithmetic(words, verdict.score) if verdict.score else [])
     yield titled(words("verdicts.advice"), _listed(words, verdict.advice))
+    yield titled(words("verdicts.sum"), _arithmetic(words, verdict.score) if verdict.score else [])
     yield _measured(words, verdict)
-    yield titled(words("verdicts.draft"), [[folded(each.draft)]])
-    yield _changed(words, before, each) if before else []
-    yield from _workings(words, each)
 
 
-def _why_lost(words: Words, each: Round) -> str:
-    if each.lost_to is None:
-        return ""
-    return words(
-        "verdicts.lost" if each.why_lost else "verdicts.lost_on_score",
-        round=each.lost_to,
-        why=each.why_lost,
-    )
-
-
-def _label(words: Words, rating: Rating) -> str:
-    return f"{shortened(name_of(words, rating), 60)} {rating.rating}"
+def _ratings(words: Words, ratings: Sequence[Rating]) -> Iterator[Block]:
+    """Those that fell short, worst first. The rest are folded together, if they are several."""
+    sound = [each for each in ratings if each.met and not (each.gap or each.faults or each.split)]
+    sound = sound if len(sound) > 1 else []
+    for each in sorted(ratings, key=lambda each: (each.met, each.percent)):
+        yield [] if each in sound else _rating(words, each)
+    text = "".join(span.text for span in joined((_rating(words, each) for each in sound), "\n\n"))
+    yield titled(words("verdicts.sound", count=len(sound)), [[folded(text)]] if sound else [])
 
 
 def _listed(words: Words, faults: Sequence[Fault]) -> list[Block]:
@@ -105,7 +93,7 @@ def _arithmetic(words: Words, score: Score) -> list[Block]:
     lines = [
         words("verdicts.dimension", name=each.name, earned=each.earned, points=each.points)
         for each in score.dimensions
-        if each.points
+        if each.points and not score.whole
     ]
     for each in score.deductions:
         key = "verdicts.not_deducted" if each.found is None else "verdicts.deducted"
@@ -114,7 +102,8 @@ def _arithmetic(words: Words, score: Score) -> list[Block]:
     lines += additions(words, score)
     if score.cap:
         lines.append(words("verdicts.capped", name=score.cap.name, most=score.cap.max_score))
-    lines.append(words("verdicts.total", score=score.final, total=score.total))
+    if lines:  # Else the heading has said it.
+        lines.append(words("verdicts.total", score=score.shown, total=score.total))
     return [[line] for line in lines]
 
 
@@ -131,24 +120,7 @@ def _measured(words: Words, verdict: Verdict) -> Block:
     )
 
 
-def _changed(words: Words, before: str, each: Round) -> Block:
-    marked = changes(before, each.draft)
+def _changed(words: Words, before: str, after: str) -> Block:
+    marked = changes(before, after)
     said = words("verdicts.rewritten" if marked is None else "verdicts.unchanged")
     return titled(words("verdicts.changes"), [marked or [said]])
-
-
-def _workings(words: Words, each: Round) -> Iterator[Block]:
-    repairs: list[Block] = [
-        [
-            words("verdicts.line", line=repair.line),
-            Span(text=repair.before, style=Style.STRUCK),
-            f" → {repair.after}",
-        ]
-        for repair in each.repairs
-    ]
-    yield titled(words("verdicts.repairs"), repairs)
-    tools = words.listed(each.tools_used)
-    yield titled(words("verdicts.tools"), [[tools]] if tools else [])
-    for injection in each.injections:
-        title = words("verdicts.injected", source=injection.source)
-        yield titled(title, [[folded(injection.content)]])

@@ -1,39 +1,119 @@
 from hypothesis import given
 from hypothesis import strategies as st
+from rich.cells import cell_len
 
 from bot.catalogue import Words
 from bot.core.cards import Span, Style, card_of
 from bot.core.changes import changes
 from bot.doors.telegram.render import render
-from bot.features.verdicts.pages import Report, paginate, verdicts_card
+from bot.features.verdicts.pages import Report, verdicts_card
+from bot.features.verdicts.paging import paginate
 from loop.records import Injection, Outcome, Repair, Round, Status, Verdict
 from loop.rubric.model import Rubric
 from loop.types import Fault, Notice
 from tests.bot.harness import PRIVATE, REQUEST
-from tests.fakes.scripted import verdict
+from tests.fakes.scripted import brief, verdict
+from tests.loop.samples import CI, CI_REQUEST, HAIKU, JUEJU
+
+SECTIONS = ("0", "1", "details")
 
 
 def styled(spans, style):
     return [span.text for span in spans if span.style is style]
 
 
-async def test_it_opens_on_the_scores_and_the_gaps_of_the_latest_turn(bot):
+async def test_it_opens_on_what_was_wrong_what_changed_and_whether_that_mended_it(bot):
     await bot.ask("hello")
     await bot.two_rounds()
     page = await bot.send("/verdicts")
-    visible = "".join(styled(page.card.spans, Style.PLAIN))
-    assert "By round: 70 → 100" in visible
-    assert "Imagery C: Nothing is seen." in visible
-    assert list(page.buttons) == ["● Summary", "Round 1", "Round 2", "‹ Older"]
+    assert (
+        "Round 1 · 70/100 · not passed\n▸ Imagery C: Nothing is seen.\n"
+        "Boats sit on the water. → Boats doze on the pewter water.\n✓ Mended: C → A"
+    ) in page.text
+    assert list(page.buttons) == [
+        *("● Summary", "Round 1", "Round 2", "Details", "‹ Older", "All turns")
+    ]
 
 
-async def test_a_round_has_its_evidence_its_draft_and_what_changed(bot):
+async def test_models_tokens_and_the_reading_are_behind_details(bot):
+    await bot.two_rounds()
+    page = await bot.send("/verdicts")
+    await bot.press(page, "Details")
+    for words in ("tokens", "Read by the model as"):
+        assert (words in page.text, words in bot.last.text) == (False, True)
+
+
+async def test_a_repair_gives_its_reason(bot):
+    off_rhyme = JUEJU.replace("飞入芦花不肯休", "飞入芦花深处藏")
+    bot.model.script(writer=off_rhyme, repair={"4": ["点破寒江万顷秋"]})
+    await bot.ask("七绝 夜渡", read_as=brief("write", "七绝"))
+    text = (await bot.send("/verdicts")).text
+    assert "🔧 Line 4: “藏” is in the rhyme group" in text
+    assert "Line 4: 飞入芦花深处藏 → 点破寒江万顷秋" in text
+
+
+async def test_a_change_that_did_not_mend_says_so_and_a_long_story_keeps_to_one_screen(bot):
+    drafts = [CI, CI.replace("照人寒", "照衣寒"), CI.replace("照人寒", "照波寒")]
+    flat = {"rating": "C", "gap": "月色写得太泛，" * 30, "evidence": ["半篷残月"]}
+    bot.model.script(writer=drafts, verdict=verdict(c4=flat, c5=flat))
+    await bot.ask(CI_REQUEST)
+    text = (await bot.send("/verdicts")).text
+    assert "Line 3: 半篷残月照人寒 → 半篷残月照衣寒\n✗ Not mended: still C" in text
+    assert sum(cell_len(row) // 40 + 1 for row in text.split("\n")) <= 35
+
+
+async def test_a_draft_written_anew_is_told_by_what_the_judge_quoted_in_each(bot):
+    drab = "It is a nice place. " * 20 + "Boats sit there."
+    bot.model.script(
+        writer=[drab, "Gulls stitch fog to the masts."],
+        verdict=[
+            verdict(c1={"rating": "D", "gap": "Nothing is seen.", "evidence": ["nice place"]}),
+            verdict(c1={"evidence": ["Gulls stitch fog"]}),
+        ],
+    )
+    await bot.ask(REQUEST)
+    text = (await bot.send("/verdicts")).text
+    assert ("nice place → Gulls stitch fog" in text, "Written anew." in text) == (True, True)
+
+
+async def test_all_lists_the_sessions_turns_and_a_number_opens_one(bot):
+    await bot.ask("in another session")
+    await bot.send("/new")
+    for number in range(1, 12):
+        await bot.ask(f"question {number}")
+    await bot.two_rounds()
+    assert (await bot.send("/verdicts 2")).text.startswith("“question 2”")
+    listed = await bot.send("/verdicts all")
+    assert "12. Describe a harbour" in listed.text
+    assert "Passed · 100/100 (pass mark 80) · round 2" in listed.text
+    await bot.press(listed, "‹ Older")
+    assert "another session" not in bot.last.text
+    await bot.press(bot.last, "1")
+    assert bot.last.text.startswith("“question 1”")
+    for typed in ("13", "0", "zebra"):
+        assert "from 1 to 12" in (await bot.send(f"/verdicts {typed}")).text
+
+
+async def test_a_piece_shows_its_critique_across_versions_in_whole_points(bot):
+    weak = {"rating": "B", "gap": "The close is stock.", "evidence": ["leaves drift"]}
+    bot.model.script(writer=HAIKU, verdict=verdict("B", cut=weak))
+    assert " 82/100" in (await bot.ask("haiku on rain", read_as=brief("write", "haiku"))).text
+    bot.model.script(writer=HAIKU.replace("leaves drift", "smoke slides"), verdict=verdict())
+    await bot.ask("a fresher close", read_as=brief("revise", lines=[3]))
+    await bot.press(await bot.send("/versions"), "Critique across versions")
+    assert (
+        "▸ Cut B: The close is stock.\n"
+        "Line 3: leaves drift past the door → smoke slides past the door\n✓ Mended: B → A\n\n"
+        "● Version 2 · a fresher close · 100/100 · passed"
+    ) in bot.last.text
+
+
+async def test_a_round_opens_with_its_draft_and_has_its_evidence_and_what_changed(bot):
     reply = await bot.two_rounds()
     await bot.press(reply, "Verdicts")
     page = bot.last
     await bot.press(page, "Round 1")
-    assert styled(bot.last.card.spans, Style.QUOTE) == ["Boats sit"]
-    assert styled(bot.last.card.spans, Style.FOLDED) == ["Boats sit on the water."]
+    assert styled(bot.last.card.spans, Style.QUOTE) == ["Boats sit on the water.", "Boats sit"]
     await bot.press(page, "Round 2")
     assert styled(bot.last.card.spans, Style.STRUCK) == ["sit"]
     assert styled(bot.last.card.spans, Style.UNDERLINE) == ["doze", " pewter"]
@@ -57,12 +137,15 @@ async def test_a_long_round_is_read_whole_one_message_at_a_time(bot):
     draft = "\n".join(f"Line {number} 🌊 of the harbour." for number in range(400))
     bot.model.script(writer=draft, verdict=verdict(c1={"reasoning": "Because. " * 60}))
     await bot.ask(REQUEST)
-    pages = [await bot.send("/verdicts")]
+    await bot.press(await bot.send("/verdicts"), "Round 1")
+    pages = [bot.last]
     while "▼ More" in pages[-1].buttons:
         await bot.press(pages[-1], "▼ More")
         pages.append(bot.last)
     assert {page.messages for page in pages} == {1}
-    assert "".join(text for p in pages for text in styled(p.card.spans, Style.FOLDED)) == draft
+    assert "".join(text for p in pages for text in styled(p.card.spans, Style.FOLDED)).startswith(
+        draft
+    )
 
 
 def test_it_shows_all_that_went_on_in_a_round():
@@ -77,7 +160,8 @@ def test_it_shows_all_that_went_on_in_a_round():
     )
     rubric = Rubric(warnings=(Notice(code="not_a_rubric"),))
     outcome = Outcome(status=Status.MAX_ROUNDS, rubric=rubric, rounds=(only,), best_round=1)
-    text = verdicts_card(Words(), Report(1, "hi", outcome, None, None, None, None), 0, 99).text
+    cards = (verdicts_card(Words(), Report(1, "hi", outcome), each, 99) for each in SECTIONS)
+    text = "".join(card.text for card in cards)
     expected = ["F1", "A1", "old line → new line", "find_rhymes", "No moons.", "Note: "]
     assert [words for words in expected if words not in text] == []
 
@@ -102,12 +186,11 @@ def test_pages_fit_one_message_and_lose_nothing(blocks, bold_words):
     assert "".join(shown.split()) == "".join("".join(s.text for b in blocks for s in b).split())
 
 
-def test_a_new_body_is_a_change_between_a_greeting_and_a_sign_off_but_not_under_a_title():
+def test_where_most_of_a_text_changed_no_words_are_marked():
     was = "I am writing to inform you that attendance on Friday will regrettably be impossible."
-    now = "Sorry, but something urgent came up at home. Could we meet early next week instead?"
-    marked = changes(*(f"Hi Sam,\n\n{body}\n\nBest,\nAnn" for body in (was, now)))
-    assert (styled(marked, Style.STRUCK), styled(marked, Style.UNDERLINE)) == ([was], [now])
-    assert changes(f"Friday\n{was}", f"Friday\n{now}") is None
+    now = "Sorry, but something urgent came up on Friday. Could we meet early next week instead?"
+    assert changes(*(f"Hi Sam,\n\n{body}\n\nBest,\nAnn" for body in (was, now))) is None
+    assert changes(f"{was}\n{now}\n{was}", now) is None
 
 
 async def test_it_passes_over_turns_that_are_still_in_line(bot):
@@ -117,7 +200,7 @@ async def test_it_passes_over_turns_that_are_still_in_line(bot):
     await bot.send("and another thing")
     page = await bot.send("/verdicts")
     assert page.text.startswith("“hello”")
-    assert list(page.buttons) == ["Newer ›"]
+    assert list(page.buttons) == ["● Summary", "Round 1", "Details", "All turns", "Newer ›"]
 
 
 async def test_why_a_single_round_ended_is_said_once(bot):
