@@ -141,6 +141,11 @@ class Harness:
         press = Press(key=f"p{next(self._keys)}", data=data, card_key=card_key, **where)
         return await self.conversation.press(press)
 
+    async def verdicts(self, section, **how):
+        """The page of /verdicts behind that button."""
+        await self.press(await self.send("/verdicts", **how), section)
+        return self.last
+
     async def two_rounds(self, **how):
         self.model.script(
             writer=["Boats sit on the water.", "Boats doze on the pewter water."],

@@ -7,9 +7,9 @@ from bot.core.cards import Block, Span, bold, folded, joined, quote, titled
 from bot.core.changes import changes
 from bot.core.footer import name_of, score_of
 from bot.features.grading.report import additions
-from bot.features.verdicts.story import Stage, repaired
+from bot.features.verdicts.story import Stage, checked_as, repaired
 from loop.records import Rating, Round, Status, Verdict
-from loop.rubric import FREE_VERSE, Score
+from loop.rubric import Score
 from loop.types import Fault
 
 _LONGEST_UNFOLDED = 800
@@ -108,10 +108,9 @@ def _arithmetic(words: Words, score: Score) -> list[Block]:
 
 
 def _measured(words: Words, verdict: Verdict) -> Block:
-    is_scanned = verdict.form not in {None, FREE_VERSE}
     return joined(
         [
-            [words("verdicts.form", form=verdict.form)] if is_scanned else [],
+            [checked_as(words, verdict)],
             *([words("verdicts.typo", **typo.model_dump())] for typo in verdict.typos),
             [words("verdicts.invented", count=verdict.invented_quotes)]
             if verdict.invented_quotes

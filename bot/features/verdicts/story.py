@@ -10,11 +10,11 @@ from math import ceil
 from rich.cells import cell_len, set_cell_size
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Span, italic, joined, shortened, spans_of
+from bot.core.cards import Block, Span, italic, joined, spans_of
 from bot.core.changes import Change, added, changed_passages, changes, removed
 from bot.core.footer import name_of
 from loop.records import Rating, Repair, Verdict
-from loop.rubric import Rubric
+from loop.rubric import FREE_VERSE, Rubric
 from loop.types import Fault
 
 # What a phone shows at once, in Latin letters, between the page's heading and its buttons.
@@ -89,7 +89,9 @@ class Story:
                 yield [italic(_result(words, each, heir.verdict))]
         if more := len(wrong[most:]) + len(stage.repairs[most:]):
             yield [words("verdicts.more", count=more)]
-        yield [_within(stage.remark, _GAP_COLUMNS)]
+        yield [_within(stage.remark, _GAP_COLUMNS)] if most > 1 or not heir else []
+        if stage.chosen and most > 1:
+            yield [checked_as(words, stage.verdict)]
         if stage.chosen and most > 2:
             yield from _sound(words, stage.verdict, wrong)
 
@@ -170,15 +172,20 @@ def _sound(words: Words, verdict: Verdict, wrong: Sequence[Fault | Rating]) -> I
     sound = [each for each in verdict.ratings if each not in wrong and not each.faults]
     names: dict[str, list[str]] = {}
     for each in sorted(sound, key=lambda each: -each.percent):
-        names.setdefault(each.rating, []).append(shortened(name_of(words, each), 30))
+        names.setdefault(each.rating, []).append(_within(name_of(words, each), _QUOTE_COLUMNS))
     for rating, some in names.items():
         yield [words("verdicts.rated", rating=rating, names=words.listed(some))]
     if sound and len(verdict.ratings) == 1:
         yield [_within(sound[0].reasoning, 2 * _GAP_COLUMNS)]
 
 
+def checked_as(words: Words, verdict: Verdict) -> str:
+    return "" if verdict.form in {None, FREE_VERSE} else words("verdicts.form", form=verdict.form)
+
+
 def old_to_new(words: Words, change: Change) -> Block:
-    old, new, line = change.narrowed()
+    is_long = max(cell_len(change.old), cell_len(change.new)) > _SCREEN_COLUMNS
+    old, new, line = change.narrowed() if is_long else change
     return spans_of(
         [
             words("verdicts.line", line=line) if line else "",

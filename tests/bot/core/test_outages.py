@@ -80,7 +80,7 @@ async def test_the_fallback_answers_and_is_named_and_the_usual_model_is_left_in_
     bot.configure(outages=Outages(spare))
     assert (await bot.ask("Name a river", at=GROUP)).text == "From the spare."
     assert flaky.failures == 2  # The brief, which alone shows no outage, and the first draft.
-    assert spare.name in (await bot.send("/verdicts", at=GROUP)).text
+    assert spare.name in (await bot.verdicts("Details", at=GROUP)).text
 
 
 async def test_an_owner_who_is_known_by_name_is_found(bot, flaky):

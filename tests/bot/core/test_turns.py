@@ -187,7 +187,7 @@ async def test_revise_again_starts_from_the_reply_and_a_double_tap_counts_once(b
     revised = await bot.work()
     assert "Boats doze on the pewter water." in bot.writer_saw
     assert revised.key != reply.key
-    assert "dozedream" in (await bot.send("/verdicts")).text
+    assert "dozedream" in (await bot.verdicts("Round 1")).text
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ async def test_a_change_that_did_not_mend_says_so_and_a_long_story_keeps_to_one_
     drafts = [CI, CI.replace("照人寒", "照衣寒"), CI.replace("照人寒", "照波寒")]
     flat = {"rating": "C", "gap": "月色写得太泛，" * 30, "evidence": ["半篷残月"]}
     bot.model.script(writer=drafts, verdict=verdict(c4=flat, c5=flat))
-    await bot.ask(CI_REQUEST)
+    await bot.ask(CI_REQUEST, read_as=brief("write", "ci", rubric="given"))
     text = (await bot.send("/verdicts")).text
     assert "Line 3: 半篷残月照人寒 → 半篷残月照衣寒\n✗ Not mended: still C" in text
     assert sum(cell_len(row) // 40 + 1 for row in text.split("\n")) <= 35

@@ -35,7 +35,7 @@ async def test_verdicts_lists_the_demands_in_force_and_the_one_lifted(bot):
     await say(bot, "you may mention the degree after all", REVISE, lifts=[1])
     assert f"Demand 1: {DEGREE}" in bot.model.asked("brief")[-1].last
     assert DEGREE not in criteria(bot)
-    listed = (await bot.send("/verdicts")).text
+    listed = (await bot.verdicts("Details")).text
     assert f"Still in force: {DATE}" in listed
     assert f"Lifted: {DEGREE}" in listed
     await say(bot, "warmer", REVISE)

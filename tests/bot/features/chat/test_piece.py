@@ -111,7 +111,7 @@ async def test_the_piece_and_its_rubric_last_through_questions_and_thanks_until_
     assert "意象太杂" in poet.writer_saw
     await poet.says("谢谢", brief("chat"))
     await poet.says("换成七绝", brief("revise", "七绝"), JUEJU)
-    page = (await poet.send("/verdicts")).text
+    page = (await poet.verdicts("Details")).text + (await poet.verdicts("Round 1")).text
     assert all(
         each in page
         for each in (
@@ -202,7 +202,7 @@ async def test_a_small_judges_opinion_does_not_read_as_a_pass(poet):
     assert not any(each in reply.text for each in ("✅", "Passed"))
     assert (
         "Verified by code: Five, seven, five\n"
-        "A small model’s opinion, not to be relied on: 82.5/100" in reply.text
+        "A small model’s opinion, not to be relied on: 82/100" in reply.text
     )
 
 

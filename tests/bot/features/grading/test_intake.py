@@ -67,7 +67,7 @@ async def test_an_album_is_one_text_whose_transcript_is_shown_and_whose_photos_a
     for part in ("Read from a photo", f"Transcript\n{FIRST}\n{SECOND}"):
         assert part in report.text
     assert len(judged(bot)) == 1
-    assert "3 calls" in (await bot.send("/verdicts")).text
+    assert "3 calls" in (await bot.verdicts("Details")).text
     assert not await bot.database.read(lambda db: db.exec(select(Page)).all())
 
 
