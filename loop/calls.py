@@ -11,6 +11,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Protocol, TypeVar
+from uuid import uuid4
 
 from loop.model.base import Completion, Failure, FailureKind, Message, Model, Request, Usage
 from loop.model.clock import Clock
@@ -191,37 +192,50 @@ class Calls:
     async def converse(self, name: str, purpose: Purpose, work: Callable[[Ask], Awaitable[T]]) -> T:
         """Run `work`, which may make several calls, as one step."""
         model, allowed = self.model_for(purpose), self._seconds_for(purpose)
+        calls: list[Call] = []
 
-        async def recorded() -> tuple[T, list[Call]]:
-            calls: list[Call] = []
-
-            async def ask(request: Request) -> Completion | Failure:
-                if self._abandonment.is_set:
-                    return Failure(kind=FailureKind.DEADLINE, model=model.name)
-                clock = Clock(left := allowed - sum(call.seconds for call in calls))
-                out_of_time = Failure(kind=FailureKind.DEADLINE, model=model.name)
-                answer = await self._complete(model, request, clock) if left > 0 else out_of_time
+        async def ask(request: Request) -> Completion | Failure:
+            answer: Completion | Failure = Failure(kind=FailureKind.DEADLINE, model=model.name)
+            if self._abandonment.is_set:
+                return answer
+            clock = Clock(left := allowed - sum(call.seconds for call in calls))
+            try:
+                if left > 0:
+                    answer = await self._complete(model, request, clock)
+                return answer
+            finally:
                 stand_in = answer.stand_in if isinstance(answer, Completion) else ""
+                spent = clock.spent.model_copy(update={"calls": 1})
                 calls.append(
                     Call(
                         step=self._prefix + (f"{name}.{len(calls) + 1}" if calls else name),
                         purpose=purpose,
                         model=stand_in or model.name,
-                        usage=answer.usage,
+                        usage=max(answer.usage, spent, key=lambda usage: usage.tokens),
                         seconds=clock.elapsed,
                     )
                 )
-                return answer
 
+        async def recorded() -> tuple[T, list[Call]]:
             return await work(ask), calls
 
         place = self._next_place()
-        result, calls = await self.step(name, recorded)
+        try:
+            result, made = await self.step(name, recorded)
+        except asyncio.CancelledError:
+            # The step may be run again after a restart, and is then paid for again.
+            mark = f" (stopped {uuid4().hex[:6]})"
+            paid = [call for call in calls if call.usage.tokens]
+            await self._record(place, [c.model_copy(update={"step": c.step + mark}) for c in paid])
+            raise
+        await self._record(place, made)
+        return result
+
+    async def _record(self, place: _Place, calls: list[Call]) -> None:
         self._made[place] = calls
         self._seconds_spent += sum(call.seconds for call in calls)
         for call in calls:
             await self.emit(Called(call=call))
-        return result
 
     def _next_place(self) -> _Place:
         return (*self._place, next(self._starts))
@@ -237,11 +251,13 @@ class Calls:
         try:
             async with clock.running():
                 answer = await model.complete(request)
-        except TimeoutError:
-            # A provider bills the prompt of a call that is abandoned, and budgets must see that.
-            read = Usage(calls=1, prompt_tokens=tokens_in(request.messages))
-            usage = read if self._abandonment.is_set and not clock.is_stopped else Usage()
-            return Failure(kind=FailureKind.DEADLINE, model=model.name, usage=usage)
+        except (TimeoutError, asyncio.CancelledError) as error:
+            # A provider bills a call that is broken off, and budgets must see that.
+            if not (clock.spent.tokens or clock.is_stopped):
+                clock.spent = Usage(calls=1, prompt_tokens=tokens_in(request.messages))
+            if isinstance(error, asyncio.CancelledError):
+                raise
+            return Failure(kind=FailureKind.DEADLINE, model=model.name, usage=clock.spent)
         finally:
             self._abandonment.clocks.discard(clock)
         return fitted(answer, request.shape) if isinstance(answer, Completion) else answer

@@ -29,13 +29,16 @@ from bot.wiring import build_loop
 from loop import Loop, Prompts
 from loop.checks import language_of
 from loop.model import ModelError
-from loop.records import Call, Event, Spending
+from loop.records import Call, Evaluated, Event, Spending
 from loop.rubric import BUILT_IN_NAMES, Rubric
 from loop.rubric.parse import Unsure, read_rubric
 from loop.types import MAX_ROUNDS, BadInputError, Effort, check_request, check_text
 
 Json = dict[str, Any]
 Name = Annotated[str, Field(min_length=1, max_length=1000)]
+
+_PATIENCE_SECONDS = 50
+"""The TypeScript client gives a request up after 60 s, progress or not, unless told otherwise."""
 
 
 class Tools:
@@ -81,10 +84,14 @@ class Tools:
         rubric: str | None = None,
         rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None,
         effort: Effort | None = None,
+        seconds: Annotated[float, Field(gt=0, le=3600)] = _PATIENCE_SECONDS,
     ) -> Json:
-        steps = count(1)
+        steps, stop, clock = count(1), asyncio.Event(), asyncio.get_running_loop()
+        deadline = clock.time() + seconds
 
         async def report(event: Event) -> None:
+            if isinstance(event, Evaluated):  # Before there is a draft, stopping gains nothing.
+                clock.call_at(deadline, stop.set)
             if line := progress_line(self._words, event):
                 await context.report_progress(next(steps), message=line)
 
@@ -95,7 +102,7 @@ class Tools:
                 await _rubric(loop, rubric, language_of(request)) if rubric else (None, ())
             )
             loop = replace(loop, rounds=rounds or loop.rounds, effort=effort or loop.effort)
-            outcome = await loop.run(request, rubric=read, on_event=report)
+            outcome = await loop.run(request, rubric=read, on_event=report, stop=stop)
             return outcome_json(
                 self._words, outcome.model_copy(update={"calls": calls + outcome.calls})
             )

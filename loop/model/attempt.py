@@ -12,7 +12,13 @@ from loop.model.markup import without_thinking
 from loop.model.messages import arrange, estimate_tokens, tokens_in, without_tool_roles
 from loop.model.replies import json_alone
 
-_CUT_OFF = ("length", "max_tokens", "content_filter", "insufficient_system_resource")
+# Servers keep coining reasons for a reply that broke off, so only the good ones are listed.
+_WHOLE = {
+    *("", "stop", "tool_calls", "function_call", "tool_call", "tool_use", "end_turn"),
+    *("eos", "eos_token", "stop_sequence", "complete", "completed"),
+}
+_FILTERED = {"content_filter", "sensitive", "guardrail_intervened", "safety", "refusal"}
+_USED_UP = {"length", "max_tokens", "model_length", "model_context_window_exceeded"}
 _KEPT = {"type", "required", "additionalProperties", "enum", "const", "description"}
 _LENGTHS = {"maxItems", "maxLength"}
 _RANGE = ("minimum", "maximum")
@@ -74,7 +80,8 @@ class Attempt:
     def reasoning_effort(self) -> str | None:
         if self.tools and self.dialect.tools_bar_reasoning:
             return "none"
-        return self.tuning.reasoning_effort if self.dialect.reasoning_effort else None
+        effort = self.tuning.reasoning_effort if self.dialect.reasoning_effort else None
+        return self.dialect.least_effort or effort if effort else None
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,7 @@ class RawReply:
 
 def completion_of(raw: RawReply, request: Request, usage: Usage) -> Completion | FailedAttempt:
     """The reply without its thinking, or why nothing is left of it."""
-    message, cut_off = raw.message, raw.finish_reason in _CUT_OFF
+    message, reason = raw.message, str(raw.finish_reason or "").lower()
     content = without_thinking(message.content)
     if raw.refusal and not content:
         return FailedAttempt(FailureKind.REFUSED, raw.refusal, usage=usage)
@@ -115,11 +122,12 @@ def completion_of(raw: RawReply, request: Request, usage: Usage) -> Completion |
         content = raw.reasoning.strip()
     if content or message.tool_calls:
         answer = message.model_copy(update={"content": content})
-        return Completion(message=answer, usage=usage, cut_off=cut_off)
-    if raw.finish_reason == "content_filter":
+        return Completion(message=answer, usage=usage, cut_off=reason not in _WHOLE)
+    if reason in _FILTERED:
         return FailedAttempt(FailureKind.FILTERED, usage=usage)
     # JSON mode can fill the whole output with spaces, which a higher limit would not mend.
-    used_up = cut_off and not (request.shape and message.content.isspace() and not raw.reasoning)
+    only_spaces = request.shape and message.content.isspace() and not raw.reasoning
+    used_up = reason in _USED_UP and not only_spaces
     return FailedAttempt(FailureKind.OUT_OF_TOKENS if used_up else FailureKind.EMPTY, usage=usage)
 
 

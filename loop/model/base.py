@@ -70,6 +70,8 @@ class Request(Frozen):
     """Whether the reply is a list of alternatives, which are of no use unless they differ."""
     on_text: Callable[[str], object] | None = Field(None, exclude=True, repr=False)
     """Given all the reply's text so far, as it streams. A retry starts that text again."""
+    on_throttle: Callable[[], object] | None = Field(None, exclude=True, repr=False)
+    """Called each time that the provider asks for fewer calls, even if a retry then succeeds."""
 
     model_config = Frozen.model_config | {"arbitrary_types_allowed": True}
 

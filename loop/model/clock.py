@@ -1,4 +1,4 @@
-"""The time limit of a model call, which a wrapper can stop while the call only waits its turn."""
+"""The time and tokens that a model call uses. A wrapper stops its clock while it only waits."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -11,6 +11,8 @@ from contextlib import (
 from contextvars import ContextVar
 from time import monotonic
 
+from loop.model.base import Usage
+
 _running: ContextVar["Clock | None"] = ContextVar("clock", default=None)
 
 
@@ -21,6 +23,8 @@ class Clock:
         self._seconds, self._started = seconds, monotonic()
         self._stopped_at: float | None = None
         self._limit = asyncio.timeout(seconds)
+        self.spent = Usage()
+        """By all its attempts, so that it is known even if the call never returns."""
 
     @property
     def is_stopped(self) -> bool:
@@ -57,6 +61,12 @@ class Clock:
         if not self._limit.expired():
             deadline = asyncio.get_running_loop().time() + self._seconds - self.elapsed
             self._limit.reschedule(None if self.is_stopped and self._seconds else deadline)
+
+
+def spend(usage: Usage) -> None:
+    """Count an attempt's tokens towards the call that it is in."""
+    if clock := _running.get():
+        clock.spent += usage
 
 
 @contextmanager

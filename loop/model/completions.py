@@ -9,7 +9,7 @@ from loop.model.dialect import Json
 from loop.model.errors import FailedAttempt, diagnose
 from loop.model.messages import FILLER
 from loop.model.replies import well_formed
-from loop.model.responses_api import REASONING_ITEMS
+from loop.model.responses_api import PHASE, REASONING_ITEMS
 
 PATH = "/chat/completions"
 
@@ -40,6 +40,12 @@ def write(attempt: Attempt) -> Json:
 def piece(chunk: Json) -> str:
     """The text that one chunk of a stream adds."""
     return _text(chunk["choices"][0]["delta"]["content"])
+
+
+def billed(chunk: Json) -> str:
+    """All that one chunk of a stream adds, thinking included."""
+    delta = chunk["choices"][0]["delta"]
+    return "".join(_text(delta.get(name)) for name in _STREAMED_IN_PIECES)
 
 
 def read(text: str) -> RawReply | FailedAttempt:
@@ -79,7 +85,7 @@ def _write(message: Message, with_reasoning: bool) -> Json:
     if message.tool_calls:
         calls = [_write_call(call) for call in message.tool_calls]
         written |= {"content": message.content or None, "tool_calls": calls}
-        written = _extra(message.extra, (REASONING_ITEMS,)) | written
+        written = _extra(message.extra, (REASONING_ITEMS, PHASE)) | written
     if with_reasoning and message.role == "assistant":
         # Earlier turns are stored without their thinking, and an empty field is refused too.
         written["reasoning_content"] = written.get("reasoning_content") or FILLER

@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 import httpx2
 import openai
 
+from loop.model.attempt import events_in
 from loop.model.base import Failure, FailureKind
 from loop.model.endpoint import Endpoint
 from loop.model.errors import FailedAttempt, diagnose, retry_after
@@ -37,14 +38,22 @@ class Connection:
         self._clients: dict[asyncio.AbstractEventLoop, openai.AsyncOpenAI] = {}
 
     async def post(
-        self,
-        path: str,
-        body: dict[str, Any],
-        seconds: float,
-        on_lines: Callable[[str], None] | None = None,
+        self, path: str, body: dict[str, Any], seconds: float, on_event: Callable[[str], None]
     ) -> str | FailedAttempt:
-        """Return the whole response. `on_lines` gets it sooner, in whole lines as they come."""
-        return await self._within(seconds, self._post(path, body, on_lines))
+        """Return the whole response. `on_event` gets each event of a stream as it comes.
+
+        `seconds` limits the silence before an event. A line that only keeps the connection alive
+        does not break it.
+        """
+        limit = asyncio.timeout(seconds)
+
+        def hear(lines: str) -> None:
+            for event in events_in(lines):
+                if not limit.expired():
+                    limit.reschedule(asyncio.get_running_loop().time() + seconds)
+                on_event(event)
+
+        return await self._within(limit, self._post(path, body, hear))
 
     async def transcribe(
         self, model: str, file: tuple[str, bytes], seconds: float
@@ -53,11 +62,12 @@ class Connection:
             create = self._client().audio.transcriptions.with_raw_response.create
             return (await create(model=model, file=file, extra_headers=self._headers)).text
 
-        return await self._within(seconds, upload())
+        return await self._within(asyncio.timeout(seconds), upload())
 
     async def models(self, seconds: float = _LISTING_SECONDS) -> dict[str, str] | FailedAttempt:
         """Each model that the provider lists, with its owner."""
-        text = await self._within(min(seconds, _LISTING_SECONDS), self._get("/models"))
+        limit = asyncio.timeout(min(seconds, _LISTING_SECONDS))
+        text = await self._within(limit, self._get("/models"))
         if isinstance(text, FailedAttempt):
             return text
         try:
@@ -92,10 +102,9 @@ class Connection:
         if client := self._clients.pop(asyncio.get_running_loop(), None):
             await client.close()
 
-    async def _within(self, seconds: float, call: Awaitable[str]) -> str | FailedAttempt:
-        """The limit covers a response that only trickles."""
+    async def _within(self, limit: asyncio.Timeout, call: Awaitable[str]) -> str | FailedAttempt:
         try:
-            async with asyncio.timeout(seconds):
+            async with limit:
                 return await call
         except TimeoutError:
             return FailedAttempt(FailureKind.TIMEOUT, transient=True)
@@ -111,9 +120,7 @@ class Connection:
         raw = await self._client().get(path, cast_to=bytes, options={"headers": self._headers})
         return raw.decode("utf-8-sig", "replace")
 
-    async def _post(
-        self, path: str, body: dict[str, Any], on_lines: Callable[[str], None] | None
-    ) -> str:
+    async def _post(self, path: str, body: dict[str, Any], on_lines: Callable[[str], None]) -> str:
         # The typed methods cost more than the call to a nearby server, and assume a sound reply.
         content = json.dumps(body, ensure_ascii=False, separators=(",", ":"))
         stream = await self._client().post(
@@ -129,7 +136,7 @@ class Connection:
         async with stream:
             async for chunk in stream.response.aiter_bytes():
                 received += chunk
-                if on_lines and (end := received.rfind(b"\n", handed) + 1):
+                if end := received.rfind(b"\n", handed) + 1:
                     on_lines(received[handed:end].decode("utf-8-sig", "replace"))
                     handed = end
         return received.decode("utf-8-sig", "replace")

@@ -17,6 +17,7 @@ _ABOUT_FORMAT = re.compile(
 _ABOUT_ONE_SCHEMA = re.compile(r"invalid (json )?schema|schema is (invalid|too)|validate.failed")
 _ABOUT_TOOLS = r"\btools?\b|tool.(choice|use|call)|function.?call"
 _UNSUPPORTED = r"support|requires|unknown|unrecognized|not (allowed|permitted|enabled)"
+_ABOUT_A_FIELD = re.compile(r"param|field|argument|propert|extra input")
 _BLIND = re.compile(
     r"(not|n't) support(ed)?\W+(\w+\W+){0,2}(images?|vision|multi.?modal)\b(?! (format|type|size))"
     r"|(image.?(inputs?|url|content)|images|vision)\W+(is |are )?(not|only) (support|one of)"
@@ -49,6 +50,11 @@ class Dialect:
     length_field: str = "max_tokens"
     temperature: bool = True
     reasoning_effort: bool = True
+    least_effort: str | None = None
+    """Sent in place of a lower effort that the model lacks."""
+    store: bool = True
+    """Whether it knows the field by which OpenAI is told to keep nothing."""
+    phases: bool = True
     wants_reasoning_back: bool = False
     opens_in_thought: bool = False
     asked_again: bool = False
@@ -77,6 +83,8 @@ _NO_STREAM = Workaround({"can_stream": False}, "is not streamed, so drafts are n
 
 # The first that fits is taken, so those that lose least come first.
 _RULES = (
+    _Rule(lambda _, body: "messages" in body, r"\bstore\b", Workaround({"store": False})),
+    _Rule(lambda _, body: "input" in body, r"\bphase\b", Workaround({"phases": False})),
     _Rule(
         lambda _, body: "max_tokens" in body,
         "max_completion_tokens",
@@ -119,6 +127,16 @@ _RULES = (
         Workaround({"temperature": False}, "is sent no temperature"),
     ),
     _Rule(
+        lambda _, body: _effort_in(body) == "none",
+        r"^(?=.*effort)(?=.*\b(none|low)\b)",
+        Workaround({"least_effort": "minimal"}),
+    ),
+    _Rule(
+        lambda _, body: _effort_in(body) == "minimal",
+        r"^(?=.*effort)(?=.*\b(minimal|low)\b)",
+        Workaround({"least_effort": "low"}, "reasons at the effort low, which is its least"),
+    ),
+    _Rule(
         lambda _, body: "reasoning_effort" in body or "reasoning" in body,
         "reasoning.effort|not support (thinking|reasoning)",
         Workaround({"reasoning_effort": False}, "is sent no reasoning effort"),
@@ -155,6 +173,10 @@ def refuses_images(request: Request, failed: FailedAttempt) -> bool:
     return shown and bool(_BLIND.search(failed.words))
 
 
+def _effort_in(body: Json) -> object:
+    return body.get("reasoning_effort") or (body.get("reasoning") or {}).get("effort")
+
+
 def _for_refusal(
     dialect: Dialect, request: Request, body: Json, failed: FailedAttempt
 ) -> Iterator[Workaround]:
@@ -176,6 +198,9 @@ def _for_refusal(
         yield _NO_STREAM._replace(lasting=False)
     if rejected and tooled:
         yield _NO_TOOLS._replace(lasting=False)
+    if rejected and "messages" in body and _ABOUT_A_FIELD.search(words):
+        # The last guess, so that a success proves it.
+        yield Workaround({"store": False})
 
 
 def _for_blank(request: Request, body: Json) -> Iterator[Workaround]:

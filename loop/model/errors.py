@@ -38,6 +38,11 @@ _REGION = re.compile(
 _WAIT = re.compile(r"(?:retrydelay\W+|(?:retry|try again) in )(?:(\d+)m)?(\d+(?:\.\d+)?) ?(ms|s)")
 _BAD_KEY = re.compile(r"api.?key.{0,20}(invalid|not valid|expired)|(invalid|incorrect).api.?key")
 _FILTERED = re.compile(r"content.?(filter|policy|management|exists risk)|moderation|inspection")
+_POLICY_CODE = re.compile(r"policy|invalid_prompt|safety|guardrail")
+# An error inside a stream has no status. Any other word for its code concerns the request.
+_PASSING_CODE = re.compile(
+    r"^(error|api_error|\d*)$|server|internal|timeout|overload|unavailable|upstream|network"
+)
 _NO_MODEL = re.compile(
     r"model.{0,120}(not.?found|not.?exist|decommissioned)|(invalid|unknown|no such|not a valid) "
     r"model|deploymentnotfound|supported (api )?model names"
@@ -87,12 +92,15 @@ def diagnose(
 ) -> FailedAttempt:
     """Read an error, which some gateways send with status 200 and the real code inside."""
     body = body[:_MAX_BODY_CHARACTERS]
-    message, inner_status, words = _read(body)
+    message, code, words = _read(body)
     if status < 300:
-        status = inner_status
-    kind = _kind(status, words, host)
+        status = int(code) if re.fullmatch(r"[45]\d\d", code) else 0
+    kind = FailureKind.FILTERED if _POLICY_CODE.search(code) else _kind(status, words, host)
+    if kind is FailureKind.PROVIDER and not status and re.search("rate.?limit|slow_down", code):
+        kind = FailureKind.RATE_LIMIT
+    may_pass = (status >= 500 or status == 409) if status else bool(_PASSING_CODE.search(code))
     passing = kind in (FailureKind.RATE_LIMIT, FailureKind.TIMEOUT) or (
-        kind is FailureKind.PROVIDER and (status >= 500 or status in (0, 409))
+        kind is FailureKind.PROVIDER and may_pass
     )
     message = f"HTTP {status}: {message}".rstrip(": ") if status else message
     wait = _wait_in(words) if retry_after is None else retry_after
@@ -134,16 +142,16 @@ def _wait_in(words: str) -> float | None:
     return int(wait[1] or 0) * 60 + float(wait[2]) / (1000 if wait[3] == "ms" else 1)
 
 
-def _read(body: str) -> tuple[str, int, str]:
-    """Return the message, any status inside the body, and the words to go by."""
+def _read(body: str) -> tuple[str, str, str]:
+    """Return the message, any code inside the body, and the words to go by."""
     try:
         error = json.loads(body)
     except (ValueError, RecursionError):
         if not body.lstrip().startswith("<"):
-            return body, 0, body.lower()
+            return body, "", body.lower()
         # A web page's words (its "credits", its "billing" link) say nothing about the call.
         title = re.search(r"<(?:title|h1)[^<>]*>([^<]*)", body, re.IGNORECASE)
-        return html.unescape(title[1]) if title else "HTML", 0, ""
+        return html.unescape(title[1]) if title else "HTML", "", ""
     if isinstance(error, list) and error:
         error = error[0]
     if isinstance(error, dict) and error.get("error"):
@@ -151,10 +159,9 @@ def _read(body: str) -> tuple[str, int, str]:
     error = _without_echo(error)
     words = json.dumps(error, ensure_ascii=False)
     if not isinstance(error, dict):
-        return str(error), 0, words.lower()
-    code = str(error.get("code"))
-    status = int(code) if re.fullmatch(r"[45]\d\d", code) else 0
-    return str(error.get("message") or error.get("detail") or words), status, words.lower()
+        return str(error), "", words.lower()
+    code = str(error.get("code") or error.get("type") or "").lower()
+    return str(error.get("message") or error.get("detail") or words), code, words.lower()
 
 
 def _without_echo(error: object) -> object:

@@ -16,6 +16,8 @@ FILLER = "…"
 
 _TOKENS_PER_MESSAGE = 4
 _TOKENS_PER_IMAGE = 1000
+_TOKENS_PER_SECOND_OF_SOUND = 10
+_BYTES_PER_SECOND_OF_SOUND = 4000
 _RESULT_TAG = re.compile(r"<(?=\s*/\s*tool_result)", re.IGNORECASE)
 
 _ROLES = {"developer": "system", "function": "tool"}
@@ -83,6 +85,11 @@ def estimate_tokens(text: str) -> int:
     plain = len(text.encode("ascii", "ignore"))
     further_bytes = len(text.encode("utf-8", "replace")) - len(text)
     return ceil(plain / 4 + further_bytes / 2)
+
+
+def tokens_of_sound(audio: bytes, seconds: float = 0) -> int:
+    """An estimate from its length, or else from its size at a voice note's bit rate."""
+    return ceil((seconds or len(audio) / _BYTES_PER_SECOND_OF_SOUND) * _TOKENS_PER_SECOND_OF_SOUND)
 
 
 def tokens_in(messages: Iterable[Message]) -> int:

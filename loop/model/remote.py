@@ -1,5 +1,6 @@
 """A model behind any OpenAI-compatible endpoint."""
 
+import asyncio
 import json
 import logging
 from collections.abc import Mapping
@@ -8,8 +9,9 @@ from dataclasses import replace
 from typing import Any
 
 from loop.model import completions, responses_api
-from loop.model.attempt import Attempt, RawReply, Tuning, completion_of, events_in
+from loop.model.attempt import Attempt, RawReply, Tuning, completion_of
 from loop.model.base import Abilities, Completion, Failure, FailureKind, Request, Usage
+from loop.model.clock import spend
 from loop.model.connection import Connection
 from loop.model.dialect import (
     Dialect,
@@ -24,7 +26,7 @@ from loop.model.endpoint import find_endpoint
 from loop.model.errors import FailedAttempt, Retries, diagnose
 from loop.model.fitting import fitted
 from loop.model.markup import opens_in_thought
-from loop.model.messages import with_less_history
+from loop.model.messages import estimate_tokens, tokens_in, with_less_history
 from loop.model.streaming import TextStream
 from loop.model.truncation import was_cut
 
@@ -42,7 +44,7 @@ class OpenAIModel:
     `base_url` defaults to OPENAI_BASE_URL, then to OpenAI. `api_key` defaults to OPENAI_API_KEY
     for that host alone; any other host gets no key unless one is given. `temperature`,
     `max_tokens` and `reasoning_effort` are sent only if set, and `extra_body` adds fields to each
-    request. `timeout` is the seconds allowed for one attempt.
+    request. `timeout` is the seconds for which the provider may be silent.
     Raises `BadInputError` for an address or a key that could not be sent.
     """
 
@@ -96,12 +98,17 @@ class OpenAIModel:
         while True:
             dialect = adopt(known, (workaround for workaround, _ in workarounds))
             body, result = await self._attempt(Attempt(request, dialect, self._tuning), streamed)
+            spend(result.usage)
             usage = result.usage + wasted
             if isinstance(result, Completion):
                 # Only a success proves that giving something up was the cure.
                 self._learn(workarounds)
                 return fitted(result, request.shape).model_copy(update={"usage": usage})
             wasted = usage.model_copy(update={"calls": 0})
+            if result.kind is FailureKind.RATE_LIMIT and request.on_throttle:
+                request.on_throttle()
+            if result.kind is FailureKind.TIMEOUT:  # Only a stream tells slow from silent.
+                workarounds.append((Workaround({"always_stream": True}), result))
             if refuses_images(request, result):
                 self._learn([(Workaround({"images": False}, "is sent no pictures"), result)])
                 return self._connection.failure(
@@ -134,23 +141,34 @@ class OpenAIModel:
     ) -> tuple[Json, Completion | FailedAttempt]:
         """The body that was sent, and what came of it."""
         api = responses_api if attempt.dialect.responses_api else completions
-        body = self._tuning.extra_body | {"model": self._name} | api.write(attempt)
+        # Without it, OpenAI keeps what users wrote if the operator's project says so.
+        unkept: Json = {"store": False} if attempt.dialect.store else {}
+        body = unkept | self._tuning.extra_body | {"model": self._name} | api.write(attempt)
         streamed.begin(in_thought=attempt.dialect.opens_in_thought)
+        written: list[str] = []
 
-        def show(lines: str) -> None:
-            for event in events_in(lines):
-                with suppress(*_MALFORMED):  # many events hold no text, and the whole is read below
-                    streamed.add(api.piece(json.loads(event)))
+        def hear(text: str) -> None:
+            with suppress(*_MALFORMED):  # many events hold no text, and the whole is read below
+                written.append(api.billed(event := json.loads(text)))
+                streamed.add(api.piece(event))
 
-        on_lines = show if attempt.request.on_text else None
-        text = await self._connection.post(api.PATH, body, self._timeout, on_lines)
-        if isinstance(text, FailedAttempt):
-            return body, text
+        def so_far() -> Usage:
+            asked, heard = tokens_in(attempt.messages), estimate_tokens("".join(written))
+            return Usage(calls=1, prompt_tokens=asked, completion_tokens=heard)
+
         try:
-            raw = api.read(text)
+            text = await self._connection.post(api.PATH, body, self._timeout, hear)
+        except asyncio.CancelledError:
+            spend(so_far())
+            raise
+        try:
+            raw = text if isinstance(text, FailedAttempt) else api.read(text)
         except _MALFORMED:
-            raw = diagnose(200, text)
-        return body, raw if isinstance(raw, FailedAttempt) else self._completion(raw, attempt)
+            raw = diagnose(200, str(text))
+        if isinstance(raw, RawReply):
+            return body, self._completion(raw, attempt)
+        was_at_work = any(written) or (raw.kind is FailureKind.TIMEOUT and not raw.status)
+        return body, replace(raw, usage=so_far()) if was_at_work else raw
 
     def _completion(self, raw: RawReply, attempt: Attempt) -> Completion | FailedAttempt:
         usage, counted = raw.usage(attempt.messages), raw.prompt_tokens

@@ -13,18 +13,20 @@ from loop.model.replies import well_formed
 PATH = "/responses"
 REASONING_ITEMS = "reasoning_items"
 """The key in `Message.extra` of the encrypted thinking that led to its tool calls."""
+PHASE = "phase"
+"""The key in `Message.extra` of the model's own label for the message: a remark, or its answer."""
 
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 
 
 def write(attempt: Attempt) -> Json:
     """The request's JSON body, without the model's name."""
-    effort, wanted = attempt.reasoning_effort, attempt.format
+    effort, wanted, phases = attempt.reasoning_effort, attempt.format, attempt.dialect.phases
     # Tools are strict here by default, which would rule out optional arguments.
     tools = [{"type": "function", "strict": False} | tool for tool in attempt.tools]
     return without_unset(
         {
-            "input": [item for message in attempt.messages for item in _items(message)],
+            "input": [item for each in attempt.messages for item in _items(each, phases)],
             # By default this API keeps what users wrote.
             "store": False,
             "include": ["reasoning.encrypted_content"] if tools else None,
@@ -43,6 +45,11 @@ def piece(event: Json) -> str:
     return str(event["delta"]) if event["type"] == "response.output_text.delta" else ""
 
 
+def billed(event: Json) -> str:
+    """All that one event of a stream adds, thinking included."""
+    return str(event["delta"])
+
+
 def read(text: str) -> RawReply | FailedAttempt:
     body = well_formed(_assemble(text) if is_stream(text) else json.loads(text))
     if body.get("error"):
@@ -58,11 +65,12 @@ def read(text: str) -> RawReply | FailedAttempt:
         if item["type"] == "function_call"
     )
     thoughts = [item for item in output if item.get("encrypted_content")]
+    echoed = {REASONING_ITEMS: thoughts or None, PHASE: answers[-1].get(PHASE) if answers else None}
     message = Message(
         role="assistant",
         content="".join(part["text"] for part in parts if part["type"] == "output_text"),
         tool_calls=calls,
-        extra={REASONING_ITEMS: thoughts} if calls and thoughts else {},
+        extra=without_unset(echoed) if calls else {},
     )
     return RawReply(
         message,
@@ -73,7 +81,7 @@ def read(text: str) -> RawReply | FailedAttempt:
     )
 
 
-def _items(message: Message) -> Iterator[Json]:
+def _items(message: Message, phases: bool) -> Iterator[Json]:
     if message.role == "tool":
         result = {"call_id": message.tool_call_id, "output": message.content}
         yield {"type": "function_call_output"} | result
@@ -87,7 +95,10 @@ def _items(message: Message) -> Iterator[Json]:
         said = {"type": "input_text", "text": message.content or FILLER}
         yield {"role": message.role, "content": [*shown, said]}
     elif message.content:
-        yield {"role": message.role, "content": message.content}
+        # Earlier turns are stored as text alone, and each was an answer.
+        phase = message.extra.get(PHASE) if message.tool_calls else "final_answer"
+        labelled = {PHASE: phase} if phases and phase and message.role == "assistant" else {}
+        yield {"role": message.role, "content": message.content} | labelled
     for call in message.tool_calls:
         yield {
             "type": "function_call",
@@ -99,7 +110,7 @@ def _items(message: Message) -> Iterator[Json]:
 
 def _finish_reason(body: Json) -> str:
     if body.get("status") != "incomplete":
-        return "stop"
+        return body.get("status") or "stop"
     filtered = (body.get("incomplete_details") or {}).get("reason") == "content_filter"
     return "content_filter" if filtered else "length"
 

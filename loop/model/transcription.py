@@ -6,6 +6,7 @@ from loop.model.base import Failure, Transcript, Usage
 from loop.model.connection import Connection
 from loop.model.endpoint import find_endpoint
 from loop.model.errors import FailedAttempt, Retries, diagnose
+from loop.model.messages import estimate_tokens, tokens_of_sound
 from loop.model.replies import json_alone, well_formed
 
 __all__ = ["OpenAITranscriber"]
@@ -37,7 +38,7 @@ class OpenAITranscriber:
         retries_made = 0
         while True:
             text = await self._connection.transcribe(self.name, file, self._timeout)
-            result = text if isinstance(text, FailedAttempt) else _read(text)
+            result = text if isinstance(text, FailedAttempt) else _read(text, audio)
             if isinstance(result, Transcript):
                 return result
             if (seconds := self._retries.delay(result, retries_made)) is None:
@@ -49,12 +50,13 @@ class OpenAITranscriber:
         await self._connection.aclose()
 
 
-def _read(text: str) -> Transcript | FailedAttempt:
+def _read(text: str, audio: bytes) -> Transcript | FailedAttempt:
     body = well_formed(json_alone(text))
     try:
-        counts = body.get("usage") or {}  # in seconds from some models, which leaves these at 0
-        heard, written = counts.get("input_tokens") or 0, counts.get("output_tokens") or 0
+        counts = body.get("usage") or {}  # Some models count seconds, and some nothing.
+        heard = counts.get("input_tokens") or tokens_of_sound(audio, counts.get("seconds") or 0)
+        written = counts.get("output_tokens") or estimate_tokens(body["text"])
         usage = Usage(calls=1, prompt_tokens=heard, completion_tokens=written)
         return Transcript(text=body["text"].strip(), usage=usage)
-    except (ValueError, LookupError, AttributeError):
+    except (ValueError, LookupError, AttributeError, TypeError):
         return diagnose(200, text)

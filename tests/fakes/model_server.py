@@ -88,6 +88,8 @@ def _schema_faults(node, path, allowed):
     yield from (f"{path}: {key!r} is not permitted" for key in sorted(node.keys() - allowed))
     if not node.keys() & {"type", "anyOf", "$ref"}:
         yield f"{path}: 'type' is missing"
+    if "" in node.get("enum", ()):
+        yield f"{path}: 'enum' cannot hold an empty string"
     if "$ref" in node and len(node) > 1:
         yield f"{path}: '$ref' cannot have other keywords"
     if node.get("type") == "object":

@@ -26,8 +26,8 @@ def openai(entry, *, takes_none=True):
             )
         if "max_tokens" in body:
             return error(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
-        if effort == "none" and not takes_none:
-            return error(400, "Unsupported value: 'reasoning_effort' does not support 'none'.")
+        if effort in ("none", "minimal") and not takes_none:
+            return error(400, f"Unsupported value: 'reasoning_effort' does not support '{effort}'.")
         return USE_RESPONSES if "messages" in body and asked.tools and effort != "none" else entry
 
     return answer

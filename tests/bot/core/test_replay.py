@@ -73,7 +73,8 @@ async def test_a_replay_pays_for_nothing_twice_and_keeps_the_settings_it_began_w
     assert answer.text.startswith("Second draft.")
     assert len(bot.model.asked("brief")) == 1
     assert bot.model.beside_the_brief == ["writer", "verdict", "writer", "writer", "verdict"]
-    assert (len(await rows(bot, StoredRound)), len(await rows(bot, StoredCall))) == (2, 5)
+    stopped = ["stopped" in call.step for call in await rows(bot, StoredCall)]
+    assert (len(await rows(bot, StoredRound)), len(stopped), sum(stopped)) == (2, 6, 1)
 
 
 async def test_a_turn_that_starts_from_nothing_again_drops_its_rounds_but_not_its_costs(bot):
@@ -82,7 +83,7 @@ async def test_a_turn_that_starts_from_nothing_again_drops_its_rounds_but_not_it
     gate.release()
     await bot.conversation.run_turn(turn_id, run_plainly)
     assert [row.round.draft for row in await rows(bot, StoredRound)] == ["Second draft."]
-    assert len(await rows(bot, StoredCall)) == 6
+    assert len(await rows(bot, StoredCall)) == 7
 
 
 async def test_cancel_shows_the_best_draft_so_far_and_is_never_overwritten(bot):

@@ -13,7 +13,7 @@ from bot.doors.mcp import build_server
 from bot.settings import load_settings
 from tests.fakes import forked
 from tests.fakes.model_server import ModelServer
-from tests.fakes.scripted import Fail, verdict
+from tests.fakes.scripted import Fail, Gate, verdict
 
 HAIKU = "Cold rain on the roof\nthe kettle begins to sing\nno one at the door"
 RUBRIC = "- Warmth (6 points)\n- Wit (4 points)"
@@ -79,3 +79,13 @@ async def test_grading_and_writing_give_the_json_of_the_commands(monkeypatch, ru
     assert steps
     assert (a_file.is_error, "files are not read" in a_file.content[0].text) == (True, True)
     assert (refused.is_error, "key" in refused.content[0].text) == (True, True)
+
+
+async def test_writing_gives_its_best_draft_before_the_client_gives_up(monkeypatch):
+    with ModelServer(writer=["A first try.", Gate("Too late.")], verdict=verdict("C")) as model:
+        for name, value in model.env.items():
+            monkeypatch.setenv(name, value)
+        async with Client(build_server(Words(), load_settings)) as client:
+            asked = {"request": "A note of thanks", "rubric": RUBRIC, "seconds": 0.01}
+            written = (await client.call_tool("write", asked)).structured_content
+    assert (written["reply"], written["status"]) == ("A first try.", "cancelled")

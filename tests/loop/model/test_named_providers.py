@@ -261,3 +261,36 @@ async def test_later_rounds_begin_as_the_first_did_so_that_a_prompt_cache_serves
         assert second.text.startswith(first.text[: 4 * 1024])
         assert len(first.text) > 4 * 1024
         assert (first.schema, first.tools) == (second.schema, second.tools)
+
+
+async def test_a_model_that_cannot_stop_reasoning_gets_its_least_effort(server, connect):
+    server.script(providers.openai("fine", takes_none=False))
+    model = connect(reasoning_effort="none")
+    for _ in range(2):
+        await model.complete(HELLO)
+    efforts = [asked.body["reasoning_effort"] for asked in server.requests]
+    assert efforts == ["none", "minimal", "low", "low"]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        error(400, 'Invalid JSON payload received. Unknown name "store": Cannot find field.'),
+        Http(422, {"detail": [{"type": "extra_forbidden", "loc": ["body", "store"]}]}),
+        error(400, "Invalid parameters."),
+    ],
+)
+async def test_a_provider_is_told_to_store_nothing_unless_it_refuses_the_field(
+    server, model, refusal
+):
+    server.script(lambda asked: refusal if "store" in asked.body else "fine")
+    for _ in range(2):
+        assert (await model.complete(HELLO)).message.content == "fine"
+    assert [asked.body.get("store") for asked in server.requests] == [False, None, None]
+
+
+async def test_another_refusal_does_not_cost_the_request_to_store_nothing(server, model):
+    server.script([*[error(400, "Invalid parameters.")] * 2, "fine"])
+    for _ in range(2):
+        await model.complete(HELLO)
+    assert server.requests[-1].body["store"] is False

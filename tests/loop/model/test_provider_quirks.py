@@ -114,14 +114,14 @@ async def test_no_sampling_setting_is_sent_unless_configured(server, connect):
     await connect().complete(HELLO)
     await connect(temperature=0, max_tokens=50).complete(HELLO)
     plain, configured = (asked.body for asked in server.requests)
-    assert plain.keys() == {"model", "messages"}
+    assert plain.keys() == {"model", "messages", "store"}
     assert configured == plain | {"temperature": 0, "max_tokens": 50}
 
 
 async def test_a_reasoning_model_gets_its_limit_under_the_name_it_asks_for(server, connect):
     server.script([error(400, "'max_tokens' is not supported. Use 'max_completion_tokens'."), "ok"])
     await connect(max_tokens=50).complete(HELLO)
-    assert server.requests[1].body.keys() == {"model", "messages", "max_completion_tokens"}
+    assert server.requests[1].body.keys() == {"model", "messages", "store", "max_completion_tokens"}
 
 
 @pytest.mark.parametrize(

@@ -124,3 +124,14 @@ async def test_its_thinking_is_not_sent_to_a_model_that_speaks_chat_completions(
     await model.complete(Request(messages=(*HELLO.messages, reply.message, result)))
     assert "sealed" in str(reply.message.extra)
     assert "sealed" not in str(server.requests[1].body)
+
+
+async def test_the_phase_of_what_the_model_said_is_sent_back(server, switched):
+    remark = said({"type": "output_text", "text": "Let me look."}, phase="commentary")
+    call = {"type": "function_call", "call_id": "c1", "name": "look_up"}
+    server.script([Http(200, {"output": [remark, call]}), "fine"])
+    earlier = (*HELLO.messages, Message(role="assistant", content="Hello."), *HELLO.messages)
+    first = await switched.complete(WITH_TOOLS.model_copy(update={"messages": earlier}))
+    await switched.complete(WITH_TOOLS.model_copy(update={"messages": (*earlier, first.message)}))
+    phases = [item.get("phase") for item in server.requests[-1].body["input"][:4]]
+    assert phases == [None, "final_answer", None, "commentary"]

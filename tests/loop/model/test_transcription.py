@@ -45,3 +45,10 @@ async def test_a_web_page_is_no_transcript():
         transcriber = OpenAITranscriber("ears", base_url=server.url)
         assert (await transcriber.transcribe(AUDIO, "a.ogg")).kind == "provider"
         await transcriber.aclose()
+
+
+@pytest.mark.parametrize("usage", [{"type": "duration", "seconds": 30}, None])
+async def test_sound_that_is_not_counted_in_tokens_is_estimated(server, transcriber, usage):
+    server.script(Http(200, {"text": "Good day", "usage": usage}))
+    heard = await transcriber.transcribe(AUDIO if usage else bytes(120_000), "a.ogg")
+    assert (heard.usage.prompt_tokens, heard.usage.completion_tokens) == (300, 2)
