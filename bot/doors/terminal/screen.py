@@ -10,8 +10,8 @@ from rich.text import Text
 
 from bot.catalogue import Words
 from bot.core.cards import Button, Card, File, Span, Style
+from bot.core.markdown import Kind, read_markdown
 from bot.core.ports import Address, Urgency
-from bot.doors.telegram.render.markdown import Kind, read_markdown
 
 # A model's reply must not be able to move the cursor or retitle the window.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

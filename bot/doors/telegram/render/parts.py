@@ -9,8 +9,8 @@ from itertools import accumulate, islice
 import regex
 
 from bot.core.cards import Card, Span, Style
-from bot.doors.telegram.render.markdown import read_markdown
-from bot.doors.telegram.render.runs import Kind, Mark, Range, Run, marked, nested, text_of
+from bot.core.markdown import read_markdown
+from bot.core.markdown.runs import Kind, Mark, Range, Run, marked, nested, text_of
 
 # Best first: a stanza or paragraph, a line, a sentence, a clause or word. (?r) searches backwards.
 _BREAKS = [

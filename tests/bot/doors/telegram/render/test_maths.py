@@ -1,6 +1,6 @@
 import pytest
 
-from bot.doors.telegram.render.markdown import read_markdown
+from bot.core.markdown import read_markdown
 
 
 def shown(text):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import regex
 
-from bot.doors.telegram.render.markdown.maths import FORMULA, readable
-from bot.doors.telegram.render.runs import Kind, Mark, Run, marked
+from bot.core.markdown.maths import FORMULA, readable
+from bot.core.markdown.runs import Kind, Mark, Run, marked
 
 _TOKEN = re.compile(
     r"""

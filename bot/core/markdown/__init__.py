@@ -5,7 +5,7 @@ year, and takes characters out of `2*3*4`, `__init__.py` and Windows paths, yet 
 Chinese punctuation. Here a doubtful marker stays visible, since that costs less than lost text.
 """
 
-from bot.doors.telegram.render.markdown.blocks import read_markdown
-from bot.doors.telegram.render.runs import Kind, Mark, Run
+from bot.core.markdown.blocks import read_markdown
+from bot.core.markdown.runs import Kind, Mark, Run
 
 __all__ = ["Kind", "Mark", "Run", "read_markdown"]

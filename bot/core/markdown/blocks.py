@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from bot.doors.telegram.render.markdown.inline import read_inline
-from bot.doors.telegram.render.markdown.maths import readable
-from bot.doors.telegram.render.runs import Kind, Mark, Run, joined, marked, text_of
+from bot.core.markdown.inline import read_inline
+from bot.core.markdown.maths import readable
+from bot.core.markdown.runs import Kind, Mark, Run, joined, marked, text_of
 
 _FENCE = re.compile(r"(?P<indent>[ \t]*+)(?P<fence>`{3,}+|~{3,}+)(?P<info>[^`~]*+)")
 _LANGUAGE = re.compile(r"[A-Za-z][A-Za-z0-9_+#.-]{0,31}")
