@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-_HISTORY_TOKENS = 6000
+_HISTORY_TOKENS = 16_000
 # On a CPU the embedded model reads some tens of tokens a second, and writes fewer.
 _EMBEDDED_HISTORY_TOKENS = 1000
 _EMBEDDED_SOURCE_TOKENS = 1500

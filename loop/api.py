@@ -37,6 +37,7 @@ from loop.records import (
 from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
+from loop.summary import summarise
 from loop.turn import Plan, Prosecution, Turn
 from loop.types import BadInputError, Fault, check_request, check_text, day_in
 
@@ -203,6 +204,15 @@ class Loop(Options):
         """Change a rubric as its owner says in words. Raises as `run` does."""
         calls = Calls(self, step, on_event)
         return Understood(rubric=await amend(calls, rubric, words), calls=calls.made)
+
+    async def summarise(
+        self, history: History, summary: str = "", *, room: int, on_event: OnEvent | None = None
+    ) -> str:
+        """`summary` with the messages of `history` added. Raises `ModelError`.
+
+        `room` is the tokens that a history may take. The summary is asked to stay well within it.
+        """
+        return await summarise(Calls(self, on_event=on_event), summary, read_history(history), room)
 
     async def _dated(self, step: StepRunner = run_plainly) -> Self:
         """With today's date, which is read in a step so that a replay keeps it."""

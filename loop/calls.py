@@ -165,11 +165,12 @@ class Calls:
         case: str,
         *,
         varied: bool = False,
+        left_out: int = 0,
     ) -> R | Failure:
         """Make one call whose answer is a `reply`: its schema is sent, and the answer validated."""
         shape = await asyncio.to_thread(reply.shape)
         messages = Message(role="system", content=instructions), Message(role="user", content=case)
-        request = Request(messages=messages, shape=shape, varied=varied)
+        request = Request(messages=messages, shape=shape, varied=varied, left_out=left_out)
         answer = await self.ask(name, purpose, request)
         if isinstance(answer, Failure):
             return answer
@@ -206,6 +207,7 @@ class Calls:
             finally:
                 stand_in = answer.stand_in if isinstance(answer, Completion) else ""
                 spent = clock.spent.model_copy(update={"calls": 1})
+                dropped = answer.left_out if isinstance(answer, Completion) else 0
                 calls.append(
                     Call(
                         step=self._prefix + (f"{name}.{len(calls) + 1}" if calls else name),
@@ -213,6 +215,7 @@ class Calls:
                         model=stand_in or model.name,
                         usage=max(answer.usage, spent, key=lambda usage: usage.tokens),
                         seconds=clock.elapsed,
+                        left_out=max(request.left_out, dropped),
                     )
                 )
 
@@ -244,6 +247,8 @@ class Calls:
         share = self.options.seconds * _JUDGES_RESERVE
         if purpose == "brief":
             return min(share, _BRIEFS_SECONDS)
+        if purpose == "summary":
+            return share
         return max(self.seconds_left, share if purpose == "judge" else 0)
 
     async def _complete(self, model: Model, request: Request, clock: Clock) -> Completion | Failure:

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from sqlalchemy import Text, column, inspect, table
-from sqlmodel import Session, col, delete, false, select
+from sqlmodel import Session, col, delete, false, select, update
 
 from storage.statements import dialect_of
 from storage.tables import Chat, ChatSession, Receipt, Turn
@@ -21,8 +21,14 @@ def erase_chat(db: Session, chat_id: int) -> None:
 
 
 def purge_turns(db: Session, before: datetime, most: int) -> int:
-    """Delete up to `most` turns that ended before then, and say how many there were."""
+    """Delete up to `most` turns that ended before then, and say how many there were.
+
+    A summary of any of them goes too, and is made again from the turns that are left.
+    """
     old = select(Turn.id).where(col(Turn.finished_at) < before).limit(most)
+    of_old = select(Turn.session_id).where(col(Turn.finished_at) < before)
+    covers_old = col(ChatSession.summarised_to) > 0, col(ChatSession.id).in_(of_old)
+    db.exec(update(ChatSession).where(*covers_old).values(summary="", summarised_to=0))
     return db.exec(delete(Turn).where(col(Turn.id).in_(old))).rowcount
 
 

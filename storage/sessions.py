@@ -1,9 +1,10 @@
-"""Lists a topic's sessions, and goes back to one."""
+"""Lists a topic's sessions, goes back to one, and keeps its summary."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, func, select, update
 
 from storage import chats
 from storage.tables import ChatSession, Turn
@@ -34,6 +35,22 @@ def resume(db: Session, chat_id: int, topic_id: int, session_id: int) -> Summary
     chats.close_session(db, chat_id, topic_id)
     session.active = True
     return _summary(db, session)
+
+
+def active_summary(db: Session, chat_id: int, topic_id: int) -> str:
+    query = select(ChatSession.summary).filter_by(chat_id=chat_id, topic_id=topic_id, active=True)
+    return db.exec(query).first() or ""
+
+
+def keep_summary(db: Session, read: ChatSession, summary: str, added: Sequence[Turn]) -> None:
+    """Does nothing if the session's summary has changed since it was `read`, or a turn is gone."""
+    unchanged = update(ChatSession).filter_by(id=read.id, summarised_to=read.summarised_to)
+    is_there = select(Turn.id).filter_by(id=added[0].id).exists()
+    db.exec(unchanged.where(is_there).values(summary=summary, summarised_to=added[-1].id))
+
+
+def limit_history(db: Session, session_id: int, tokens: int) -> None:
+    db.exec(update(ChatSession).filter_by(id=session_id).values(history_tokens=tokens))
 
 
 def _summary(db: Session, session: ChatSession) -> Summary | None:

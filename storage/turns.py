@@ -1,6 +1,6 @@
 """Finds turns. Each query walks an index, so it takes no longer in a large database."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, func, select
@@ -74,15 +74,41 @@ def answered_before(db: Session, turn: Turn, most: int) -> list[Turn]:
     Of a request that was answered more than once, only the last answer counts.
     """
     params = {"session": turn.session_id, "turn": turn.id, "most": most}
+    return _last_answers(db.exec(_ANSWERED_BEFORE, params=params))
+
+
+def answered_after(db: Session, session_id: int, after: int, most: int) -> list[Turn]:
+    """As `answered_before`, but the first ones after a turn."""
+    query = select(Turn).where(_answered(session_id, after)).order_by(_ID).limit(most)
+    return _last_answers(reversed(db.exec(query).all()))
+
+
+def requests_between(db: Session, session_id: int, after: int, before: int) -> set[int]:
+    """Those that were answered between two turns, each by the turn that first made it."""
+    first = func.coalesce(Turn.origin_id, Turn.id)
+    return set(db.exec(select(first).where(_answered(session_id, after), before > _ID)))
+
+
+def _answered(session_id: int, after: int) -> ColumnElement[bool]:
+    return (col(Turn.session_id) == session_id) & (after < _ID) & (col(Turn.reply) != "")
+
+
+def _last_answers(newest_first: Iterable[Turn]) -> list[Turn]:
     by_request: dict[int, Turn] = {}
-    for earlier in db.exec(_ANSWERED_BEFORE, params=params):
-        by_request.setdefault(earlier.origin_id or earlier.id, earlier)
+    for turn in newest_first:
+        by_request.setdefault(turn.origin_id or turn.id, turn)
     return list(reversed(by_request.values()))
 
 
 def ids_in(db: Session, session_id: int) -> list[int]:
     """Oldest first: a turn's number is its place here, from 1."""
     return list(db.exec(select(Turn.id).filter_by(session_id=session_id).order_by(_ID)))
+
+
+def answers_to(db: Session, chat_id: int, topic_id: int, message_id: int) -> Sequence[Turn]:
+    """Oldest first. There are several where it was edited, or answered again."""
+    query = select(Turn).where(_in_topic(chat_id, topic_id), Turn.message_id == message_id)
+    return db.exec(query.order_by(_ID)).all()
 
 
 def latest_with_result(db: Session, chat_id: int, topic_id: int) -> Turn | None:

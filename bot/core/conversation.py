@@ -125,7 +125,7 @@ class Conversation:
         return described(self.commands.values(), Words(language), access)
 
     async def _route(self, incoming: Incoming, known: _Known) -> None:
-        typed = _COMMAND.fullmatch(incoming.text.strip())
+        typed = None if incoming.is_edit else _COMMAND.fullmatch(incoming.text.strip())
         name = typed["name"].lower() if typed else ""
         command = self.commands.get(name)
         if typed and command and command.run:

@@ -51,6 +51,10 @@ class Incoming(Contact):
     text: str = ""
     """The user's own words, with the bot's @name taken out."""
     message_id: int | None = None
+    is_edit: bool = False
+    """It has the new words of that message, and none of its files."""
+    is_joined: bool = False
+    """Its words are not all from that one message."""
     file: File | None = None
     """The first of `files`."""
     recording: File | None = None

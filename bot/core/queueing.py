@@ -64,7 +64,11 @@ def _store(db: Session, visit: Visit, order: Order) -> int:
         language=visit.words.language,
         created_at=visit.services.now(),
     )
+    # An edit replaces the whole request, so it is followed only where that is the message's words.
+    if (sent := visit.message) and not sent.is_joined and sent.text.strip() == order.request:
+        turn.message_id = sent.message_id
     if order.again:
+        turn.message_id = order.again.message_id
         turn.origin_id, turn.input = order.again.origin_id or order.again.id, order.again.input
         queue = turns.unfinished_in(db, visit.chat.id, visit.topic_id)
         if any(turn.origin_id in (each.id, each.origin_id) for each in queue):

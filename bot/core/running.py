@@ -18,8 +18,17 @@ from bot.core.progress import PACES, StatusCard
 from bot.core.services import Services
 from bot.core.turn_kind import Run
 from loop import Loop
-from loop.calls import StepRunner
-from loop.model import Completion, Failure, Model, ModelError, Request, WrappedModel, holding
+from loop.calls import StepRunner, run_plainly
+from loop.model import (
+    Completion,
+    Failure,
+    FailureKind,
+    Model,
+    ModelError,
+    Request,
+    WrappedModel,
+    holding,
+)
 from loop.records import Called, Evaluated, Event, RubricFrozen
 from loop.types import BadInputError, Notice, day_in
 from storage import chats, outcomes
@@ -34,6 +43,7 @@ class Start:
 
     turn_id: int
     kind: str
+    sender_id: int
     address: Address
     reply_to: int | None
     language: str
@@ -67,7 +77,29 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
         await journal.flush(outcome)
         logger.info("Ended as %s after %d calls", outcome.status, outcome.usage.calls)
         _log_failure(outcome.failure)
-    return await show_ending(services, turn_id)
+    await show_ending(services, turn_id)
+    return await _follow_up(services, start, journal) if start else None
+
+
+async def _follow_up(services: Services, start: Start, journal: Journal) -> None:
+    """Its calls are charged to the turn. They neither overdraw a budget nor wait out an outage."""
+
+    async def within_budget(model: Model, request: Request) -> Completion | Failure:
+        if await services.database.read(
+            partial(budget.exhausted, services=services, sender_id=start.sender_id)
+        ):
+            return Failure(kind=FailureKind.QUOTA, model=model.name)
+        async with holding(services.slots):
+            return await model.complete(request)
+
+    async def charge(event: Event) -> None:
+        if isinstance(event, Called):
+            journal.add(event)
+            await journal.flush()
+
+    work = Run(services.loop.wrapped(within_budget), charge, run_plainly)
+    kind = services.kinds[start.kind]
+    await kind.follow_up(work, services.database, start.turn_id, services.history_tokens)
 
 
 async def break_off(
@@ -118,6 +150,7 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
     return Start(
         turn_id=turn.id,
         kind=turn.kind,
+        sender_id=turn.sender_id,
         address=address_of(turn, chat),
         reply_to=turn.reply_to,
         language=turn.language,

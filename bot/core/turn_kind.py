@@ -12,6 +12,7 @@ from bot.core.cards import Card
 from loop import Loop
 from loop.calls import StepRunner
 from loop.records import OnEvent, Outcome
+from storage import Database
 from storage.tables import Turn
 
 REPLY = "reply"
@@ -52,6 +53,12 @@ class TurnKind(ABC, Generic[Prepared]):
     @abstractmethod
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
         """What the status card becomes, unless the turn broke or was stopped without a draft."""
+
+    async def follow_up(
+        self, run: Run, database: Database, turn_id: int, history_tokens: int
+    ) -> None:
+        """Work for after the reply is sent. A crash may skip it, so a later turn must make up."""
+        return
 
     def changed(self, turn: Turn) -> int | None:
         """An earlier turn whose card this one has put out of date."""

@@ -9,6 +9,7 @@ from bot.core.visit import Command, Visit
 from bot.features.admin import allow, forget, usage
 from bot.features.chat import (
     cancel,
+    edits,
     help,
     memory,
     model_choice,
@@ -34,6 +35,7 @@ async def _help(visit: Visit, text: str) -> None:
 
 
 _COMMANDS = (
+    Command("edit", claim=edits.claim),
     Command("verdicts", "replies", run=verdicts.run, press=verdicts.press),
     Command("retry", "replies", run=requests.retry, press=requests.press_retry),
     Command("revise", press=requests.press_revise),

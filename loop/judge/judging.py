@@ -70,7 +70,7 @@ async def _consult(
     turn: Turn, number: int, findings: Findings, criteria: Sequence[Criterion], wants_typos: bool
 ) -> tuple[Opinion, Failure | None]:
     """Ask, and ask once more for whatever was missing or rested on invented quotes."""
-    opinion, history, again = Opinion(), turn.plan.history, False
+    opinion, history, left_out, again = Opinion(), turn.plan.history, 0, False
     if not criteria and not wants_typos:
         return opinion, None
     for attempt in range(1, MAX_CALLS + 1):
@@ -79,11 +79,13 @@ async def _consult(
             verdict_prompt, turn, findings, criteria, history, wants_typos=wants_typos, again=again
         )
         kind = answer_for(turn.plan.rubric, criteria, findings.text, wants_typos=wants_typos)
-        answer = await turn.calls.ask_for(kind, f"judge.{number}.{attempt}", "judge", *prompt)
+        step = f"judge.{number}.{attempt}"
+        answer = await turn.calls.ask_for(kind, step, "judge", *prompt, left_out=left_out)
         if isinstance(answer, Failure):
             if answer.kind is FailureKind.CONTEXT and history and attempt < MAX_CALLS:
                 *older, latest = exchanges(history)
-                history = tuple(latest) if older else ()
+                summary = [each for each in history if each.role == "system"]
+                history, left_out = (*summary, *(latest if older else ())), len(older) or 1
                 continue
             return opinion, answer
         await asyncio.to_thread(opinion.hear, answer, turn.plan.rubric, criteria, findings.text)

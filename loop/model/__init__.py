@@ -20,7 +20,7 @@ from loop.model.base import (
 from loop.model.clock import holding, off_the_clock
 from loop.model.endpoint import OPENAI_URL, same_origin
 from loop.model.images import look, shrink_image
-from loop.model.messages import tokens_of_sound, trim
+from loop.model.messages import tokens_in, tokens_of_sound
 from loop.model.replies import read_json
 from loop.model.structured import Reply, steer
 
@@ -49,6 +49,6 @@ __all__ = [
     "same_origin",
     "shrink_image",
     "steer",
+    "tokens_in",
     "tokens_of_sound",
-    "trim",
 ]

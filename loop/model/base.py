@@ -66,6 +66,8 @@ class Request(Frozen):
     tools: tuple[ToolSpec, ...] = ()
     history: range = range(0)
     """Which messages are earlier conversation, and may be dropped if the context overflows."""
+    left_out: int = 0
+    """How many exchanges of that conversation have been dropped."""
     varied: bool = False
     """Whether the reply is a list of alternatives, which are of no use unless they differ."""
     on_text: Callable[[str], object] | None = Field(None, exclude=True, repr=False)
@@ -98,6 +100,8 @@ class Completion(Frozen):
     """With any thinking taken out of its content."""
     usage: Usage
     cut_off: bool = False
+    left_out: int = 0
+    """As in the request that was sent at last."""
     stand_in: str = ""
     """The model that answered, where that is not the one that was asked."""
 

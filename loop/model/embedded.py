@@ -146,7 +146,9 @@ class _Engine:
         """`take` gets each piece of text, and returns whether more is wanted."""
         while True:
             result = self._attempt(request, take)
-            overflowed = isinstance(result, FailedAttempt) and result.kind is FailureKind.CONTEXT
+            if isinstance(result, Completion):
+                return result.model_copy(update={"left_out": request.left_out})
+            overflowed = result.kind is FailureKind.CONTEXT
             if not overflowed or (shorter := with_less_history(request)) is None:
                 return result
             request = shorter

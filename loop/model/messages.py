@@ -71,13 +71,15 @@ def with_less_history(request: Request) -> Request | None:
     start, stop = request.history.start, request.history.stop
     history = request.messages[start:stop]
     groups = exchanges(history)
-    dropped = sum(len(group) for group in groups[: ceil(len(groups) / 2)])
+    older = groups[: ceil(len(groups) / 2)]
+    dropped = sum(map(len, older))
     kept = trim(history[:dropped], 0) + history[dropped:]
     if len(kept) == len(history):
         return None
     messages = request.messages[:start] + kept + request.messages[stop:]
     shorter = range(start, start + len(kept))
-    return request.model_copy(update={"messages": messages, "history": shorter})
+    less = {"messages": messages, "history": shorter, "left_out": request.left_out + len(older)}
+    return request.model_copy(update=less)
 
 
 def estimate_tokens(text: str) -> int:

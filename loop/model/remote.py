@@ -103,7 +103,8 @@ class OpenAIModel:
             if isinstance(result, Completion):
                 # Only a success proves that giving something up was the cure.
                 self._learn(workarounds)
-                return fitted(result, request.shape).model_copy(update={"usage": usage})
+                cost = {"usage": usage, "left_out": request.left_out}
+                return fitted(result, request.shape).model_copy(update=cost)
             wasted = usage.model_copy(update={"calls": 0})
             if result.kind is FailureKind.RATE_LIMIT and request.on_throttle:
                 request.on_throttle()

@@ -77,7 +77,10 @@ def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
     return prompts.render(
         "brief_case.md",
         preferences=guess.preferences,
-        history=[each for each in guess.history if each.content][-_EARLIER_MESSAGES:],
+        summaries=[each for each in guess.history if each.role == "system"],
+        history=[each for each in guess.history if each.content and each.role != "system"][
+            -_EARLIER_MESSAGES:
+        ],
         piece=piece,
         form=current
         and " ".join(filter(None, [form_of(current.rubric), current.rubric.unchecked])),

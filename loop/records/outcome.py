@@ -13,7 +13,7 @@ from loop.records.verdict import Status, Verdict
 from loop.rubric.model import Rubric, demands_of
 from loop.types import Fault, Frozen
 
-Purpose = Literal["brief", "prosecutor", "notes", "writer", "repair", "choice", "judge"]
+Purpose = Literal["brief", "summary", "prosecutor", "notes", "writer", "repair", "choice", "judge"]
 
 
 class Call(Frozen):

@@ -68,13 +68,37 @@ def test_the_stop_button_is_answered_with_a_toast(api, model):
     assert api.wait_until(lambda: api.toasts.get(tap)) == "Stopped."
 
 
-def test_an_edited_message_gets_no_second_answer(running, api, model):
+def test_an_edit_stops_the_turn_and_is_answered_in_its_place(api, model):
+    model.script(writer=[gate := Gate(echo), echo])
+    chat = api.private()
+    message = chat.say("Question 1")
+    gate.wait_until_reached()
+    chat.edit(message, "Question 2")
+    api.wait_until(lambda: chat.texts == ["Answer 2"])
+    gate.release()
+
+
+def test_an_edit_of_a_cut_paste_is_not_taken_for_the_whole_request(api):
+    chat = api.private()
+    first = chat.say("Question 1 " + "word " * 500)
+    chat.ask("and its end", "Answer 1")
+    chat.edit(first, "Question 2")
+    chat.wait_for("I have not read this edit")
+    assert chat.texts[0] == "Answer 1"
+
+
+def test_only_the_latest_request_is_answered_again_when_edited(running, api):
     chat, logged = api.private(), len(running.bot.lines)
     message = chat.say("Question 1")
     chat.wait_for("Answer 1")
     chat.edit(message, "Question 2")
+    chat.wait_for("Answer 2")
     chat.ask("Question 3", "Answer 3")
-    assert chat.texts == ["Answer 1", "Answer 3"]
+    chat.edit(message, "Question 4")
+    chat.wait_for("I have not read this edit")
+    chat.edit(message, "Question 5")
+    chat.ask("Question 6", "Answer 6")
+    assert [each[:8] for each in chat.texts] == ["Answer 2", "Answer 3", "I have n", "Answer 6"]
     assert "ERROR" not in "".join(running.bot.lines[logged:])
 
 

@@ -50,6 +50,10 @@ class Adapter:
             await self._press(key, query, query.message.chat, query.message.message_id)
         elif reaction := updates[0].message_reaction:
             await self._react(key, reaction, update_fields.vote_in(updates[0]))
+        elif edit := updates[0].edited_message:
+            assert edit.from_user
+            words = await self._words(key, edit.from_user, [edit])
+            await self._conversation.receive(words.model_copy(update={"is_edit": True}))
         elif ids := update_fields.migration(messages[0]):
             await self._move(*ids)
         elif author := messages[0].from_user:
@@ -78,17 +82,21 @@ class Adapter:
         for chat_id, rank in due.items():
             self._dispatcher.announce(chat_id, rank)
 
-    async def _incoming(self, key: str, author: User, updates: Sequence[Update]) -> Incoming:
-        messages, me = messages_in(updates), self._bot.bot
-        message = messages[0]
-        incoming = Incoming(
+    async def _words(self, key: str, author: User, messages: Sequence[Message]) -> Incoming:
+        message, text = messages[0], own_words(self._bot.bot, messages)
+        return Incoming(
             key=key,
             address=update_fields.address_of(message.chat, message),
             sender=await self._author(author, messages),
             in_group=message.chat.type != Chat.PRIVATE,
-            text=own_words(me, messages),
+            text=text,
             message_id=message.message_id,
+            is_joined=text != own_words(self._bot.bot, [message]),
         )
+
+    async def _incoming(self, key: str, author: User, updates: Sequence[Update]) -> Incoming:
+        messages, me = messages_in(updates), self._bot.bot
+        message, incoming = messages[0], await self._words(key, author, messages)
         services, would_download = self._conversation.services, update_fields.bring_a_file(messages)
         if would_download and Access.ALLOWED not in await access_of(services, incoming):
             return incoming  # Nothing is downloaded for a stranger.

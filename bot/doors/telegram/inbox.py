@@ -22,6 +22,7 @@ from bot.doors.telegram.update_fields import (
     is_for,
     key_of,
     migration,
+    text_of,
     vote_in,
 )
 from bot.durable.steps import until_database_is_back
@@ -112,6 +113,8 @@ class Inbox:
 
         A group's other talk is none of our business, and is never stored.
         """
+        if edit := update.edited_message:  # One without words is a live location, say.
+            return [update] if text_of(edit) and is_for(self._bot.bot, edit) else []
         message = update.message
         if message is None:
             wanted = (update.callback_query and update.effective_chat) or vote_in(update)

@@ -22,7 +22,7 @@ _UNREADABLE = {
 
 def key_of(update: Update) -> str:
     """The same for a repeat of an update. Its id alone would not do: ids can start again."""
-    if message := update.message or update.message_reaction:
+    if message := update.message or update.edited_message or update.message_reaction:
         return f"{update.update_id}-{message.message_id}-{message.date.timestamp():.0f}"
     return f"{update.update_id}-{update.callback_query.id if update.callback_query else ''}"
 

@@ -33,7 +33,13 @@ from storage import StorageError
 
 logger = logging.getLogger(__name__)
 
-UPDATE_KINDS = (Update.MESSAGE, Update.CALLBACK_QUERY, Update.MESSAGE_REACTION, Update.INLINE_QUERY)
+UPDATE_KINDS = (
+    Update.MESSAGE,
+    Update.EDITED_MESSAGE,
+    Update.CALLBACK_QUERY,
+    Update.MESSAGE_REACTION,
+    Update.INLINE_QUERY,
+)
 _POLL_SECONDS = 25
 _SHORTEST_POLL_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 5

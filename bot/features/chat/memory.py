@@ -1,12 +1,12 @@
-"""/remember and /memory: the standing preferences that go with each of a chat's requests."""
+"""/remember and /memory: a chat's standing preferences, and its session's summary."""
 
 from sqlmodel import Session
 
-from bot.core.cards import Card, button, card_of, in_rows, plain_card, titled
+from bot.core.cards import Card, button, card_of, in_rows, italic, titled
 from bot.core.keys import number_in
 from bot.core.visit import Visit
 from loop.types import BadInputError
-from storage import memories
+from storage import memories, sessions
 from storage.columns import storable
 
 # All of them go into every prompt, and their list fits one message.
@@ -69,12 +69,16 @@ def _delete(db: Session, chat_id: int, numbers: list[str] | None) -> None:
 async def _card(visit: Visit) -> Card:
     words = visit.words
     listed = list(enumerate(await visit.read(lambda db: memories.listed(db, visit.chat.id)), 1))
+    text = await visit.read(lambda db: sessions.active_summary(db, visit.chat.id, visit.topic_id))
+    about = [italic(words("memory.about_summary"))]
+    summary = [titled(words("memory.summary"), [[text]]), about] if text else []
     if not listed:
-        return plain_card(words("memory.none"))
+        return card_of([words("memory.none")], *summary)
     title = words("memory.title", count=len(listed), **_LIMITS)
     buttons = [button(words("memory.delete", number=n), "memory", each.id) for n, each in listed]
     return card_of(
         titled(title, [[f"{number}. {each.text}"] for number, each in listed]),
         [words("memory.about")],
+        *summary,
         buttons=in_rows(buttons, 3),
     )

@@ -57,6 +57,6 @@ def _answered_before(db: Session, turn: Turn) -> tuple[int, Piece] | None:
     """A request that is answered again adds a version to the piece that it first made."""
     origin = turns.find(db, turn.chat_id, turn.origin_id or 0)
     piece = pieces.after(db, origin) if origin and origin.piece_id == origin.id else None
-    if origin is None or piece is None:
+    if origin is None or piece is None or origin.request != turn.request:  # It was edited.
         return None
     return origin.id, piece.model_copy(update={"number": piece.versions[-1].number})

@@ -1,7 +1,6 @@
 """The ordinary turn: a request goes through the loop, and the best draft is the reply."""
 
 from dataclasses import replace
-from textwrap import indent
 
 from pydantic import field_serializer
 from sqlmodel import Session
@@ -9,19 +8,18 @@ from sqlmodel import Session
 from bot.catalogue import Words
 from bot.core.cards import Card
 from bot.core.turn_kind import REPLY, Run, TurnKind
-from bot.features.chat import pieces
+from bot.features.chat import history, pieces
 from bot.features.chat.answer_card import answer_card
 from loop import Loop, Prompts
 from loop.checks import language_of
-from loop.model import Image, Message, trim
+from loop.model import Image, Message
 from loop.plan import verdict_note
 from loop.records import Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
 from loop.rubric import PLAIN, Origin, Rubric, demands_of, with_checks, with_demands
 from loop.types import Effort, Frozen
-from storage import memories, outcomes, photos, rubrics, turns
+from storage import Database, memories, outcomes, photos, rubrics, turns
 from storage.tables import Turn
 
-_MOST_TURNS_OF_HISTORY = 100
 _MOST_NOTES = 8
 
 
@@ -47,6 +45,8 @@ class ReplyInput(Frozen):
     """It is a question about the texts that are being graded."""
     photos: int = 0
     """How many came with it."""
+    left_out: int = 0
+    """Earlier turns that the loop was not given, word for word or summarised."""
 
     @field_serializer("understood")
     def _whole(self, brief: Brief | None) -> object:
@@ -92,9 +92,11 @@ class ReplyKind(TurnKind[Prepared]):
             )
         own_request = given.own_text and loop.prompts.render("revise_own.md")
         piece = _piece(db, turn, revised or (earlier[-1] if earlier else None), earlier, standing)
+        remembered = history.history_of(db, turn, earlier, history_tokens, loop.prompts)
+        turn.input = turn.input | {"left_out": remembered.left_out}
         return Prepared(
             request=own_request or turn.request,
-            history=_with_photos(db, turn, earlier, history_of(turn, earlier, history_tokens)),
+            history=_with_photos(db, turn, earlier, remembered.messages),
             images=photos.of_turn(db, turn) if given.photos else (),
             piece=piece,
             understood=_as_revision(revised) if revised else given.understood,
@@ -139,7 +141,13 @@ class ReplyKind(TurnKind[Prepared]):
         pieces.keep(db, turn, outcome)
 
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
-        return answer_card(words, turn.id, outcome, turn.version)
+        card = answer_card(words, turn.id, outcome, turn.version)
+        return history.with_what_was_left_out(card, words, outcome, turn.input.get("left_out", 0))
+
+    async def follow_up(
+        self, run: Run, database: Database, turn_id: int, history_tokens: int
+    ) -> None:
+        await history.summarise(run, database, turn_id, history_tokens)
 
 
 def names_in(rubric: Rubric | None) -> tuple[str, ...]:
@@ -213,35 +221,17 @@ def turns_before(db: Session, turn: Turn) -> list[Turn]:
         turns.find(db, turn.chat_id, each) if each else None
         for each in (turn.origin_id, given.about)
     )
-    most = 0 if given.own_text else _MOST_TURNS_OF_HISTORY
+    most = 0 if given.own_text else history.MOST_TURNS
     earlier = turns.answered_before(db, origin or turn, most)
     return [*(each for each in earlier if each.id != about.id), about] if about else earlier
 
 
-def history_of(turn: Turn, earlier: list[Turn], token_budget: int) -> tuple[Message, ...]:
-    kept = trim([message for each in earlier for message in _exchange(each)], token_budget)
-    # "Make it shorter" means nothing without the last reply, however long that was.
-    last = _exchange(earlier[-1]) if earlier and token_budget else []
-    return (*(kept or last), *_quoting(turn))
-
-
 def _with_photos(
-    db: Session, turn: Turn, earlier: list[Turn], history: tuple[Message, ...]
+    db: Session, turn: Turn, earlier: list[Turn], messages: tuple[Message, ...]
 ) -> tuple[Message, ...]:
     """ "Put the boat in" needs the photo: the last message's, or the one that began the piece."""
     near = [each for each in earlier if each is earlier[-1] or each.id == turn.piece_id]
     source = next((each for each in reversed(near) if each.input.get("photos")), None)
-    if source is None or not history:
-        return history
-    return (history[0].model_copy(update={"images": photos.of_turn(db, source)}), *history[1:])
-
-
-def _exchange(turn: Turn) -> list[Message]:
-    asked = "\n\n".join([*(quote.content for quote in _quoting(turn)), turn.request])
-    return [Message(role="user", content=asked), Message(role="assistant", content=turn.reply)]
-
-
-def _quoting(turn: Turn) -> list[Message]:
-    """Kept apart from the request, so that limits or a rubric in it are not taken as the user's."""
-    quote = ReplyInput.model_validate(turn.input).quote
-    return [Message(role="user", content=indent(quote, "> ", lambda _: True))] if quote else []
+    if source is None or not messages:
+        return messages
+    return (messages[0].model_copy(update={"images": photos.of_turn(db, source)}), *messages[1:])

@@ -9,6 +9,7 @@ from typing import Any
 from sqlmodel import Session
 
 from bot.features.chat import reply
+from bot.features.chat.history import history_of
 from loop import Prompts
 from loop.checks import Check
 from loop.model import Message
@@ -35,10 +36,11 @@ def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> Pa
     """Unlike `ReplyKind.prepare`, it reads the chat as it stood then, and changes nothing."""
     given, outcome = reply.ReplyInput.model_validate(turn.input), outcomes.outcome_of(db, turn)
     injections = outcome.best.injections if outcome.best else ()
+    earlier = reply.turns_before(db, turn)
     return PastReply(
         request=prompts.render("revise_own.md") if given.own_text else turn.request,
         assignment=given.assignment_under(turn.rubric),
-        history=reply.history_of(turn, reply.turns_before(db, turn), history_tokens),
+        history=history_of(db, turn, earlier, history_tokens, prompts).messages,
         preferences=tuple(each for each in injections if each.source == "memory"),
         outcome=outcome,
         asked_at=turn.created_at,
