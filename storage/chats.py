@@ -6,6 +6,7 @@ from sqlalchemy import bindparam
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, SQLModel, col, delete, select, true, update
 
+from storage import sources
 from storage.delivery import queue
 from storage.statements import get, insert_if_absent, run
 from storage.tables import Chat, ChatSession, Turn
@@ -80,6 +81,7 @@ def _absorb(db: Session, chat: Chat, newcomer: Chat) -> None:
         if session.active and (kept := active_session(db, chat.id, session.topic_id)):
             its_turns = col(Turn.session_id) == session.id
             db.exec(update(Turn).where(its_turns).values(session_id=kept.id))
+            sources.move(db, session.id, kept.id)
             db.delete(session)
     db.flush()
     for table in SQLModel.metadata.tables.values():

@@ -6,7 +6,7 @@ from sqlalchemy import Text, column, inspect, table
 from sqlmodel import Session, col, delete, false, select, update
 
 from storage.statements import dialect_of
-from storage.tables import Chat, ChatSession, Receipt, Turn
+from storage.tables import Chat, ChatSession, Receipt, StoredSource, Turn, WaitingPhoto
 
 
 def holds_anything(db: Session, chat_id: int) -> bool:
@@ -30,6 +30,13 @@ def purge_turns(db: Session, before: datetime, most: int) -> int:
     covers_old = col(ChatSession.summarised_to) > 0, col(ChatSession.id).in_(of_old)
     db.exec(update(ChatSession).where(*covers_old).values(summary="", summarised_to=0))
     return db.exec(delete(Turn).where(col(Turn.id).in_(old))).rowcount
+
+
+def purge_sources(db: Session, before: datetime, most: int) -> int:
+    """As `purge_turns`, for sources and for photos that never got their request."""
+    db.exec(delete(WaitingPhoto).where(col(WaitingPhoto.created_at) < before))
+    old = select(StoredSource.id).where(col(StoredSource.created_at) < before).limit(most)
+    return db.exec(delete(StoredSource).where(col(StoredSource.id).in_(old))).rowcount
 
 
 def purge_empty_sessions(db: Session) -> None:

@@ -169,6 +169,37 @@ class Photo(SQLModel, table=True):
     image: Image = column(Value(Image))
 
 
+class WaitingPhoto(SQLModel, table=True):
+    """It came without a word, and goes with its session's next request."""
+
+    __tablename__ = "waiting_photos"
+    __table_args__ = (Index("ix_waiting_photos_session", "session_id", "id"),)
+
+    id: int = serial()
+    session_id: int = owner("sessions.id")
+    created_at: datetime = created()
+    image: Image = column(Value(Image))
+
+
+class StoredSource(SQLModel, table=True):
+    """The text of a file, a forward, a long paste or a page. The original is not kept."""
+
+    __tablename__ = "sources"
+    __table_args__ = (Index("ix_sources_session", "session_id", "number"), NEVER_REUSE_IDS)
+
+    id: int = serial()
+    session_id: int = owner("sessions.id")
+    created_at: datetime = created()
+    number: int
+    after_turn: int = column(Id)
+    """The session's latest turn when it came; 0 if there was none."""
+    name: str = column(AnyText())
+    url: str = column(AnyText())
+    characters: int
+    text: str = column(AnyText())
+    """Last, since SQLite reads through a long value to reach a column after it."""
+
+
 class StoredRound(SQLModel, table=True):
     __tablename__ = "rounds"
 

@@ -106,11 +106,15 @@ def ask(
         Literal["quick", "careful", "best"] | None,
         typer.Option(help="How hard to try.", case_sensitive=False),
     ] = None,
+    source: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A file that the reply is to rest on. Repeatable."),
+    ] = None,
 ) -> None:
     """Answer one request. The reply goes to standard output, its verdict to standard error."""
-    from bot.cli.inputs import request_of, rubric_of
+    from bot.cli.inputs import request_of, rubric_of, source_of
     from loop.checks import language_of
-    from loop.types import check_request, check_rounds
+    from loop.types import check_request, check_rounds, check_sources
 
     # Bad input is refused before a model is loaded, which can take minutes.
     request = request_of(text)
@@ -118,10 +122,12 @@ def ask(
     if rounds is not None:
         check_rounds(rounds)
     given = rubric_of(rubric, language_of(request)) if rubric else None
+    sources = [source_of(path) for path in source or ()]
+    check_sources([(each.name, each.text) for each in sources])
 
     from bot.cli.ask import answer
 
-    raise typer.Exit(answer(request, given, rounds, effort, as_json=as_json))
+    raise typer.Exit(answer(request, sources, given, rounds, effort, as_json=as_json))
 
 
 @app.command()

@@ -11,20 +11,21 @@ from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.chat.answer_card import own_text_findings
 from bot.features.export.json_shapes import outcome_json
 from bot.wiring import build_loop
-from loop.records import Call, Outcome, Status
+from loop.records import Call, Outcome, Source, Status
 from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
 
 
 def answer(
     request: str,
+    sources: list[Source],
     rubric: Rubric | Unsure | None,
     rounds: int | None,
     effort: str | None,
     *,
     as_json: bool,
 ) -> Exit:
-    outcome = asyncio.run(_run(request, rubric, rounds, effort))
+    outcome = asyncio.run(_run(request, sources, rubric, rounds, effort))
     if as_json:
         print_json(outcome_json(local_words(), outcome))
     else:
@@ -33,7 +34,11 @@ def answer(
 
 
 async def _run(
-    request: str, rubric: Rubric | Unsure | None, rounds: int | None, effort: str | None
+    request: str,
+    sources: list[Source],
+    rubric: Rubric | Unsure | None,
+    rounds: int | None,
+    effort: str | None,
 ) -> Outcome:
     loop = await build_loop(start(), tell)
     progress = ProgressLine()
@@ -51,7 +56,7 @@ async def _run(
         on_text = status.on_text if progress.is_seen else None
         async with status.previewing():
             outcome = await loop.run(
-                request, rubric=rubric, on_event=status.on_event, on_text=on_text
+                request, rubric=rubric, sources=sources, on_event=status.on_event, on_text=on_text
             )
     finally:
         progress.clear()

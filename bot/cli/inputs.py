@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from bot.cli.console import tell
 from loop.types import MAX_FILE_BYTES, BadInputError
-from redraft.documents import read_document, read_rubric_file
+from redraft.documents import read_document, read_rubric_file, read_source
 
 if TYPE_CHECKING:
-    from loop import Prompts
+    from loop import Prompts, Source
     from loop.rubric import Rubric
     from loop.rubric.parse import Unsure
 
@@ -37,6 +37,16 @@ def text_in(path: str, content: bytes) -> str:
     for note in document.notes:
         tell(note)
     return document.text
+
+
+def source_of(path: str) -> "Source":
+    """A file that is named with a request is always read for it."""
+    from loop.records import Arrival, Source
+
+    document = read_source(name_of(path), bytes_of(path))
+    for note in document.notes:
+        tell(note)
+    return Source(name=name_of(path), text=document.text, arrival=Arrival.WITH_REQUEST)
 
 
 def request_of(text: str) -> str:

@@ -65,6 +65,7 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
             loop,
             partial(_on_event, journal, status),
             journal.flushing(step),
+            services.database,
             status.on_text if start.previews else None,
         )
         try:

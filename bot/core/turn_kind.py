@@ -27,6 +27,8 @@ class Run:
     """With the chat's settings."""
     on_event: OnEvent
     step: StepRunner
+    database: Database
+    """For what never changes, and is too large to be prepared: the texts of sources."""
     on_text: Callable[[str], None] | None = None
     """For a draft as it is written. None where the chat wants no previews."""
 

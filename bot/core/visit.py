@@ -14,7 +14,7 @@ from bot.core.access import Access
 from bot.core.cards import Card, File, plain_card
 from bot.core.ports import Contact, Incoming, Press, Quoted
 from bot.core.services import Services
-from loop.types import BadInputError
+from loop.types import BadInputError, Notice
 from redraft.documents import read_document
 from storage import receipts, turns
 from storage.tables import Chat, Turn
@@ -125,10 +125,13 @@ async def with_file(visit: Visit, text: str, file: File | None) -> str:
     if file is None:
         return text.strip()
     document = await asyncio.to_thread(read_document, file.name, file.content)
-    if document.notes:
-        notes = "\n".join(map(visit.words.notice, document.notes))
-        await visit.show(plain_card(notes), f"notes-{crc32(file.content):x}")
+    await tell_what_was_left_out(visit, file, document.notes)
     return f"{text}\n\n{document.text}".strip()
+
+
+async def tell_what_was_left_out(visit: Visit, file: File, notes: Iterable[Notice]) -> None:
+    if text := "\n".join(map(visit.words.notice, notes)):
+        await visit.show(plain_card(text), f"notes-{crc32(file.content):x}")
 
 
 def described(

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 import prosody
 from bot.catalogue import Words
@@ -29,7 +29,7 @@ from bot.wiring import build_loop
 from loop import Loop, Prompts
 from loop.checks import language_of
 from loop.model import ModelError
-from loop.records import Call, Evaluated, Event, Spending
+from loop.records import Arrival, Call, Evaluated, Event, Source, Spending
 from loop.rubric import BUILT_IN_NAMES, Rubric
 from loop.rubric.parse import Unsure, read_rubric
 from loop.types import MAX_ROUNDS, BadInputError, Effort, check_request, check_text
@@ -39,6 +39,11 @@ Name = Annotated[str, Field(min_length=1, max_length=1000)]
 
 _PATIENCE_SECONDS = 50
 """The TypeScript client gives a request up after 60 s, progress or not, unless told otherwise."""
+
+
+class NamedText(BaseModel):
+    name: Name
+    text: str
 
 
 class Tools:
@@ -85,6 +90,7 @@ class Tools:
         rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS)] | None = None,
         effort: Effort | None = None,
         seconds: Annotated[float, Field(gt=0, le=3600)] = _PATIENCE_SECONDS,
+        sources: list[NamedText] | None = None,
     ) -> Json:
         steps, stop, clock = count(1), asyncio.Event(), asyncio.get_running_loop()
         deadline = clock.time() + seconds
@@ -97,12 +103,15 @@ class Tools:
 
         with self._worded():
             check_request(request)
+            given = [Source(**dict(each), arrival=Arrival.WITH_REQUEST) for each in sources or ()]
             loop = await self._built()
             read, calls = (
                 await _rubric(loop, rubric, language_of(request)) if rubric else (None, ())
             )
             loop = replace(loop, rounds=rounds or loop.rounds, effort=effort or loop.effort)
-            outcome = await loop.run(request, rubric=read, on_event=report, stop=stop)
+            outcome = await loop.run(
+                request, rubric=read, sources=given, on_event=report, stop=stop
+            )
             return outcome_json(
                 self._words, outcome.model_copy(update={"calls": calls + outcome.calls})
             )

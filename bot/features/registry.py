@@ -16,6 +16,7 @@ from bot.features.chat import (
     requests,
     sessions,
     settings,
+    sources,
     versions,
 )
 from bot.features.chat.reply import ReplyKind
@@ -52,6 +53,7 @@ _COMMANDS = (
     Command("rhyme", "verse", run=lookups.rhyme),
     Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),
     Command("memory", "chat", Access.GROUP_ADMIN, run=memory.run, press=memory.press),
+    Command("sources", "chat", run=sources.run, press=sources.press),
     Command("export", "chat", run=export.run, press=export.press),
     Command("mark", press=mark_command.press, claim=mark_command.claim),
     Command("amend", claim=rubric_command.claim_correction),

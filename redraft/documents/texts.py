@@ -19,6 +19,15 @@ def read_document(name: str, content: bytes, *, max_bytes: int = MAX_FILE_BYTES)
     return typed_only(name, read_file(name, content, max_bytes))
 
 
+def read_source(name: str, content: bytes) -> Document:
+    """As `read_document`, but a workbook gives its sheets as text."""
+    found = read_file(name, content)
+    if not isinstance(found, Workbook):
+        return typed_only(name, found)
+    sheets = ("\n".join("\t".join(row) for row in rows if any(row)) for rows in found.sheets)
+    return Document(("\n\n".join(sheets),), found.notes)
+
+
 def typed_only(name: str, found: Document | Workbook | Archive) -> Document:
     """For a caller who needs one text, and reads no pictures."""
     if isinstance(found, Workbook):

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 _RECEIPTS_ARE_KEPT = timedelta(days=7)
 # Small, so that chats are answered between two transactions.
 _TURNS_AT_A_TIME = 200
+_SOURCES_AT_A_TIME = 10
 
 
 async def back_up(services: Services, folder: Path | None = None) -> None:
@@ -53,6 +54,8 @@ async def purge(services: Services, retention_days: int) -> None:
     await transact(lambda db: outbox.purge(db, before if retention_days else None))
     if not retention_days:
         return
+    while await transact(lambda db: erasure.purge_sources(db, before, _SOURCES_AT_A_TIME)):
+        pass
     while purged := await transact(lambda db: erasure.purge_turns(db, before, _TURNS_AT_A_TIME)):
         total += purged
     if total:

@@ -8,13 +8,13 @@ from sqlmodel import Session
 from bot.catalogue import Words
 from bot.core.cards import Card
 from bot.core.turn_kind import REPLY, Run, TurnKind
-from bot.features.chat import history, pieces
+from bot.features.chat import history, pieces, sources
 from bot.features.chat.answer_card import answer_card
 from loop import Loop, Prompts
 from loop.checks import language_of
 from loop.model import Image, Message
 from loop.plan import verdict_note
-from loop.records import Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
+from loop.records import Arrival, Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
 from loop.rubric import PLAIN, Origin, Rubric, demands_of, with_checks, with_demands
 from loop.types import Effort, Frozen
 from storage import Database, memories, outcomes, photos, rubrics, turns
@@ -47,6 +47,8 @@ class ReplyInput(Frozen):
     """How many came with it."""
     left_out: int = 0
     """Earlier turns that the loop was not given, word for word or summarised."""
+    sources: tuple[int, ...] = ()
+    """The numbers of those that came with it."""
 
     @field_serializer("understood")
     def _whole(self, brief: Brief | None) -> object:
@@ -71,6 +73,7 @@ class Prepared(Frozen):
     language: str | None = None
     """For the judge's comments, where the request does not show it."""
     images: tuple[Image, ...] = ()
+    sources: dict[int, Arrival] = {}
 
 
 class ReplyKind(TurnKind[Prepared]):
@@ -98,6 +101,7 @@ class ReplyKind(TurnKind[Prepared]):
             request=own_request or turn.request,
             history=_with_photos(db, turn, earlier, remembered.messages),
             images=photos.of_turn(db, turn) if given.photos else (),
+            sources=sources.arrivals(db, turn, earlier, given.sources),
             piece=piece,
             understood=_as_revision(revised) if revised else given.understood,
             effort=given.effort,
@@ -131,6 +135,7 @@ class ReplyKind(TurnKind[Prepared]):
             start_from=prepared.start_from,
             injections=prepared.injections,
             images=prepared.images,
+            sources=await sources.load(run.database, prepared.sources),
             on_event=run.on_event,
             on_text=run.on_text,
             step=run.step,
@@ -163,7 +168,8 @@ def _as_revision(revised: Turn) -> Brief:
     """More rounds on what that turn made. Its limits and its form are in its rubric."""
     was = revised.brief or Brief(intent=Intent.WRITE)
     intent = Intent.CHAT if was.intent is Intent.CHAT else Intent.REVISE
-    return Brief(intent=intent, reader=Reader.BUTTON, lines=was.lines)
+    kept = was.model_dump(include={"lines", "sources", "search", "reads_all"})
+    return Brief(intent=intent, reader=Reader.BUTTON, **kept)
 
 
 def _piece(

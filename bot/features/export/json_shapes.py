@@ -40,6 +40,8 @@ def _brief(words: Words, brief: Brief) -> Json:
         "lines",
         "version",
         "option",
+        "sources",
+        "partly_read",
         "demands",
         "once",
     }

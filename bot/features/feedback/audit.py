@@ -67,6 +67,8 @@ async def _audit_one(services: Services, turn_id: int) -> bool:
 
     def read(db: Session) -> PastReply | None:
         turn = db.get(Turn, turn_id)
+        if turn and turn.brief and (turn.brief.partly_read or turn.brief.reads_all):
+            return None  # What its judge was shown of a long source is not stored.
         return recall(db, turn, services.history_tokens, services.loop.prompts) if turn else None
 
     recalled = await services.database.read(read)

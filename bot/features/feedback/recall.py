@@ -13,10 +13,10 @@ from bot.features.chat.history import history_of
 from loop import Prompts
 from loop.checks import Check
 from loop.model import Message
-from loop.records import Injection, Outcome
+from loop.records import Injection, Outcome, ShownSource
 from loop.rubric import ASKED, Rubric, is_plain
 from loop.rubric.parse import export_rubric
-from storage import chats, outcomes
+from storage import chats, outcomes, sources
 from storage.tables import Turn
 
 
@@ -40,11 +40,27 @@ def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> Pa
     return PastReply(
         request=prompts.render("revise_own.md") if given.own_text else turn.request,
         assignment=given.assignment_under(turn.rubric),
-        history=history_of(db, turn, earlier, history_tokens, prompts).messages,
+        history=(
+            *_sources(db, turn, prompts),
+            *history_of(db, turn, earlier, history_tokens, prompts).messages,
+        ),
         preferences=tuple(each for each in injections if each.source == "memory"),
         outcome=outcome,
         asked_at=turn.created_at,
         timezone=chats.of_turn(db, turn).timezone,
+    )
+
+
+def _sources(db: Session, turn: Turn, prompts: Prompts) -> list[Message]:
+    """Those that the reply rested on and that are still kept, whole, to open its history."""
+    used = [
+        each
+        for each in sources.listed(db, turn.session_id)
+        if turn.brief and each.number in turn.brief.sources
+    ]
+    found = [ShownSource.whole(source) for each in used if (source := sources.find(db, each.id))]
+    return (
+        [Message(role="user", content=prompts.render("sources.md", sources=found))] if found else []
     )
 
 

@@ -7,7 +7,6 @@ from sqlmodel import Session
 
 from bot.core.cards import File, card_of
 from bot.core.keys import number_in
-from bot.core.ports import is_picture
 from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
 from bot.features.grading.chat_rubric import require_admin, require_settled
@@ -17,7 +16,6 @@ from loop.plan import is_pleasantry
 from loop.rubric import BUILT_IN_NAMES
 from loop.rubric.parse import Found, Unsure, export_rubric, may_hold_rubric
 from loop.types import BadInputError
-from redraft.documents import sniff
 from storage import rubrics
 from storage.tables import ActiveRubric, SavedRubric
 
@@ -85,13 +83,8 @@ async def press(visit: Visit, argument: str) -> None:
 
 
 async def claim(visit: Visit, text: str) -> bool:
-    """Take what is no request: a rubric on its own, or a file with nothing said about it."""
-    if file := visit.file:
-        if not text.strip():
-            sniff(file.name, file.content)
-            # A photo's name is one that the user has never seen.
-            code = "photo_without_command" if is_picture(file) else "file_without_command"
-            raise BadInputError(code, name=file.name)
+    """Take a rubric that comes on its own, since that is no request."""
+    if visit.file:
         return False
     found = await chat_rubric.pasted_in(text, whole=False)
     if found is None or found.task:

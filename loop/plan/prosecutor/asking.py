@@ -86,6 +86,7 @@ async def _ask(
     case = prompts.render(
         "prosecutor_case.md",
         history=exchanges(plan.history)[-1] if plan.history else (),
+        sources=plan.sources,
         request=plan.task,
         unreadable=unreadable,
         figures=figures,

@@ -8,6 +8,7 @@ from tests.bot.essays import PROPOSAL, PROSE
 from tests.bot.harness import REQUEST
 from tests.fakes.bot_api import TOKEN, BotAPI, Outage
 from tests.fakes.scripted import verdict
+from tests.papers import DOGS, RENT, padded
 
 LACKING = verdict(c1="C", gap="Flat.")
 RUBRIC = REQUEST.partition("\n\n")[2]
@@ -36,6 +37,19 @@ def test_ask_warns_of_what_was_left_out_of_a_rubric_in_prose(redraft, model):
     done = redraft("ask", "Write on libraries.", "--rubric", "r.docx", "--json")
     assert model.purposes[0] == "rubric"
     assert "text in r.docx was left out" in json.loads(done.stdout)["rubric"]["warnings"][0]
+
+
+def test_ask_rests_its_reply_on_each_source_and_says_which_it_read_in_part(redraft, model):
+    document = docx.Document()
+    document.add_paragraph(RENT)
+    document.save("lease.docx")
+    Path("rules.txt").write_text(padded(300_000, DOGS))
+    done = redraft("ask", "Rent? Dogs?", "--source", "lease.docx", "--source", "rules.txt")
+    assert (done.returncode, done.stdout) == (0, "A reply.\n")
+    assert "only the passages that a search found in rules.txt" in done.stderr
+    both = model.asked("writer") + model.asked("verdict")
+    assert all(RENT in each.text and DOGS in each.text for each in both)
+    assert redraft("ask", "Rent?", "--source", "missing.txt").returncode == 2
 
 
 def test_ask_keeps_the_reply_apart_from_a_verdict_that_fails(redraft, model):

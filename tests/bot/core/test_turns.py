@@ -97,7 +97,7 @@ async def test_a_provider_that_is_down_gets_one_sentence_and_a_way_to_try_again(
     ("text", "more", "expected"),
     [
         ("  \n", {}, "send some text"),
-        ("x" * 20_001, {}, "the limit is 20,000"),
+        ("x" * 1_000_001, {}, "a source can have 1,000,000"),
         ("", {"unreadable": Notice(code="empty_text")}, "no text"),
         ("read it", {"file": File(name="a.pdf", content=b"%PDF-1.7\n")}, "PDF"),
     ],
@@ -110,7 +110,7 @@ async def test_bad_input_is_refused_at_once_without_a_turn(bot, text, more, expe
 
 async def test_a_text_file_is_read_with_its_caption(bot):
     await bot.ask("Translate:", file=File(name="a.txt", content="秋天来了".encode("utf-16")))
-    assert "Translate:\n\n秋天来了" in bot.writer_saw
+    assert "秋天来了\n</source>\n\nTranslate:" in bot.writer_saw
 
 
 async def test_a_message_sent_during_a_turn_shows_that_it_is_waiting(bot):

@@ -14,6 +14,7 @@ from bot.settings import load_settings
 from tests.fakes import forked
 from tests.fakes.model_server import ModelServer
 from tests.fakes.scripted import Fail, Gate, verdict
+from tests.papers import RENT
 
 HAIKU = "Cold rain on the roof\nthe kettle begins to sing\nno one at the door"
 RUBRIC = "- Warmth (6 points)\n- Wit (4 points)"
@@ -89,3 +90,18 @@ async def test_writing_gives_its_best_draft_before_the_client_gives_up(monkeypat
             asked = {"request": "A note of thanks", "rubric": RUBRIC, "seconds": 0.01}
             written = (await client.call_tool("write", asked)).structured_content
     assert (written["reply"], written["status"]) == ("A first try.", "cancelled")
+
+
+async def test_write_rests_on_the_sources_that_it_is_given(monkeypatch):
+    with ModelServer(writer="£1,275.", verdict=verdict()) as model:
+        for name, value in model.env.items():
+            monkeypatch.setenv(name, value)
+        async with Client(build_server(Words(), load_settings)) as client:
+            asked = {"request": "What is the rent?", "sources": [{"name": "lease", "text": RENT}]}
+            written = await client.call_tool("write", asked)
+            refused = await client.call_tool("write", asked | {"sources": asked["sources"] * 51})
+
+    assert written.structured_content["brief"]["sources"] == [1]
+    assert RENT in model.asked("writer")[0].text
+    assert RENT in model.asked("verdict")[0].text
+    assert (refused.is_error, "at most 50" in refused.content[0].text) == (True, True)
