@@ -98,9 +98,9 @@ async def _follow_up(services: Services, start: Start, journal: Journal) -> None
             journal.add(event)
             await journal.flush()
 
-    work = Run(services.loop.wrapped(within_budget), charge, run_plainly)
+    work = Run(services.loop.wrapped(within_budget), charge, run_plainly, services.database)
     kind = services.kinds[start.kind]
-    await kind.follow_up(work, services.database, start.turn_id, services.history_tokens)
+    await kind.follow_up(work, start.turn_id, services.history_tokens)
 
 
 async def break_off(

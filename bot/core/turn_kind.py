@@ -28,7 +28,7 @@ class Run:
     on_event: OnEvent
     step: StepRunner
     database: Database
-    """For what never changes, and is too large to be prepared: the texts of sources."""
+    """For the follow-up, and for what is too large to be prepared: the texts of sources."""
     on_text: Callable[[str], None] | None = None
     """For a draft as it is written. None where the chat wants no previews."""
 
@@ -56,9 +56,7 @@ class TurnKind(ABC, Generic[Prepared]):
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
         """What the status card becomes, unless the turn broke or was stopped without a draft."""
 
-    async def follow_up(
-        self, run: Run, database: Database, turn_id: int, history_tokens: int
-    ) -> None:
+    async def follow_up(self, run: Run, turn_id: int, history_tokens: int) -> None:
         """Work for after the reply is sent. A crash may skip it, so a later turn must make up."""
         return
 

@@ -13,7 +13,7 @@ from bot.core.turn_kind import Run
 from loop import ModelError, Prompts
 from loop.model import Message, tokens_in
 from loop.records import Outcome
-from storage import Database, outcomes, sessions, turns
+from storage import outcomes, sessions, turns
 from storage.tables import ChatSession, Turn
 
 logger = logging.getLogger(__name__)
@@ -62,14 +62,14 @@ def with_what_was_left_out(card: Card, words: Words, outcome: Outcome, left_out:
     return card.model_copy(update={"spans": card_of(card.spans, note).spans})
 
 
-async def summarise(run: Run, database: Database, turn_id: int, history_tokens: int) -> None:
+async def summarise(run: Run, turn_id: int, history_tokens: int) -> None:
     """Once the history outgrows its budget, fold its older half into the summary."""
-    due = await database.read(lambda db: _due(db, turn_id, history_tokens))
+    due = await run.database.read(lambda db: _due(db, turn_id, history_tokens))
     if due is None:
         return
     session, folded, budget = due
     if budget < _budget(session, history_tokens):
-        await database.transact(lambda db: sessions.limit_history(db, session.id, budget))
+        await run.database.transact(lambda db: sessions.limit_history(db, session.id, budget))
     if not folded:
         return
     try:
@@ -79,7 +79,7 @@ async def summarise(run: Run, database: Database, turn_id: int, history_tokens: 
     except ModelError as error:
         logger.warning("The summary is left to the next turn: %s", error.failure.kind)
         return
-    await database.transact(lambda db: sessions.keep_summary(db, session, summary, folded))
+    await run.database.transact(lambda db: sessions.keep_summary(db, session, summary, folded))
 
 
 def _due(

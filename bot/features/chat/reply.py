@@ -17,7 +17,7 @@ from loop.plan import verdict_note
 from loop.records import Arrival, Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
 from loop.rubric import PLAIN, Origin, Rubric, demands_of, with_checks, with_demands
 from loop.types import Effort, Frozen
-from storage import Database, memories, outcomes, photos, rubrics, turns
+from storage import memories, outcomes, photos, rubrics, turns
 from storage.tables import Turn
 
 _MOST_NOTES = 8
@@ -149,10 +149,8 @@ class ReplyKind(TurnKind[Prepared]):
         card = answer_card(words, turn.id, outcome, turn.version)
         return history.with_what_was_left_out(card, words, outcome, turn.input.get("left_out", 0))
 
-    async def follow_up(
-        self, run: Run, database: Database, turn_id: int, history_tokens: int
-    ) -> None:
-        await history.summarise(run, database, turn_id, history_tokens)
+    async def follow_up(self, run: Run, turn_id: int, history_tokens: int) -> None:
+        await history.summarise(run, turn_id, history_tokens)
 
 
 def names_in(rubric: Rubric | None) -> tuple[str, ...]:
