@@ -1,10 +1,12 @@
-"""The whole algorithm: plan, draft, check, repair, judge, compare, revise, conclude."""
+"""The whole algorithm: plan, draft, check, repair, judge, settle, compare, revise, conclude."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from loop.calls import Calls
 from loop.conclusion import conclude, outcome
+from loop.evidence.settling import settle
 from loop.judge.asides import is_aside, judge_aside
 from loop.judge.choosing import compare
 from loop.judge.review import check, judge_draft, judge_the_least_faulty
@@ -66,13 +68,14 @@ async def _rounds(turn: Turn, drafts: list[Draft] | Failure) -> Limit | Failure 
 
 
 async def _round(turn: Turn, number: int, draft: Draft, seen: Collection[str] = ()) -> Round | None:
-    """None where the draft is among the texts `seen`, and repair cannot change that."""
+    """None where the draft is among the texts `seen`, and neither repair nor a program is new."""
     findings = await check(turn, draft)
     if is_aside(turn, draft, findings):
         return await judge_aside(turn, number, draft)
     is_last = number == turn.most_rounds or draft.text in seen
     findings, repairs = await repair(turn, number, findings, last=is_last)
-    if draft.text in seen and findings.text in seen:
+    if draft.text in seen and findings.text in seen and not draft.workings:
         return None
     verdict = await judge_draft(turn, number, findings)
+    verdict = await settle(turn, number, replace(draft, text=findings.text), verdict)
     return draft.as_round(number, verdict, findings.text, repairs)

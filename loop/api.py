@@ -8,6 +8,7 @@ from typing import Self
 
 from loop.agent import redraft
 from loop.calls import Calls, StepRunner, run_plainly
+from loop.evidence.settling import settle
 from loop.judge.findings import Findings, inspect
 from loop.judge.judging import judge
 from loop.model.base import Failure, Image, Message, ModelError
@@ -30,6 +31,7 @@ from loop.records import (
     Outcome,
     Piece,
     Round,
+    ShownSource,
     Source,
     Status,
     Understood,
@@ -38,7 +40,7 @@ from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
 from loop.rubric.validation import check_size
 from loop.summary import summarise
-from loop.turn import Plan, Prosecution, Turn
+from loop.turn import Draft, Plan, Prosecution, Turn
 from loop.types import BadInputError, Fault, check_request, check_text, day_in
 
 History = Iterable[Message | Mapping[str, object]]
@@ -124,10 +126,12 @@ class Loop(Options):
         injections: Iterable[Injection] = (),
         understood: Brief | None = None,
         faults: Iterable[Fault] = (),
+        sources: Iterable[Source] = (),
     ) -> Grade:
         """Judge a reply to `request` once, under exactly this rubric. Nothing is read.
 
-        `faults` are known from elsewhere, such as that the reply was cut off.
+        `faults` are known from elsewhere, such as that the reply was cut off. Given a `request`,
+        the reply's claims are settled, against that and the `sources`.
         """
         plan = Plan(
             task=await asyncio.to_thread(without_rubric, request, rubric),
@@ -135,6 +139,7 @@ class Loop(Options):
             brief=understood or Brief(intent=Intent.WRITE),
             assignment=assignment,
             history=history_without(read_history(history), rubric),
+            sources=tuple(map(ShownSource.whole, numbered(sources))),
             injections=tuple(injections),
         )
         findings = await asyncio.to_thread(inspect, rubric, reply)
@@ -225,4 +230,6 @@ class Loop(Options):
 
 async def _judged_once(turn: Turn, findings: Findings) -> Grade:
     verdict = await judge(turn, 1, findings)
+    if turn.plan.task:
+        verdict = await settle(turn, 1, Draft(findings.text), verdict)
     return Grade(rubric=turn.plan.rubric, verdict=verdict, calls=turn.calls.made)

@@ -23,6 +23,7 @@ from loop.records import (
     ShownSource,
     Source,
     Verdict,
+    Working,
 )
 from loop.rubric.model import Rubric
 from loop.types import Effort
@@ -178,6 +179,8 @@ class Draft:
     idea: int = 0
     aside: bool = False
     """The writer marked it as a question or a refusal."""
+    workings: tuple[Working, ...] = ()
+    """The programs that the writer ran, after it was told that a figure was wrong."""
 
     def as_round(
         self, number: int, verdict: Verdict, repaired: str, repairs: tuple[Repair, ...] = ()

@@ -41,12 +41,36 @@ class _Typo(Typo):
 _Typos = Annotated[tuple[OnErrorOmit[_Typo], ...], steer(maxItems=30)]
 
 
+_Short = Annotated[Word, steer(maxLength=100)]
+
+
+class Claimed(Reply):
+    """One claim, with a source's words or a program for code to settle it by."""
+
+    lenient = True
+
+    quote: _Short = ""
+    about: _Short = ""
+    basis: Annotated[Word, one_of(("given", "memory"), or_null=True)] = ""
+    evidence: _Short = ""
+    supported: bool | None = None
+    program: Annotated[str, steer(maxLength=300)] = ""
+    stated: _Short = ""
+
+
+_Claims = Annotated[tuple[OnErrorOmit[Claimed], ...], steer(maxItems=3)]
+_Numbers = Annotated[Texts[int], steer(maxItems=5)]
+
+
 class Answer(Reply):
     """`answer_for` narrows these fields to a rubric's criteria and a draft's quotes."""
 
     lenient = True
     unasked = frozenset({"answered", "gapAnalysis", "written"})
 
+    claims: _Claims = ()
+    """First, so that the judge works before it rates."""
+    excerpts: _Numbers = ()
     criteria: Keyed[Rated] = Keyed()
     typos: _Typos | None = None
     weakest: str = ""
@@ -65,13 +89,21 @@ class Answer(Reply):
 
 
 def answer_for(
-    rubric: Rubric, criteria: Sequence[Criterion], draft: str, *, wants_typos: bool
+    rubric: Rubric,
+    criteria: Sequence[Criterion],
+    draft: str,
+    *,
+    wants_typos: bool,
+    wants_claims: bool,
+    wants_excerpts: bool,
 ) -> type[Answer]:
     quote = _quote_from(draft)
     ratings: Any = Keyed.of("Ratings", {each.id: _rated(each, rubric, quote) for each in criteria})
     return create_model(
         "verdict",
         __base__=Answer,
+        claims=(_Claims if wants_claims else SkipJsonSchema[_Claims], ()),
+        excerpts=(_Numbers if wants_excerpts else SkipJsonSchema[_Numbers], ()),
         criteria=(Annotated[ratings, BeforeValidator(_by_id)], Keyed()),
         typos=(_Typos if wants_typos else SkipJsonSchema[_Typos], None),
         weakest=(SkipJsonSchema[str] if is_plain(rubric) else quote, ""),

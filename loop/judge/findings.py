@@ -11,7 +11,7 @@ from loop.checks.kinds import Form
 from loop.checks.scopes import is_located
 from loop.model.base import Failure, FailureKind
 from loop.options import Evaluator
-from loop.records import Rating, Round, Status, Verdict
+from loop.records import Rating, Round, Status, Verdict, Working
 from loop.rubric.model import Criterion, Rubric, form_check, limits_of, without_aspect
 from loop.rubric.scoring import HUNDRED, Metadata, is_met, scale
 from loop.text.scripts import is_ideographic
@@ -31,6 +31,7 @@ class Findings:
     verse_faults: tuple[Fault, ...]
     other_faults: tuple[Fault, ...]
     metadata: Metadata
+    workings: tuple[Working, ...] = ()
 
     @property
     def faults(self) -> tuple[Fault, ...]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
+from loop.evidence.leads import Leads, leads_for
 from loop.judge.answer import answer_for
 from loop.judge.findings import Findings, applicable, rate_in_code
 from loop.judge.panel import consult_panel
@@ -31,11 +32,23 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
     criteria += questions(rubric)
     lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.plan.proofread and bool(criteria))
     wants_typos = lists_typos and _TYPO_COUNT not in findings.metadata
+    leads = await asyncio.to_thread(leads_for, turn.plan, findings.text, findings.workings)
     consult = partial(
-        _consult, number=number, findings=findings, criteria=criteria, wants_typos=wants_typos
+        _consult,
+        number=number,
+        findings=findings,
+        criteria=criteria,
+        wants_typos=wants_typos,
+        leads=leads,
     )
     opinion, failure = await consult_panel(turn, consult)
-    said = {"quotes": opinion.quotes, "invented_quotes": opinion.invented_quotes}
+    said = {
+        "quotes": opinion.quotes,
+        "invented_quotes": opinion.invented_quotes,
+        "claims": opinion.claims,
+        "excerpts": opinion.excerpts,
+        "small_judge": bool(criteria) and abilities_of(turn.options.judge_model).small,
+    }
     if failure:
         status = Status.FAILED if opinion.impossible else Status.UNJUDGED
         return findings.verdict(status, failure=failure, impossible=opinion.impossible, **said)
@@ -61,13 +74,17 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
         impossible=opinion.impossible,
         weakest=opinion.weakest,
         absent=opinion.absent,
-        small_judge=bool(criteria) and abilities_of(turn.options.judge_model).small,
         **said,
     )
 
 
 async def _consult(
-    turn: Turn, number: int, findings: Findings, criteria: Sequence[Criterion], wants_typos: bool
+    turn: Turn,
+    number: int,
+    findings: Findings,
+    criteria: Sequence[Criterion],
+    wants_typos: bool,
+    leads: Leads | None,
 ) -> tuple[Opinion, Failure | None]:
     """Ask, and ask once more for whatever was missing or rested on invented quotes."""
     opinion, history, left_out, again = Opinion(), turn.plan.history, 0, False
@@ -75,10 +92,25 @@ async def _consult(
         return opinion, None
     for attempt in range(1, MAX_CALLS + 1):
         wants_typos = wants_typos and opinion.typos is None
+        leads = None if opinion.claims else leads
         prompt = await asyncio.to_thread(
-            verdict_prompt, turn, findings, criteria, history, wants_typos=wants_typos, again=again
+            verdict_prompt,
+            turn,
+            findings,
+            criteria,
+            history,
+            leads,
+            wants_typos=wants_typos,
+            again=again,
         )
-        kind = answer_for(turn.plan.rubric, criteria, findings.text, wants_typos=wants_typos)
+        kind = answer_for(
+            turn.plan.rubric,
+            criteria,
+            findings.text,
+            wants_typos=wants_typos,
+            wants_claims=leads is not None,
+            wants_excerpts=bool(leads and leads.broken),
+        )
         step = f"judge.{number}.{attempt}"
         answer = await turn.calls.ask_for(kind, step, "judge", *prompt, left_out=left_out)
         if isinstance(answer, Failure):
@@ -89,6 +121,8 @@ async def _consult(
                 continue
             return opinion, answer
         await asyncio.to_thread(opinion.hear, answer, turn.plan.rubric, criteria, findings.text)
+        if leads:
+            await asyncio.to_thread(opinion.hear_claims, answer, findings.text)
         criteria, again = [each for each in criteria if each.id not in opinion.ratings], True
         if not criteria:
             return opinion, None

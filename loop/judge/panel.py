@@ -37,6 +37,12 @@ async def consult_panel(turn: Turn, consult: Callable[[Turn], Awaitable[Consulte
         invented_quotes=sum(each.invented_quotes for each in opinions),
         weakest=next((each.weakest for each in opinions if each.weakest), ""),
         absent=tuple(name for name, (_, failure) in named if failure),
+        claims=tuple(
+            claim.model_copy(update={"judge": place})
+            for place, each in enumerate(opinions)
+            for claim in each.claims
+        ),
+        excerpts=tuple({number: None for each in opinions for number in each.excerpts}),
     )
     return joint, None
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from loop.checks.typos import Typo, verified_typos
-from loop.judge.answer import Answer, Rated
-from loop.records import Rating
+from loop.judge.answer import Answer, Claimed, Rated
+from loop.records import Claim, Rating
 from loop.rubric.model import ASKED, Criterion, Rubric, is_plain
 from loop.rubric.scoring import is_band, is_met, level_percent, scale
 from loop.text.quotes import verified
 
+_MOST_CLAIMS = 24
 _MARKER = re.compile(r"VERDICT\W{1,8}(DONE|MORE)\b", re.IGNORECASE)
 _NOTHING = re.compile(
     r"\W*(?:n/?a|none|null|nil|no|false|nothing|no gaps?|not (?:applicable|impossible)"
@@ -31,6 +32,8 @@ class Opinion:
     invented_quotes: int = 0
     weakest: str = ""
     absent: tuple[str, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    excerpts: tuple[int, ...] = ()
 
     def hear(
         self, answer: Answer, rubric: Rubric, criteria: Sequence[Criterion], draft: str
@@ -46,6 +49,12 @@ class Opinion:
         # The built-in rubric asks one thing, so a draft that does it shows that it can be done.
         disproved = is_plain(rubric) and any(each.met for each in self.ratings.values())
         self.impossible = "" if disproved else _text(answer.impossible)
+
+    def hear_claims(self, answer: Answer, draft: str) -> None:
+        self.claims = tuple(
+            filter(None, (_claim(each, draft) for each in answer.claims[:_MOST_CLAIMS]))
+        )
+        self.excerpts = answer.excerpts
 
     def _rate(
         self, entry: Rated, criterion: Criterion, rubric: Rubric, draft: str
@@ -68,6 +77,13 @@ class Opinion:
             reasoning=_text(entry.reasoning),
             gap=_text(entry.gap),
         )
+
+
+def _claim(said: Claimed, draft: str) -> Claim | None:
+    """None for what the draft does not say. One with a program is held to `stated` instead."""
+    quote = " … ".join(verified(said.quote, draft)) or (said.program and said.stated)
+    fields = {"quote": quote, "evidence": _text(said.evidence), "program": _text(said.program)}
+    return Claim.model_validate(dict(said) | fields) if quote else None
 
 
 def _text(value: str) -> str:

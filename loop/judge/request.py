@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from loop.checks.scopes import is_located
+from loop.evidence.leads import Leads
 from loop.judge.findings import Findings, unmeasured
+from loop.model import abilities_of
 from loop.model.base import Message
 from loop.rubric.model import DEFAULT_RATINGS, Criterion, Dimension, Rubric, is_plain, limits_of
 from loop.rubric.scoring import Metadata, is_band, questions
@@ -17,6 +19,7 @@ def verdict_prompt(
     findings: Findings,
     criteria: Sequence[Criterion],
     history: Sequence[Message],
+    leads: Leads | None,
     *,
     wants_typos: bool,
     again: bool,
@@ -30,6 +33,7 @@ def verdict_prompt(
         has_levels=any(each.levels for each in criteria),
         has_bands=any(is_band(level) for each in criteria for level in each.levels),
         wants_typos=wants_typos,
+        wants_claims=leads is not None,
         language=options.language,
         plain=is_plain(rubric),
         instructions=options.judge_instructions,
@@ -68,7 +72,11 @@ def verdict_prompt(
             "judge_anchors.md", anchors=turn.plan.anchors, rubric=rubric
         )
         case = f"{anchors}\n\n{case}"
-    return instructions, case
+    if leads:  # Apart, so that an operator's own judge.md does not lose them.
+        known = {"small": abilities_of(turn.calls.model_for("judge")).small, **vars(leads)}
+        instructions += "\n\n" + options.prompts.render("judge_claims.md", **known)
+        case += "\n\n" + options.prompts.render("judge_leads.md", **known)
+    return instructions, case.rstrip()
 
 
 def _rulings(turn: Turn) -> Dimension:

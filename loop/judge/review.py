@@ -1,7 +1,9 @@
 """Checks a draft in code, and decides whether the judge is to see it."""
 
 import asyncio
+from dataclasses import replace
 
+from loop.evidence.settling import settle
 from loop.judge.findings import Findings, evaluate, findings_of, inspect
 from loop.judge.judging import judge
 from loop.records import Intent, Status, Verdict, best_round
@@ -11,7 +13,8 @@ from loop.types import Fault
 
 async def check(turn: Turn, draft: Draft) -> Findings:
     """Run the rubric's checks of form and limits."""
-    return await asyncio.to_thread(inspect, turn.plan.rubric, draft.text, cut_off=draft.cut_off)
+    found = await asyncio.to_thread(inspect, turn.plan.rubric, draft.text, cut_off=draft.cut_off)
+    return replace(found, workings=draft.workings)
 
 
 async def judge_draft(turn: Turn, number: int, findings: Findings) -> Verdict:
@@ -35,6 +38,7 @@ async def judge_the_least_faulty(turn: Turn) -> None:
     if any(fault.hard for fault in best.verdict.faults):
         findings = await asyncio.to_thread(findings_of, turn.plan.rubric, best)
         verdict = await judge(turn, best.number, findings)
+        verdict = await settle(turn, best.number, Draft(best.draft, idea=best.idea), verdict)
         await turn.keep(best.model_copy(update={"verdict": verdict}))
 
 

@@ -1,6 +1,7 @@
 """What a turn leaves on record: its brief, rounds, verdicts, piece and events. All are stored."""
 
 from loop.records.brief import Brief, Intent, Reader, StatedLimit
+from loop.records.claims import Claim, ClaimStatus, Working
 from loop.records.events import (
     Called,
     Drafting,
@@ -40,6 +41,8 @@ __all__ = [
     "Brief",
     "Call",
     "Called",
+    "Claim",
+    "ClaimStatus",
     "Drafting",
     "Evaluated",
     "Event",
@@ -70,6 +73,7 @@ __all__ = [
     "Understood",
     "Verdict",
     "Version",
+    "Working",
     "best_round",
     "is_scanned",
     "lines_of",

@@ -146,11 +146,13 @@ def _rank(verdict: Verdict) -> tuple[int, int, Decimal, float]:
     score = verdict.final_score or Decimal(0)
     if hard := [fault for fault in verdict.faults if fault.hard]:
         return 0, -len(hard), score, sum(map(_nearness, hard))
+    if false := [fault for fault in verdict.faults if fault.on_evidence]:
+        return 1, -sum(fault.code != "figure_disputed" for fault in false), score, 0
     if not verdict.judged:
-        return 1, 0, score, 0
+        return 2, 0, score, 0
     must_pass_met = sum(rating.met for rating in verdict.ratings if rating.must_pass)
     return (
-        (3 if verdict.status is Status.SATISFIED else 2),
+        (4 if verdict.status is Status.SATISFIED else 3),
         must_pass_met,
         score,
         mean_rating(verdict),

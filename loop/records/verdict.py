@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from loop.checks.typos import Typo
 from loop.model.base import Failure
+from loop.records.claims import Claim
 from loop.rubric.model import Rubric, is_gated
 from loop.rubric.scoring import Metadata, Score
 from loop.types import Fault, Frozen
@@ -74,6 +75,13 @@ class Verdict(Frozen):
     """The judges of a panel that failed, and were left out."""
     small_judge: bool = False
     """The ratings are a small model's."""
+    claims: tuple[Claim, ...] = ()
+    corrected: tuple[str, ...] = ()
+    """What the turn's earlier drafts had wrong, and this one has not. A subject may be empty."""
+    has_code: bool = False
+    """The draft holds a program. It was run only if one of the claims is a test with a value."""
+    excerpts: tuple[int, ...] = ()
+    """The blocks of code that the judge says are not meant to parse."""
 
     @property
     def gaps(self) -> tuple[str, ...]:

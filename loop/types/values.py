@@ -65,7 +65,12 @@ class Fault(Frozen):
     @property
     def hard(self) -> bool:
         """Whether the draft goes back to the writer without costing a judge call."""
-        return self.kind not in {"tone", "rhyme", "metre", "lifted"}
+        return self.kind not in {"tone", "rhyme", "metre", "lifted"} and not self.on_evidence
+
+    @property
+    def on_evidence(self) -> bool:
+        """Whether it is a false claim or broken code, which are settled after the judge's call."""
+        return self.kind in {"claim", "code"}
 
     @property
     def bars_passing(self) -> bool:

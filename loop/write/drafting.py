@@ -5,15 +5,16 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from loop.evidence.tool import python_tool, workings_in
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
-from loop.records import Drafting, Injection, Round, with_only
+from loop.records import Drafting, Injection, Round, Working, with_only
 from loop.rubric.model import ASKED, form_check, form_of, is_demand, is_plain, limits_of, without
 from loop.sources.searching import source_tools
 from loop.tools import Tool, ToolResult
 from loop.turn import Draft, Turn
 from loop.verse.guide import Guide, example_of, guide, verse_tools
-from loop.write.revising import being_revised, reviews, so_far
+from loop.write.revising import answers_a_program, being_revised, reviews, so_far
 
 MAX_CALLS = 3
 """A round's share of the call budget: the last of them is offered no tools."""
@@ -45,7 +46,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         Message(role="user", content=turn.plan.task),
         *reviews(turn),
     ]
-    tools, used = _tools(turn, form), list[ToolCall]()
+    tools, used, workings = _tools(turn, form), list[ToolCall](), list[Working]()
 
     for attempt in range(1, MAX_CALLS + 1):
         if attempt == MAX_CALLS:
@@ -66,6 +67,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         messages += [_injected(turn, each) for each in added]
         injections += added
         used += calls
+        workings += workings_in(calls, results) if answers_a_program(best) else []
 
     assert not isinstance(answer, Failure)
     if not (text := answer.message.content.strip("\n").rstrip()):
@@ -79,7 +81,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
             text = await asyncio.to_thread(
                 with_only, turn.plan.named_lines, text, before, turn.plan.rubric
             )
-    return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
+    return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside, tuple(workings))
 
 
 def _sources(turn: Turn) -> list[Message]:
@@ -179,6 +181,7 @@ def _injected(turn: Turn, injection: Injection) -> Message:
 def _tools(turn: Turn, form: Guide | None) -> dict[str, Tool]:
     own = [each if isinstance(each, Tool) else Tool.of(each) for each in turn.options.tools]
     ours = verse_tools(turn.options.prompts) if form and form.patterns else ()
+    ours = ours if form else (python_tool(turn),)
     return {
         tool.spec.name: tool
         for tool in (*ours, *source_tools(turn.plan, turn.options.prompts), *own)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from loop.evidence.settling import settle
 from loop.judge.findings import inspect
 from loop.judge.review import check, judge_draft
 from loop.model.base import Failure, ModelError
@@ -27,7 +28,7 @@ async def answer_from_the_piece(turn: Turn) -> None:
     else:  # A line that the user has picked is theirs, so it is judged but not repaired.
         draft = Draft(_picked(piece, brief.option))
         verdict = await judge_draft(turn, 1, await check(turn, draft))
-        await turn.keep(draft.as_round(1, verdict, draft.text))
+        await turn.keep(draft.as_round(1, await settle(turn, 1, draft, verdict), draft.text))
 
 
 def _restored(piece: Piece, number: int) -> Round:

@@ -19,6 +19,11 @@ def needs_revision(turn: Turn) -> bool:
     unjudged = (best if latest.idea else latest).verdict.status is Status.UNJUDGED
     if unjudged or any(each.verdict.status is Status.FAILED for each in turn.rounds):
         return False
+    barring = {each.code for each in best.verdict.faults if each.bars_passing}
+    if barring == {"figure_disputed"}:  # Both sides have been heard, and the user is told.
+        return False
+    if best.verdict.small_judge and not best.verdict.faults:  # Its opinion is no ground.
+        return False
     if turn.plan.named_lines and not best.aside:
         return _falls_short_where_it_may_change(turn, best)
     ratings = best.verdict.ratings
@@ -50,6 +55,13 @@ def _falls_short_where_it_may_change(turn: Turn, best: Round) -> bool:
         verdict.weakest in line or line in verdict.weakest for line in lines
     )
     return any(each.must_pass or is_weakest for each in unmet)
+
+
+def answers_a_program(revised: Round | None) -> bool:
+    """Whether a program has contradicted a figure of this round, which the writer may defend."""
+    return revised is not None and any(
+        each.is_fault and each.value and not each.is_test for each in revised.verdict.claims
+    )
 
 
 def being_revised(turn: Turn) -> Round | None:

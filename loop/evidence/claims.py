@@ -1,0 +1,72 @@
+"""Gives each claim its status, by what its program gives or where its evidence stands."""
+
+from collections.abc import Sequence
+
+from loop.evidence.code import computes, outcome_of_test
+from loop.evidence.figures import agrees, is_stated
+from loop.evidence.sandbox import Run
+from loop.evidence.sources import all_given, find, stray_figures
+from loop.records import Claim, ClaimStatus, Working
+from loop.turn import Plan
+
+_STATUS = {
+    True: ClaimStatus.VERIFIED,
+    False: ClaimStatus.CONTRADICTED,
+    None: ClaimStatus.UNCHECKED,
+}
+
+
+def by_test(claim: Claim, code: str, run: Run) -> Claim:
+    """The claim's program has called `code`, which is the reply's."""
+    passed, value = outcome_of_test(code, run, claim.stated)
+    return claim.model_copy(update={"status": _STATUS[passed], "value": value, "is_test": True})
+
+
+def by_program(claim: Claim, run: Run, draft: str, workings: Sequence[Working]) -> Claim:
+    """`workings` are the writer's own programs, where it has been told of a wrong figure."""
+    if not run.value or not computes(claim.program) or not is_stated(claim.stated, draft):
+        return claim
+    agreed = agrees(claim.stated, run.value)
+    if agreed is None:
+        return claim
+    own = (each for each in workings if computes(each.program) and agrees(claim.stated, each.value))
+    defence = None if agreed else next(own, None)
+    return claim.model_copy(
+        update={"status": _STATUS[agreed], "value": run.value, "defence": defence}
+    )
+
+
+def by_evidence(claim: Claim, plan: Plan) -> Claim:
+    """For any claim: one that its program has settled only has its evidence looked up."""
+    evidence, source = find(claim.evidence, plan) if claim.evidence else ("", "")
+    status = claim.status
+    if evidence and not claim.program:
+        status = _STATUS[claim.supported]
+        # Whatever the judge says, "rose 18%" does not verify "rose 28%".
+        if claim.supported and stray_figures(claim.quote, all_given(plan)):
+            status = ClaimStatus.UNCHECKED
+    elif not claim.evidence and not claim.program:
+        is_given = claim.basis == "given" or (bool(plan.sources) and claim.basis != "memory")
+        status = ClaimStatus.UNSUPPORTED if is_given else status
+    return claim.model_copy(update={"status": status, "evidence": evidence, "source": source})
+
+
+def prevailing(claims: Sequence[Claim]) -> tuple[Claim, ...]:
+    """Where judges list the same claim, the majority's. A tie is a fault, as a pass is earned."""
+
+    def prevails(claim: Claim) -> bool:
+        alike = [each for each in claims if _are_alike(each, claim)]
+        against = {each.judge for each in alike if each.is_fault}
+        behind = {each.judge for each in alike if each.is_verified} - against
+        side = against if len(against) >= len(behind) else behind
+        return claim.judge == min(side or {each.judge for each in alike})
+
+    return tuple(dict.fromkeys(filter(prevails, claims)))
+
+
+def _are_alike(one: Claim, other: Claim) -> bool:
+    if one.is_test or other.is_test:
+        return one.program == other.program
+    if one.program and other.program:
+        return one.stated in other.stated or other.stated in one.stated
+    return one.quote in other.quote or other.quote in one.quote

@@ -1,0 +1,33 @@
+"""What code points out to the judge, before that lists a draft's claims."""
+
+from dataclasses import dataclass
+
+from loop.evidence.code import blocks_of, parse_faults
+from loop.evidence.sources import all_given, strays
+from loop.records import Working
+from loop.rubric.model import form_of
+from loop.turn import Plan
+from loop.types import Fault
+
+
+@dataclass(frozen=True)
+class Leads:
+    strays: list[str]
+    """Figures, quotations and names that stand in no source."""
+    broken: dict[int, Fault]
+    """The blocks of code that do not parse, by their numbers."""
+    has_python: bool
+    workings: tuple[Working, ...]
+
+
+def leads_for(plan: Plan, draft: str, workings: tuple[Working, ...]) -> Leads | None:
+    """None where no claims are wanted: of verse, or of a text that is marked and answers nobody."""
+    if not plan.task or form_of(plan.rubric):
+        return None
+    blocks = blocks_of(draft)
+    return Leads(
+        strays=strays(draft, plan),
+        broken=parse_faults(blocks, all_given(plan)),
+        has_python=any(each.language == "python" for each in blocks),
+        workings=workings,
+    )

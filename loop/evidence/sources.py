@@ -1,0 +1,62 @@
+"""Looks for words in what the user gave: the turn's sources, and their own messages."""
+
+from decimal import Decimal
+from functools import lru_cache
+
+import regex
+
+from loop.evidence.figures import numbers_in
+from loop.text.markup import Role, read_rows
+from loop.text.quotes import verified
+from loop.turn import Plan
+
+_SHORTEST_MATERIAL = 200
+"""Characters. Shorter messages are questions, whose answers are bound to bring something new."""
+_MOST_STRAYS = 20
+_FIGURE = regex.compile(r"\d+(?:[.,]\d+)*%?")
+_QUOTATION = regex.compile(r'"([^"\n]{4,300})"|[“「]([^”」\n]{2,300})[”」]')
+_NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}[\p{L}&-]+")
+
+
+def users_words(plan: Plan) -> str:
+    """Not the bot's earlier replies, which are no evidence."""
+    said = [each.content for each in plan.history if each.role == "user"]
+    own = [each.text for each in plan.piece.versions if each.own] if plan.piece else []
+    kept = [each.content for each in plan.preferences]
+    return "\n".join([*kept, plan.assignment, plan.original_request, *own, *said, plan.task])
+
+
+def all_given(plan: Plan) -> str:
+    return "\n".join([*(each.text for each in plan.sources), users_words(plan)])
+
+
+def find(evidence: str, plan: Plan) -> tuple[str, str]:
+    """The evidence in its own spelling and the name of its source, or else two empty texts."""
+    for name, text in [*((each.name, each.text) for each in plan.sources), ("", users_words(plan))]:
+        if pieces := verified(evidence, text):
+            return " … ".join(pieces), name
+    return "", ""
+
+
+@lru_cache(maxsize=4)
+def _figures_in(text: str) -> set[Decimal]:
+    return numbers_in(" ".join(_FIGURE.findall(text)))
+
+
+def stray_figures(text: str, given: str) -> list[str]:
+    """The figures and quotations of `text` that `given` lacks."""
+    known = _figures_in(given)
+    figures = [each for each in _FIGURE.findall(text) if not numbers_in(each) <= known]
+    quoted = ("".join(each) for each in _QUOTATION.findall(text))
+    return figures + [f"“{each}”" for each in quoted if not verified(each, given)]
+
+
+def strays(draft: str, plan: Plan) -> list[str]:
+    """The draft's figures, quotations and names that stand in nothing that the user gave."""
+    given = all_given(plan)
+    if not plan.sources and len(given) < _SHORTEST_MATERIAL:
+        return []
+    prose = "\n".join(row.text for row in read_rows(draft) if row.role is not Role.CODE)
+    folded = given.casefold()
+    names = [each for each in _NAME.findall(prose) if each.casefold() not in folded]
+    return list(dict.fromkeys(stray_figures(prose, given) + names))[:_MOST_STRAYS]
