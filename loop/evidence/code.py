@@ -55,7 +55,7 @@ def _parse_yaml(text: str) -> None:
         list(yaml.parse(text, yaml.BaseLoader))
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise SyntaxError(error.problem, ("", line, 0, "")) from error
+        raise SyntaxError(str(error.problem), ("", line, 0, "")) from error
     except yaml.YAMLError as error:
         raise ValueError(error) from error
 

@@ -118,7 +118,7 @@ def calls(name, /, **arguments):
     return Reply(tool_calls=(call,))
 
 
-def verdict(rating="A", gap="", *, impossible="", typos=(), **by_id):
+def verdict(rating="A", gap="", *, impossible="", typos=(), claims=(), **by_id):
     """A valid judge's reply to whatever verdict schema is sent.
 
     `by_id` gives a criterion another rating, or a dict of fields, or None to leave it out. Where a
@@ -141,6 +141,7 @@ def verdict(rating="A", gap="", *, impossible="", typos=(), **by_id):
         for key in short or rated:
             rated[key]["gap"] = rated[key]["gap"] or gap
         reply = {"criteria": rated, "impossible": impossible}
+        reply = {"claims": list(claims)} | reply if claims else reply
         return reply | {"typos": list(typos)} if "typos" in root["properties"] else reply
 
     return build

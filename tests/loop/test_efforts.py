@@ -215,7 +215,12 @@ async def test_best_with_a_panel_names_its_steps_apart_and_replays():
         drafts = [
             Slow(*pair) for pair in zip(delays, (LONG_HAIKU, OTHER_HAIKU, THIRD_HAIKU), strict=True)
         ]
-        second = ScriptedModel(verdict=[Slow(delays[0], "?"), verdict()], name="second")
+
+        def unusable_once(asked):
+            is_first = OTHER_HAIKU in asked.last and "could not be used" not in asked.last
+            return Slow(delays[0], "?") if is_first else verdict()
+
+        second = ScriptedModel(verdict=unusable_once, name="second")
         script = {"writer": by_idea(*drafts), "repair": {"1": ["Cold rain on the roof"]}}
         outcome, model = await run(
             ASK_HAIKU, "best", options={"panel": [second]}, step=step, **script
