@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.catalogue import Words, describe
 from bot.core.cards import shortened
+from bot.core.claims import evidence_line
 from loop.checks import can_count
 from loop.records import Limit, Outcome, Rating, Status, Verdict
 from loop.rubric import ASKED, is_gated, is_plain, limits_of
@@ -96,7 +97,12 @@ def _failed_on_a_letter(outcome: Outcome, verdict: Verdict) -> bool:
 
 
 def footnote(words: Words, outcome: Outcome) -> list[str]:
-    """The verdict line and the remarks under a reply. Plain chat that passed has none."""
+    """All that stands under a reply. Plain chat that passed has at most the line on evidence."""
+    return list(filter(None, [*verdict_lines(words, outcome), evidence_line(words, outcome)]))
+
+
+def verdict_lines(words: Words, outcome: Outcome) -> list[str]:
+    """The verdict line and the remarks. Plain chat that passed has none."""
     if outcome.best and outcome.best.aside and outcome.status is Status.SATISFIED:
         return []
     remarks = _remarks(words, outcome)

@@ -114,7 +114,8 @@ def under_test(blocks: Sequence[Block], program: str, quote: str) -> str:
         return ""
     # Where two blocks define one name, the quoted one has the last word.
     python.sort(key=lambda each: quote in each)
-    return "\n".join(['__name__ = "reply"', *python, ""])
+    # As if it were imported: the sandbox's `__name__` cannot be changed.
+    return "\n".join([*python, ""]).replace("__main__", "__never__")
 
 
 def outcome_of_test(code: str, run: Run, expected: str) -> tuple[bool | None, str]:

@@ -11,14 +11,14 @@ from decimal import Decimal
 from loop.text.numerals import CHINESE_NUMBER, ENGLISH_NUMBER, value_of
 from loop.text.quotes import locate
 
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _MONTHS = [
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
 ]
 _CALENDAR = {
     spelled: (kind, name)
-    for kind, names in (("weekday", _WEEKDAYS), ("month", _MONTHS))
+    for kind, names in (("weekday", WEEKDAYS), ("month", _MONTHS))
     for name in names
     for spelled in (name, name[:3], name[:4])
 }
@@ -54,7 +54,7 @@ class _Reading:
 def _read(text: str) -> _Reading:
     text = unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
     text = _DATE.sub(lambda d: f" {d[3]} {_MONTHS[int(d[2]) - 1]} {d[1] or ''} ", text)
-    text = _WEEKDAY.sub(lambda d: f" {_WEEKDAYS[min('一二三四五六日天'.index(d[1]), 6)]} ", text)
+    text = _WEEKDAY.sub(lambda d: f" {WEEKDAYS[min('一二三四五六日天'.index(d[1]), 6)]} ", text)
     numbers = [Decimal(sign + digits.replace(",", "")) for sign, digits in _NUMBER.findall(text)]
     words = [word for word in _WORD.findall(_NUMBER.sub(" ", text)) if word != "and"]
     return _Reading(text, numbers, words)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from typing import TYPE_CHECKING
 
+from loop.evidence.figures import WEEKDAYS
 from loop.types import Frozen
 
 if TYPE_CHECKING:
@@ -63,5 +64,7 @@ def _run(pool: "Monty", program: str, now: datetime) -> Run:
 def _text(value: object) -> str:
     if isinstance(value, timedelta) and not value.seconds:
         return str(value.days)
+    if isinstance(value, date):  # With its weekday, which is where most slips are.
+        return f"{WEEKDAYS[value.weekday()].title()} {value}"
     # Fifteen digits are all that a float holds: the rest would show as 30.120000000000005.
     return f"{value:.15g}" if isinstance(value, float) else str(value)

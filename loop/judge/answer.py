@@ -41,7 +41,7 @@ class _Typo(Typo):
 _Typos = Annotated[tuple[OnErrorOmit[_Typo], ...], steer(maxItems=30)]
 
 
-_Short = Annotated[Word, steer(maxLength=100)]
+_Short = Annotated[str, steer(maxLength=100)]
 
 
 class Claimed(Reply):
@@ -55,7 +55,7 @@ class Claimed(Reply):
     evidence: _Short = ""
     supported: bool | None = None
     program: Annotated[str, steer(maxLength=300)] = ""
-    stated: _Short = ""
+    stated: Annotated[Word, steer(maxLength=100)] = ""
 
 
 _Claims = Annotated[tuple[OnErrorOmit[Claimed], ...], steer(maxItems=3)]

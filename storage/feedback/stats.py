@@ -23,6 +23,7 @@ _SECONDS_A_DAY = 86_400
 
 
 _RUBRIC = type_coerce(col(Turn.rubric), JSON)
+_FIRST_CORRECTION = type_coerce(col(StoredRound.round), JSON)["verdict", "corrected", 0]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Activity:
     statuses: Counter[Status | None]
     """None stands for a turn without a result."""
     passed_at_once: int
+    corrected: int
+    """Replies whose earlier drafts had a false claim, and which have none."""
     mean_rounds: float | None
     median_seconds: float | None
     p95_seconds: float | None
@@ -48,12 +51,17 @@ def activity(db: Session, kind: str, since: datetime) -> Activity:
     by_status = db.exec(endings.where(ended).group_by(col(Turn.status))).all()
     waits = _waits(db, answered)
     rounds = db.exec(select(func.count()).select_from(StoredRound).join(Turn).where(answered)).one()
+    sent = (col(StoredRound.number) == col(Turn.best_round)) & (col(Turn.best_round) > 1)
+    corrected = (
+        select(func.count(_FIRST_CORRECTION.as_string())).select_from(StoredRound).join(Turn)
+    )
     return Activity(
         turns=turns,
         chats=chats,
         usage=_usage(db, since),
         statuses=Counter({Status(each) if each else None: count for each, count, _ in by_status}),
         passed_at_once=sum(first for status, _, first in by_status if status is Status.SATISFIED),
+        corrected=db.exec(corrected.where(answered, sent)).one(),
         mean_rounds=rounds / waits.total() if waits else None,
         median_seconds=_percentile(waits, 50),
         p95_seconds=_percentile(waits, 95),

@@ -17,7 +17,8 @@ from bot.core.cards import (
     shortened,
 )
 from bot.core.changes import changes
-from bot.core.footer import footnote
+from bot.core.claims import evidence_line
+from bot.core.footer import footnote, verdict_lines
 from bot.features.verse.scansion import MOST_SHOWN, scansion_card
 from loop.records import Brief, Intent, Offer, Outcome, Status, lines_of, rewritten
 from loop.rubric import form_of
@@ -32,7 +33,7 @@ def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | Non
         return _options_card(words, turn_id, best.offer)
     if brief.intent is Intent.REVIEW:
         return _review_card(words, turn_id, outcome, brief)
-    reply, notes = [markdown(outcome.reply)], footnote(words, outcome)
+    reply, notes = [markdown(outcome.reply)], verdict_lines(words, outcome)
     is_version = (
         brief.intent in {Intent.REVISE, Intent.RESTORE} and version and not (best and best.aside)
     )
@@ -41,9 +42,10 @@ def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | Non
         if is_version and (notes or brief.lines or brief.intent is Intent.RESTORE)
         else []
     )
+    evidence = [italic(evidence_line(words, outcome))]
     if not notes:
-        return card_of(reply, changed)
-    footer = joined([[italic(notes[0])], ["\n".join(notes[1:])]])
+        return card_of(reply, changed, evidence)
+    footer = joined([[italic(notes[0])], ["\n".join(notes[1:])], evidence])
     return card_of(reply, changed, footer, buttons=_buttons(words, turn_id, outcome, brief))
 
 

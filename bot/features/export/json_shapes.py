@@ -8,7 +8,7 @@ from bot.core.footer import name_of
 from bot.features.grading.marks import Mark
 from bot.features.grading.rubric_cards import deduction_reason
 from loop.model import Usage
-from loop.records import Brief, Outcome, Rating, Round, Verdict
+from loop.records import Brief, Claim, Outcome, Rating, Round, Verdict
 from loop.rubric import Criterion, Deducted, Rubric, Score
 from loop.types import Fault
 
@@ -84,6 +84,7 @@ def verdict_json(words: Words, verdict: Verdict) -> Json:
         "gaps": list(verdict.gaps),
         "faults": [fault_json(words, fault) for fault in verdict.faults],
         "advice": [fault_json(words, fault) for fault in verdict.advice],
+        "claims": [_claim(claim) for claim in verdict.claims],
         "evaluation_details": [_rating(words, rating) for rating in verdict.ratings],
         "rulings": [_rating(words, ruling) for ruling in verdict.rulings],
         "scoring_summary": verdict.score and _scoring(words, verdict.score),
@@ -142,6 +143,13 @@ def _round(words: Words, each: Round) -> Json:
         "why_lost": each.why_lost or None,
         "tools_used": list(each.tools_used),
         "injections": [injection.model_dump() for injection in each.injections],
+    }
+
+
+def _claim(claim: Claim) -> Json:
+    told = {"quote", "status", "evidence", "source", "program", "stated", "value", "defence"}
+    return {
+        name: each or None for name, each in claim.model_dump(mode="json", include=told).items()
     }
 
 

@@ -16,6 +16,7 @@ import prosody
 from bot.catalogue import Words, describe
 from bot.core.cards import shortened
 from bot.core.changes import changes
+from bot.core.claims import claim_grounds, claim_heading
 from bot.core.footer import circumstances, name_of
 from bot.core.templating import (
     base_style,
@@ -49,6 +50,8 @@ def _environment(words: Words) -> Environment:
         highlighted=highlighted,
         changes=changes,
         circumstances=partial(circumstances, words),
+        claim_heading=partial(claim_heading, words),
+        claim_grounds=partial(claim_grounds, words),
         name_of=partial(name_of, words),
         additions=partial(additions, words),
         amount=partial(amount, words),

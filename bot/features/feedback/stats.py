@@ -70,6 +70,8 @@ def _replies(words: Words, activity: Activity) -> list[str]:
             words("stats.passed", share=_share(passed, decided), passed=passed, of=decided),
             words("stats.at_once", share=_share(activity.passed_at_once, decided)),
         ]
+    if activity.corrected:
+        lines.append(words("stats.corrected", count=activity.corrected))
     lines += [
         words(f"stats.ending.{status or 'broken'}", count=counts[status])
         for status in _OTHER_ENDINGS

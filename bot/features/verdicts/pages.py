@@ -16,6 +16,7 @@ from bot.core.cards import (
     marked,
     shortened,
 )
+from bot.core.claims import claims_block
 from bot.core.footer import circumstances, verdict_line
 from bot.core.keys import number_in
 from bot.features.chat.versions import version_heading
@@ -108,6 +109,7 @@ def _story(words: Words, report: Report) -> Iterator[Block]:
         yield [length_line(words, verdict)]
     else:
         yield from on_one_screen(words, _rounds(words, report))
+        yield claims_block(words, outcome.best.verdict) if outcome.best else []
 
 
 def _rounds(words: Words, report: Report) -> list[Stage]:

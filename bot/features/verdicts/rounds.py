@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from bot.catalogue import Words
 from bot.core.cards import Block, Span, bold, folded, joined, quote, titled
 from bot.core.changes import changes
+from bot.core.claims import claims_block
 from bot.core.footer import name_of, score_of
 from bot.features.grading.report import additions
 from bot.features.verdicts.story import Stage, checked_as, repaired
@@ -52,6 +53,7 @@ def in_full(words: Words, stage: Stage) -> Iterator[Block]:
     under_ratings = [fault for rating in verdict.ratings for fault in rating.faults]
     apart = [fault for fault in verdict.faults if fault not in under_ratings]
     yield titled(words("verdicts.faults"), _listed(words, apart))
+    yield claims_block(words, verdict)
     yield from _ratings(words, verdict.ratings)
     yield titled(words("verdicts.weakest"), [[quote(verdict.weakest)]] if verdict.weakest else [])
     yield titled(words("verdicts.advice"), _listed(words, verdict.advice))

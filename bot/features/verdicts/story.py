@@ -155,7 +155,8 @@ def _rated_again(rating: Rating, later: Verdict) -> Rating | None:
 
 def _result(words: Words, wrong: Fault | Rating, later: Verdict) -> str:
     if isinstance(wrong, Fault):
-        stands = any((each.kind, each.line) == (wrong.kind, wrong.line) for each in later.faults)
+        alike = (e for e in later.faults if (e.kind, e.line) == (wrong.kind, wrong.line))
+        stands = any(each.text == wrong.text or each.kind != "claim" for each in alike)
         return words("verdicts.result.stands" if stands else "verdicts.result.gone")
     again = _rated_again(wrong, later)
     if again is None:
