@@ -19,7 +19,7 @@ from loop.model.base import (
 )
 from loop.model.clock import holding, off_the_clock
 from loop.model.endpoint import OPENAI_URL, same_origin
-from loop.model.images import look, shrink_image
+from loop.model.images import look, shrink_image, shrunk
 from loop.model.messages import tokens_in, tokens_of_sound
 from loop.model.replies import read_json
 from loop.model.structured import Reply, steer
@@ -48,6 +48,7 @@ __all__ = [
     "read_json",
     "same_origin",
     "shrink_image",
+    "shrunk",
     "steer",
     "tokens_in",
     "tokens_of_sound",

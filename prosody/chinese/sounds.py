@@ -56,6 +56,11 @@ def _without_radical(character: str) -> str:
     return _variants().get(character, character) if is_radical else character
 
 
+def without_radicals(text: str) -> str:
+    """With each radical sign as the character that it looks like."""
+    return re.sub("[{}-{}]".format(*_RADICALS), lambda found: _without_radical(found[0]), text)
+
+
 class _Simplified(dict[int, str]):
     """A table for `str.translate` that fills as characters are met."""
 

@@ -6,6 +6,7 @@ All but a small plain text is parsed in a child process, within limits on time a
 from redraft.documents.contents import has_few_words
 from redraft.documents.file_types import sniff
 from redraft.documents.handing_in import HandIn, check_not_link, hand_ins, hand_ins_at, joined
+from redraft.documents.pictures import read_photo
 from redraft.documents.rubric_files import read_rubric_file
 from redraft.documents.spreadsheets import Row, Table, read_table, write_csv
 from redraft.documents.texts import read_document, read_source, read_text
@@ -23,6 +24,7 @@ __all__ = [
     "joined",
     "picture_reader",
     "read_document",
+    "read_photo",
     "read_rubric_file",
     "read_source",
     "read_table",

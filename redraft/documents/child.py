@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 # -P keeps the working folder, which may hold pupils' files, off the import path.
 _COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()")
 _WATCH_EVERY = 0.02
-_SLOTS = threading.BoundedSemaphore(4)
+_SLOTS = threading.BoundedSemaphore(3)
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Limits:
 
 
 USUAL = Limits()
+FOR_A_PICTURE = Limits(seconds=20, megabytes=750)
+"""Enough for the most pixels that a picture may have."""
 
 
 def in_child(name: str, read: Callable[[], Result], limits: Limits = USUAL) -> Result:

@@ -11,6 +11,8 @@ Part = str | bytes
 
 _MAX_HEADING_WORDS = 15
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ON_THE_LINE = "0123456789+-−=()"
+_RAISED = str.maketrans(_ON_THE_LINE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
 _WORD = re.compile(r"[一-鿿]|[^\W一-鿿]+")
 
 
@@ -56,6 +58,14 @@ def notes_on(name: str, **counts: int) -> tuple[Notice, ...]:
 def has_few_words(text: str, most: int = _MAX_HEADING_WORDS) -> bool:
     """By default, so few that beside a picture or a link they are only a name or a heading."""
     return not any(islice(_WORD.finditer(text), most, None))
+
+
+def raised(text: str) -> str:
+    """A superscript as plain text: 10⁴ and x^n, but 1st."""
+    if set(text.strip()) <= set(_ON_THE_LINE):
+        return text.translate(_RAISED)
+    is_mark = text.strip().lower() in {"st", "nd", "rd", "th", "e", "er", "o", "a", "®", "™", "tm"}
+    return text if is_mark else f"^{text}"
 
 
 def list_label(marker: str, number: int) -> str:

@@ -40,6 +40,7 @@ _KINDS = {
 _REFUSALS = {
     "file_archive": rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ",
     "file_encrypted": rb"-----BEGIN PGP MESSAGE|Salted__|age-encryption\.org/",
+    "file_other_office": rb"(?:\xef\xbb\xbf)?<\?xml.*<(?:office:document\s|\?mso-application)",
     "file_heic": rb".{4}ftyp(?:hei[cx]|mif1)",
 }
 _SHORTCUTS = {"gdoc", "gsheet", "gslides", "gform", "url", "webloc"}

@@ -12,6 +12,10 @@ _PICTURES = {"jpg", "jpeg", "png", "webp", "gif", "bmp", "tif", "tiff", "heic", 
 _CLUTTER = re.compile(r"(?i)(?:^|/)(?:\.|~\$|__MACOSX/|(?:thumbs\.db|desktop\.ini)$)")
 _PAGE = re.compile(r"(?i)(.*?)[ _.(-]*(?:(?<![a-z])(?:p|pg|page)[ _.-]?\d\d?|第?\d\d?页)\)?")
 _MOODLE = re.compile(r"(?:^|/)([^/_]+)_\d+_assignsubmission_")
+_BLACKBOARD = re.compile(r"_([^/_]+)_attempt_\d{4}(?:-\d\d){5}(?:(\.txt)$|_)")
+_TYPED_IN = re.compile(
+    r"(?s)\nSubmission Field:\n(?!There is no student submission)(.*)\nComments:"
+)
 
 
 def is_clutter(path: str) -> bool:
@@ -20,8 +24,15 @@ def is_clutter(path: str) -> bool:
 
 
 def owner_of(path: str) -> str:
-    """Moodle names a folder for each pupil."""
-    return found[1] if (found := _MOODLE.search(path)) else ""
+    """Moodle names a folder for each pupil, and Blackboard puts their id in each file's name."""
+    return found[1] if (found := _MOODLE.search(path) or _BLACKBOARD.search(path)) else ""
+
+
+def typed_in_receipt(path: str, text: str) -> str | None:
+    """What the pupil typed into Blackboard, if the file is its receipt. That may be nothing."""
+    if not ((named := _BLACKBOARD.search(path)) and named[2]):
+        return None
+    return typed[1].strip() if (typed := _TYPED_IN.search(text)) else ""
 
 
 def essays_among(paths: Sequence[str]) -> list[list[str]]:

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING
 from loop.text import ending
 from loop.types import MAX_FILE_BYTES, BadInputError, Notice, Values
 from redraft.documents.contents import Archive, Document, Part, Workbook, has_few_words, notes_on
-from redraft.documents.decoding import decode
+from redraft.documents.decoding import decode_names
 from redraft.documents.file_types import MAX_FILES
-from redraft.documents.folders import essays_among, is_clutter, owner_of
+from redraft.documents.folders import essays_among, is_clutter, owner_of, typed_in_receipt
 from redraft.documents.form_responses import responses
 from redraft.documents.spreadsheets import Table, read_table, table_in
 from redraft.documents.texts import read_file
@@ -136,6 +136,8 @@ def _of_file(
                 yield from _of_zip(name, content, most)
             case Archive():
                 raise BadInputError("file_is_zip", name=name)
+            case Document() if (typed := typed_in_receipt(name, found.text)) is not None:
+                yield _checked(HandIn(name=name, parts=(typed,)))
             case Document():
                 yield _checked(HandIn(name=name, parts=found.parts, notes=found.notes))
     except BadInputError as error:
@@ -179,20 +181,20 @@ def _of_zip(name: str, content: bytes, most: int) -> Iterator[HandIn]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = [each for each in archive.infolist() if not each.is_dir()]
         files: dict[str, Callable[[], bytes]] = {}
-        for path, member in zip(_paths(name, members), members, strict=True):
+        for path, member in zip(_paths(members), members, strict=True):
             while path in files:
                 path = str((taken := PurePosixPath(path)).with_stem(f"{taken.stem}+"))
             files[path] = partial(_unpacked, path, archive, member)
         yield from _of_files(name, files, most, may_unpack=False)
 
 
-def _paths(name: str, members: Sequence[zipfile.ZipInfo]) -> list[str]:
+def _paths(members: Sequence[zipfile.ZipInfo]) -> list[str]:
     """Windows writes names in its own encoding, and does not say which."""
     paths = [member.filename for member in members]
     unmarked = [at for at, member in enumerate(members) if not member.flag_bits & _UTF8_NAME]
     try:
         # Together, as one name is too short to tell by.
-        decoded = decode(name, "\n".join(paths[at] for at in unmarked).encode("cp437") + b"\n")
+        decoded = decode_names("\n".join(paths[at] for at in unmarked).encode("cp437") + b"\n")
         for at, path in zip(unmarked, decoded.splitlines()[: len(unmarked)], strict=True):
             paths[at] = path
     except ValueError:
@@ -207,6 +209,13 @@ def _unpacked(path: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> b
             return stream.read(MAX_FILE_BYTES + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
         raise BadInputError("file_damaged", name=path) from error
+
+
+def _is_bare_receipt(found: HandIn, paths: Sequence[str]) -> bool:
+    """Whether it is only Blackboard's receipt for a file that is among the paths."""
+    attached = f"{found.name.removesuffix('.txt')}_"
+    is_empty = found.refusal is not None and found.refusal.code == "file_empty"
+    return is_empty and bool(owner_of(found.name)) and any(p.startswith(attached) for p in paths)
 
 
 def _of_files(
@@ -230,5 +239,7 @@ def _of_files(
             each for at in pages for each in _of_file(at, files[at], most, may_unpack=may_unpack)
         )
         for found in read if len(pages) == 1 else [joined(list(read))]:
+            if _is_bare_receipt(found, paths):
+                continue
             heavy += bool(found.refusal and found.refusal.code == "file_too_heavy")
             yield replace(found, stated_author=found.stated_author or owner_of(pages[0]))

@@ -34,10 +34,22 @@ def unwrapped(lines: Sequence[Line], width: float) -> str:
             text.append("\n\n")
         elif not (is_prose and _was_wrapped(above, line, right)):
             text.append("\n")
-        elif not (above.text.endswith("-") or _WIDE.search(above.text[-1] + line.text[0])):
+        elif above.text.endswith("-"):
+            text[-1] = text[-1][:-1] if _is_one_word(above.text[:-1], line.text) else text[-1]
+        elif not _WIDE.search(above.text[-1] + line.text[0]):
             text.append(" ")
         text.append(line.text)
     return "".join(text)
+
+
+def _is_one_word(above: str, below: str) -> bool:
+    """Whether only the line's end broke it, as with "clos-ing" and not "well-known"."""
+    from prosody.english.lexicon import listed
+
+    head, tail = re.split(r"\W", above)[-1].lower(), re.split(r"\W", below)[0]
+    if not (head.isalpha() and tail.isalpha() and tail.islower()):
+        return False
+    return bool(listed(head + tail)) or not (listed(head) and listed(tail))
 
 
 def _was_wrapped(above: Line, line: Line, edge: float) -> bool:

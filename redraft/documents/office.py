@@ -6,14 +6,13 @@ from html.entities import name2codepoint
 
 import anydoc
 
-from redraft.documents.contents import Document, list_label, notes_on
+from redraft.documents.contents import Document, list_label, notes_on, raised
 from redraft.documents.file_types import Kind
 from redraft.documents.office_markup import BLANK, CENTRED, INDENT, TAB, prepared
 from redraft.documents.pictures import PICTURE, with_pictures
 
 _FORMATS: dict[Kind, anydoc.Format] = {Kind.DOCX: "docx", Kind.ODT: "odt", Kind.RTF: "rtf"}
 _MARKS = str.maketrans({TAB: "\t", BLANK: "", CENTRED: "", INDENT: ""})
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _GREEK = {name for name, code in name2codepoint.items() if 0x391 <= code <= 0x3C9}
 _SIGNS = _GREEK | {"times", "le", "ge", "ne", "sum", "int"}
 _MAX_LINES_ABOVE_TITLE = 5
@@ -102,7 +101,7 @@ class _Reader:
                 self.pictures.append(b"" if asset is None else self._assets[asset])
                 yield PICTURE
             else:
-                yield text
+                yield raised(text) if inline.style and inline.style.italic else text
                 yield from self._pieces(inline.content or ())
 
 
@@ -113,5 +112,5 @@ def _equation(latex: str) -> str:
         lambda found: chr(name2codepoint[found[1]]) if found[1] in _SIGNS else found[0],
         latex,
     )
-    flat = re.sub(r"\^\{(\d+)\}", lambda found: found[1].translate(_SUPERSCRIPTS), signs)
+    flat = re.sub(r"\^\{(\d+)\}", lambda found: raised(found[1]), signs)
     return f"${flat}$" if re.search(r"[\\{]", flat) else flat

@@ -1,6 +1,7 @@
 """Rewrites a document's markup where the library would read it otherwise than a person sees it.
 
 The library keeps hidden text, but tells of struck-out text: so hidden text is struck out here.
+It does not tell of superscripts, but of italics: so those, and nothing else, become italic.
 It drops tabs, empty paragraphs and layout: so they become characters that no text may hold.
 """
 
@@ -22,12 +23,38 @@ _TINY_HALF_POINTS = {"1", "2", "3", "4"}
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
 _ODF_TEXT, _ODF_STYLE, _ODF_OFFICE = (_ODF % each for each in ("text", "style", "office"))
 # An escaped backslash is matched first, so that the text after it is not taken for a command.
-_RTF_WORD = re.compile(rb"\\\\|\\(v|deleted|tab|par)(\d*)(?![a-zA-Z]) ?")
+_RTF_WORD = re.compile(rb"\\\\|\\(v|deleted|tab|par|i|super|nosupersub)(\d*)(?![a-zA-Z]) ?")
+_RTF_RENAMED = {
+    b"v": b"strike",
+    b"deleted": b"strike",
+    b"i": b"b",
+    b"super": b"i",
+    b"nosupersub": b"i0",
+}
+# Fields that Word draws itself: characters under a phonetic guide, and a sign of the Symbol font.
+_RTF_FIELD = re.compile(
+    rb"(?s)\{\\field(?:(?!\\fldrslt).){0,2000}?"
+    rb'(?:\\\\up ?\d+\([^()]*\)[,;](?P<base>[^()]*)\)|SYMBOL (?P<sign>\d+) \\\\f "Symbol")'
+)
+# The Symbol font's signs, from code 32 and from code 160.
+_SYMBOLS = (
+    dict(
+        enumerate(
+            " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_"
+            "‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
+            32,
+        )
+    )
+    | dict(
+        enumerate("€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑", 160)
+    )
+    | {242: "∫"}
+)
 
 
 def prepared(content: bytes, kind: Kind) -> bytes:
     if kind is Kind.RTF:
-        return _RTF_WORD.sub(_rtf_word, content)
+        return _RTF_WORD.sub(_rtf_word, _RTF_FIELD.sub(_rtf_field, content))
     if kind is Kind.ODT:
         return _rewritten(content, r"content\.xml|styles\.xml", _open_document)
     return _rewritten(content, r"word/(?:document|styles)\d*\.xml", _word)
@@ -46,9 +73,20 @@ def _rewritten(content: bytes, names: str, change: Callable[[Any], None]) -> byt
     return buffer.getvalue()
 
 
+def _rtf_field(found: re.Match[bytes]) -> bytes:
+    """The library passes over such a field, so what it shows is put before it."""
+    if found["sign"]:
+        return b"{\\uc0\\u%d }" % ord(_symbol(int(found["sign"]))) + found[0]
+    return b"{%s}" % re.sub(rb"(?<!\\)[{}]", b"", found["base"]) + found[0]
+
+
+def _symbol(code: int) -> str:
+    return _SYMBOLS.get(code % 256, "\ufffd")
+
+
 def _rtf_word(found: re.Match[bytes]) -> bytes:
-    if found[1] in (b"v", b"deleted"):
-        return b"\\strike%s " % found[2]
+    if found[1] in _RTF_RENAMED:
+        return b"\\%s%s " % (_RTF_RENAMED[found[1]], found[2])
     if found[1] == b"tab":
         return b"{\\uc0\\u%d }" % ord(TAB)
     return b"{\\uc0\\u%d }\\par " % ord(BLANK) if found[1] else found[0]
@@ -56,6 +94,9 @@ def _rtf_word(found: re.Match[bytes]) -> bytes:
 
 def _open_document(root: Any) -> None:
     etree.strip_elements(root, f"{_ODF_OFFICE}annotation", with_tail=False)
+    for style in root.iter(f"{_ODF_STYLE}text-properties"):
+        is_raised = re.match(r"super|[1-9]", style.get(f"{_ODF_STYLE}text-position", ""))
+        style.set(f"{_ODF % 'xsl-fo-compatible'}font-style", "italic" if is_raised else "normal")
     for tab in root.iter(f"{_ODF_TEXT}tab"):
         tab.tag, tab.text = f"{_ODF_TEXT}span", TAB
     for element in root.iterfind(f".//*[@{_ODF_TEXT}display='none']"):
@@ -79,6 +120,7 @@ def _word(root: Any) -> None:
     etree.strip_tags(root, f"{w}sdt", f"{w}sdtContent")
     _without_pinyin(root, w)
     _strike_hidden(root, w)
+    _show_signs(root, w)
     for tag, character in (("tab", TAB), ("ptab", TAB), ("noBreakHyphen", "-")):
         for sign in root.findall(f".//{w}r/{w}{tag}"):
             sign.tag, sign.text = f"{w}t", character
@@ -100,6 +142,23 @@ def _without_pinyin(root: Any, w: str) -> None:
         characters = "".join(text.text or "" for text in ruby.iterfind(f"{w}rubyBase//{w}t"))
         ruby.addnext(text := etree.Element(f"{w}t"))
         text.text = characters
+
+
+def _show_signs(root: Any, w: str) -> None:
+    """Superscripts, and the signs of the Symbol font."""
+    etree.strip_elements(root, f"{w}i", f"{w}iCs", with_tail=False)
+    for position in root.findall(f".//{w}vertAlign[@{w}val='superscript']"):
+        position.tag = f"{w}i"
+        position.attrib.clear()
+    for run in root.iter(f"{w}r"):
+        if _value(run, "rPr/rFonts", w, "ascii") == "Symbol":
+            for text in run.iterfind(f"{w}t"):
+                text.text = "".join(
+                    _symbol(ord(c)) if c < "\u0100" or c >= "\uf000" else c for c in text.text or ""
+                )
+    for sign in root.findall(f".//{w}sym"):
+        code = int(sign.get(f"{w}char", "0"), 16) if sign.get(f"{w}font") == "Symbol" else 0
+        sign.tag, sign.text = f"{w}t", _symbol(code)
 
 
 def _strike_hidden(root: Any, w: str) -> None:

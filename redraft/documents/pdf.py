@@ -2,7 +2,6 @@
 
 import ctypes
 import io
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -14,15 +13,13 @@ import pypdfium2.raw as raw
 from loop.types import BadInputError
 from redraft.documents.contents import Document, Part, has_few_words, notes_on
 from redraft.documents.layout import Line, unwrapped
+from redraft.documents.pdf_lines import read_lines, without_headers
 from redraft.documents.pictures import LONGEST_SIDE, check_page_count
 
-_MARGIN = 0.09
-"""The share of a page's height, at its top and at its foot, where headers and numbers stand."""
 _MIN_SCAN_AREA = 0.1
 _MAX_WORDS_ON_SCAN = 50
 _MIN_TABLE_RULES = 4
 _MIN_TEXT_HEIGHT = 2
-_PAGE_NUMBER = re.compile(r"(?i)\W*(?:page|第)? ?\d+(?: ?(?:of|/) ?\d+)? ?页?\W*")
 
 
 def read_pdf(name: str, content: bytes) -> Document:
@@ -33,14 +30,16 @@ def read_pdf(name: str, content: bytes) -> Document:
         raise BadInputError(
             "file_encrypted" if locked else "file_damaged_pdf", name=name
         ) from error
+    pages.init_forms()
     found: list[Line | bytes] = []
     counts: Counter[str] = Counter()
-    for number, page in enumerate(pages):
+    for number in range(len(pages)):
+        page, is_inked = _with_annotations(pages, number)
         objects = list(page.get_objects())
         pictures = [each for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE]
         hidden = _switch_off_hidden(objects)
-        lines = list(_lines(page, number))
-        if _is_scan(page, lines, objects):
+        lines = read_lines(page, number)
+        if lines is None or is_inked or _is_scan(page, lines, objects):
             counts["scans"] += 1
             check_page_count(name, counts["scans"])
             found.append(_picture_of(page))
@@ -52,8 +51,21 @@ def read_pdf(name: str, content: bytes) -> Document:
     notes = notes_on(
         name, file_hidden_text=counts["hidden"], file_pictures_left_out=counts["pictures"]
     )
-    parts = tuple(_parts(_without_headers(found), width))
+    parts = tuple(_parts(without_headers(found), width))
     return Document(parts, notes, lost_tables=counts["rules"] >= _MIN_TABLE_RULES)
+
+
+def _with_annotations(pages: Any, number: int) -> tuple[Any, bool]:
+    """The page with its form fields and typed notes drawn in, and whether a pen has been on it."""
+    page, kinds = pages[number], set()
+    for place in range(raw.FPDFPage_GetAnnotCount(page)):
+        kinds.add(raw.FPDFAnnot_GetSubtype(annotation := raw.FPDFPage_GetAnnot(page, place)))
+        raw.FPDFPage_CloseAnnot(annotation)
+    if kinds & {raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT}:
+        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+        page.close()  # It shows what was drawn in only once it is opened again.
+        page = pages[number]
+    return page, raw.FPDF_ANNOT_INK in kinds
 
 
 def _picture_of(page: Any) -> bytes:
@@ -103,33 +115,6 @@ def _is_scan(page: Any, lines: Sequence[Line], objects: Sequence[Any]) -> bool:
     boxes = (each.get_bounds() for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE)
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(area) and (not text or area > _MIN_SCAN_AREA * page.get_width() * page.get_height())
-
-
-def _lines(page: Any, number: int) -> Iterator[Line]:
-    characters = page.get_textpage()
-    codes = (raw.FPDFText_GetUnicode(characters, at) for at in range(characters.count_chars()))
-    # The library gives a hyphen at a line's end as \x02, with no line break after it.
-    for found in re.finditer(r"[^\s\x02][^\r\n\x02]*\x02?", "".join(map(chr, codes))):
-        text = found[0].rstrip()
-        left, bottom, _, top = characters.get_charbox(found.start(), loose=True)
-        right = characters.get_charbox(found.start() + len(text) - 1, loose=True)[2]
-        in_margin = not _MARGIN < (top + bottom) / 2 / page.get_height() < 1 - _MARGIN
-        # Characters beyond the first plane can come as two halves.
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        text = text.replace("\x02", "-").replace("\0", "\ufffd")
-        yield Line(text, number, left, right, bottom, top - bottom, in_margin)
-
-
-def _without_headers(found: Sequence[Line | bytes]) -> list[Line | bytes]:
-    """A line in the margin that is a page number, or that stands there on other pages too."""
-    edges = [line for line in found if isinstance(line, Line) and line.in_margin]
-    seen = Counter(re.sub(r"\d+", "", line.text) for line in edges)
-    headers = {
-        line
-        for line in edges
-        if _PAGE_NUMBER.fullmatch(line.text) or seen[re.sub(r"\d+", "", line.text)] > 1
-    }
-    return [each for each in found if each not in headers]
 
 
 def _parts(found: Sequence[Line | bytes], width: float) -> Iterator[Part]:

@@ -4,13 +4,15 @@ import io
 from base64 import b64decode
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from loop.types import BadInputError, Notice
+from redraft.documents.child import FOR_A_PICTURE, in_child
 from redraft.documents.contents import Document, Part, has_few_words, notes_on
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from loop.model import Image as Photo
 
 PICTURE = "\ufffc"
 MAX_PICTURES = 20
@@ -19,25 +21,30 @@ _MAX_WORDS_ABOVE_PAGES = 100
 _MIN_PAGE_SIDE = 300
 
 
+def read_photo(name: str, content: bytes) -> "Photo":
+    """As `shrink_image`, but in the child process: a small file can take a gigabyte to decode."""
+    from loop.model import shrink_image
+
+    return in_child(name, partial(shrink_image, content), FOR_A_PICTURE)
+
+
 def read_picture(name: str, content: bytes) -> Document:
     from PIL import Image, ImageSequence
+
+    from loop.model import shrunk
 
     if not content.startswith((b"II*", b"MM")):
         try:
             return Document((_page(content)[0],))
         except BadInputError as error:
             if error.notice.code == "image_too_large":
-                raise MemoryError from error
+                raise
             raise BadInputError("file_damaged_picture", name=name) from error
     # A scanner saves all its pages in one TIFF.
     scan = Image.open(io.BytesIO(content), formats=["TIFF"])
     check_page_count(name, getattr(scan, "n_frames", 1))
-    return Document(tuple(map(_scanned_page, ImageSequence.Iterator(scan))))
-
-
-def _scanned_page(image: "Image") -> bytes:
-    image.save(buffer := io.BytesIO(), "PNG", compress_level=0)
-    return _page(buffer.getvalue())[0]
+    pages = (shrunk(each, LONGEST_SIDE) for each in ImageSequence.Iterator(scan))
+    return Document(tuple(b64decode(each.data) for each in pages))
 
 
 def _page(content: bytes) -> tuple[bytes, int]:

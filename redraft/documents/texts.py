@@ -3,7 +3,7 @@
 from functools import partial
 
 from loop.types import MAX_FILE_BYTES, BadInputError
-from redraft.documents.child import in_child
+from redraft.documents.child import FOR_A_PICTURE, USUAL, in_child
 from redraft.documents.contents import Archive, Document, Workbook, has_few_words, notes_on
 from redraft.documents.decoding import decode
 from redraft.documents.file_types import Kind, is_small_text, packed_kind, sniff
@@ -45,7 +45,8 @@ def read_file(
 ) -> Document | Workbook | Archive:
     kind = sniff(name, content, max_bytes)
     read = partial(_read, name, content, kind)
-    found = read() if is_small_text(kind, content) else in_child(name, read)
+    limits = FOR_A_PICTURE if kind is Kind.PICTURE else USUAL
+    found = read() if is_small_text(kind, content) else in_child(name, read, limits)
     if isinstance(found, Document) and not (found.pictures or found.text.strip()):
         raise BadInputError("file_empty", name=name)
     return found

@@ -8,7 +8,7 @@ from typing import Any
 import lxml.html
 
 from loop.types import BadInputError
-from redraft.documents.contents import Document, list_label, notes_on
+from redraft.documents.contents import Document, list_label, notes_on, raised
 from redraft.documents.decoding import decode
 from redraft.documents.pictures import PICTURE, with_pictures
 
@@ -78,7 +78,9 @@ class _Page:
             text = "\t".join(re.sub(r"\n+", " ", cell) for cell in cells)
             return f"{_BREAK}{cells[0] if len(cells) == 1 else text}{_BREAK}"
         text = "".join(self._inside(element))
-        if element.tag == "li":
+        if element.tag == "sup":
+            text = raised(text)
+        elif element.tag == "li":
             text = f"{_label(element)} {text.lstrip(_BREAK + ' ')}"
         elif (element.tag == "h1" and self._has_title) or "title" in element.classes:
             text = f"# {text.strip(_BREAK + ' ')}\n\n"

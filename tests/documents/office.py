@@ -48,8 +48,11 @@ def photo(text, kind="JPEG", **options):
     return buffer.getvalue()
 
 
-def pdf(*pages):
-    """Each page is its text, line for line. A line that starts with % is PDF's own operators."""
+def pdf(*pages, entries=""):
+    """Each page is its text, line for line. A line that starts with % is PDF's own operators.
+
+    `entries` go into each page's dictionary.
+    """
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids["
@@ -62,7 +65,7 @@ def pdf(*pages):
         stream = "BT /F 12 Tf 15 TL 72 720 Td " + "\n".join(lines) + " ET"
         objects += [
             "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
+            f"{entries}/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(stream)}>>stream\n{stream}\nendstream",
         ]
     body = "".join(f"{n} 0 obj\n{each}\nendobj\n" for n, each in enumerate(objects, 1))

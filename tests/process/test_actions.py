@@ -92,6 +92,14 @@ def test_a_rich_message_is_answered_and_can_be_replied_to(api, model):
     assert answers(chat) == ["Answer 1", "Answer 2"]
 
 
+def test_a_file_inside_a_rich_message_is_read(api, model):
+    chat = api.private()
+    file = chat._stored(b"The gate code is 4711.") | {"file_name": "note.txt"}
+    chat.rich(paragraph("Question 1"), {"type": "document", "document": file})
+    chat.wait_for("Answer 1")
+    assert "The gate code is 4711." in model.asked("writer")[-1].text
+
+
 def test_content_of_an_unknown_kind_gets_a_notice(api):
     api.private().ask(None, "can only read", hologram={"id": 1})
 

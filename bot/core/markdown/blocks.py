@@ -17,6 +17,7 @@ _HEADING = re.compile(r" {0,3}(?P<level>#{1,6})[ \t]++(?P<title>\S.*)")
 _RULE = re.compile(r" {0,3}(?:-{3,}+|\*{3})\s*+")
 _BULLET = re.compile(r"^([ \t]*+)[-*](?= ++[^\s*-]| ++\*++\S| ++-++\S)")
 _ITEM = re.compile(r"\s*+(?:[-*+•]|\d++[.)])\s")
+_DETAILS = re.compile(r"</?(?:details(?: open)?|summary)>")
 _FORMULA_ENDS = {"$$": "$$", r"\[": r"\]"}
 _MOST_FORMULA_LINES = 40
 
@@ -45,7 +46,12 @@ def _blocks(lines: list[str], *, quoted: bool) -> Iterator[list[Run]]:
     while at < len(lines):
         line = lines[at]
         block = (
-            _fence(lines, at) or _formula(lines, at) or _table(lines, at) or _single_line(lines, at)
+            _fence(lines, at)
+            or _formula(lines, at)
+            or _table(lines, at)
+            or _html_table(lines, at)
+            or _details(lines, at)
+            or _single_line(lines, at)
         )
         if not block and not quoted:  # Telegram cannot nest quotes: inner markers stay as text.
             block = _quote(lines, at)
@@ -120,6 +126,39 @@ def _table(lines: list[str], at: int) -> _Block | None:
         return None
     end = next((i for i in range(at + 2, len(lines)) if "|" not in lines[i]), len(lines))
     return read_table(lines[at:end]), end
+
+
+def _html_table(lines: list[str], at: int) -> _Block | None:
+    if not lines[at].lstrip().startswith(("<table>", "<table ")):
+        return None
+    end = next((i for i in range(at, len(lines)) if lines[i].rstrip().endswith("</table>")), None)
+    if end is None:
+        return None
+    import lxml.html
+
+    table = lxml.html.fromstring("\n".join(lines[at : end + 1]))
+    rows = [
+        [
+            " ".join(" ".join(cell.itertext()).split()).replace("|", r"\|")
+            for cell in row.xpath("td|th")
+        ]
+        for row in table.iter("tr")
+    ]
+    if not rows or table.tag != "table":
+        return None
+    header, *body = (f"| {' | '.join(row)} |" for row in rows)
+    captions = (read_inline(each.text_content()) for each in table.iter("caption"))
+    return joined(
+        [*captions, read_table([header, "|-" * len(rows[0]) + "|", *body])], "\n"
+    ), end + 1
+
+
+def _details(lines: list[str], at: int) -> _Block | None:
+    """Telegram shows no such tags. The summary is bold, and what it would fold stands below it."""
+    if not _DETAILS.match(lines[at].strip()) and not lines[at].rstrip().endswith("</details>"):
+        return None
+    line = re.sub(r"<summary>(.*?)</summary>\s*", r"**\1**\n", lines[at])
+    return read_inline(_DETAILS.sub("", line).strip()), at + 1
 
 
 def _single_line(lines: list[str], at: int) -> _Block | None:

@@ -113,7 +113,9 @@ class Adapter:
             return Sender(id=mask.id, username=mask.username or "", is_admin=mask == chat)
         if chat.type == Chat.PRIVATE:
             return _sender(user, is_admin=True)
-        matters = any(update_fields.command_in(each) or each.document for each in messages)
+        matters = any(
+            update_fields.command_in(each) or update_fields.document_in(each) for each in messages
+        )
         return _sender(user, matters and await self._is_admin(chat, user))
 
     async def _quoted(self, message: Message) -> Quoted | None:

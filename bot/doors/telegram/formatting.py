@@ -1,6 +1,6 @@
 """Writes a message's formatting as Markdown, for a model to read.
 
-Of entities, only links, strikethrough and code are kept: PTB's own conversion escapes every full
+Of entities, only links, emphasis and code are kept: PTB's own conversion escapes every full
 stop. A pasted list or table arrives as a rich message, which PTB does not know yet, so its raw JSON
 is walked. A block of an unknown type keeps its text.
 """
@@ -14,6 +14,8 @@ from telegram import MessageEntity
 
 _KEPT = (
     MessageEntity.STRIKETHROUGH,
+    MessageEntity.BOLD,
+    MessageEntity.ITALIC,
     MessageEntity.TEXT_LINK,
     MessageEntity.PRE,
     MessageEntity.CODE,
@@ -49,7 +51,7 @@ def _marked(units: bytes, at: int, end: int, entities: list[MessageEntity]) -> s
         elif entity.type == MessageEntity.CODE:
             text += code_span(inner)
         else:
-            text += link(inner, entity.url) if entity.url else wrapped(inner, "~~")
+            text += link(inner, entity.url) if entity.url else wrapped(inner, _MARKERS[entity.type])
     return text + _decoded(units, at, end)
 
 
@@ -85,8 +87,17 @@ def rich_as_markdown(rich_message: Node) -> str:
 
 
 def has_media(node: Node) -> bool:
-    inner = [*node.get("blocks", ()), *node.get("items", ())]
-    return node.get("type") in _MEDIA or any(map(has_media, inner))
+    return any(each.get("type") in _MEDIA for each in _nodes(node))
+
+
+def documents_in(node: Node) -> list[Node]:
+    return [each["document"] for each in _nodes(node) if each.get("type") == "document"]
+
+
+def _nodes(node: Node) -> Iterator[Node]:
+    yield node
+    for inner in (*node.get("blocks", ()), *node.get("items", ())):
+        yield from _nodes(inner)
 
 
 def _blocks(parent: Node, between: str = "\n\n") -> str:
@@ -108,7 +119,7 @@ def _block(block: Node) -> str:
             return "\n".join(map(_item, block["items"]))
         case "table":
             return _lines(_text(block.get("caption")), _table(block["cells"]), between="\n\n")
-        case "blockquote" | "pullquote":
+        case "blockquote" | "expandable_blockquote" | "pullquote":
             credit = _text(block.get("credit"))
             quoted = _lines(text, _blocks(block), credit and f"— {credit}")
             return indent(quoted, "> ", lambda _: True)

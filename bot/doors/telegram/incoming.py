@@ -36,9 +36,9 @@ class Downloads:
         if message.photo:
             largest = max(message.photo, key=lambda size: size.width * size.height)
             return await self._fetch(largest, f"photo-{message.message_id}.jpg", room)
-        if message.document and not message.animation:  # An animation poses as a document too.
-            name = message.document.file_name or "document"
-            return await self._fetch(message.document, name, room)
+        document = update_fields.document_in(message)
+        if document and not message.animation:  # An animation poses as a document too.
+            return await self._fetch(document, document.file_name or "document", room)
         return None
 
     async def recording_of(self, message: Message, room: int = MOST_BYTES_TOGETHER) -> File | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from telegram import Audio, Chat, Message, MessageEntity, Update, User, VideoNote, Voice
+from telegram import Audio, Chat, Document, Message, MessageEntity, Update, User, VideoNote, Voice
 from telegram.ext import filters
 
 from bot.core.ports import Address
@@ -65,8 +65,16 @@ def command_in(message: Message) -> str:
     return command["name"].lower() if command else ""
 
 
+def document_in(message: Message) -> Document | None:
+    """Its file, or the first of those inside a rich message."""
+    inside = formatting.documents_in(message.api_kwargs.get("rich_message", {}))
+    if inside:
+        return Document.de_json(dict(inside[0]), message.get_bot())
+    return message.document
+
+
 def has_file(message: Message) -> bool:
-    return bool(message.document or message.photo or recording_in(message))
+    return bool(document_in(message) or message.photo or recording_in(message))
 
 
 def bring_a_file(messages: Sequence[Message]) -> bool:
@@ -89,8 +97,9 @@ def unreadable(message: Message) -> Notice | None:
 
 def left_out(message: Message) -> Notice | None:
     """What is passed over in a message that is read all the same."""
-    rich = message.api_kwargs.get("rich_message")
-    return Notice(code="telegram_rich_media") if rich and formatting.has_media(rich) else None
+    rich = message.api_kwargs.get("rich_message", {})
+    has_more = formatting.has_media(rich) or len(formatting.documents_in(rich)) > 1
+    return Notice(code="telegram_rich_media") if has_more else None
 
 
 def replied_to(message: Message) -> Message | None:

@@ -10,10 +10,10 @@ from bot.catalogue import Words
 from bot.core.cards import File, card_of, shortened
 from bot.core.ports import Incoming, is_picture
 from bot.core.visit import Visit, tell_what_was_left_out
-from loop.model import Image, shrink_image
+from loop.model import Image
 from loop.records import Source
 from loop.types import MAX_REQUEST_CHARACTERS, MAX_SOURCES, BadInputError, check_sources
-from redraft.documents import read_source
+from redraft.documents import read_photo, read_source
 from storage import chats, photos, sources
 from storage.tables import Turn
 
@@ -117,7 +117,8 @@ async def _photos(visit: Visit, pictures: Sequence[File]) -> tuple[Image, ...]:
     """Shrunk for a model. One that was waiting and is now replied to counts once."""
     waiting = await visit.read(lambda db: photos.waiting(db, visit.chat.id, visit.topic_id))
     new = [
-        await asyncio.to_thread(shrink_image, each.content) for each in pictures[: MOST_PHOTOS + 1]
+        await asyncio.to_thread(read_photo, each.name, each.content)
+        for each in pictures[: MOST_PHOTOS + 1]
     ]
     images = (*(each for each in waiting if each not in new), *new)
     if len(images) > MOST_PHOTOS:

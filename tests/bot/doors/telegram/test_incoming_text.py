@@ -52,11 +52,12 @@ def item(label, *blocks, **more):
             [entity("text_link", 4, 4, url="https://a.org"), entity("strikethrough", 0, 8)],
             "~~old [link](https://a.org)~~",
         ),
-        ("2*3_4. [sic]", [entity("bold", 0, 3)], "2*3_4. [sic]"),
+        ("2*3_4. [sic]", [entity("underline", 0, 3)], "2*3_4. [sic]"),
+        ("a nice day", [entity("bold", 2, 4)], "a **nice** day"),
         ("/settings pass 85", [entity("code", 0, 17)], "/settings pass 85"),
     ],
 )
-def test_links_strikethrough_and_code_are_kept_and_all_else_is_as_typed(text, entities, read):
+def test_links_emphasis_and_code_are_kept_and_all_else_is_as_typed(text, entities, read):
     assert own_words(ME, [message(text, entities=entities)]) == read
 
 

@@ -130,3 +130,24 @@ def test_a_link_in_a_narrow_table_still_leads_somewhere():
 def test_a_table_with_uneven_rows_loses_no_cell():
     table = "|a|b|\n|-|-|\n|1|2|3|"
     assert reply(table)[0].text == table
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (
+            "<table><tr><th>Nut</th><th>Kg</th></tr>\n<tr><td>Pecan</td><td>2</td></tr></table>",
+            "Nut Kg ----- -- Pecan 2",
+        ),
+        (
+            "<details><summary>Steps</summary>\n\n- boil\n- pour\n\n</details>",
+            "Steps • boil • pour",
+        ),
+        ("<details>\n<summary>Why</summary>\nIt is hot.</details>", "Why It is hot."),
+        ("```html\n<table><tr><td>a</td></tr></table>\n```", "<table><tr><td>a</td></tr></table>"),
+        ("<table> starts a table.", "<table> starts a table."),
+    ],
+)
+def test_an_html_table_or_details_is_shown_without_its_tags_unless_it_is_code(written, shown):
+    (part,) = reply(written)
+    assert " ".join(part.text.split()) == shown
