@@ -26,6 +26,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.prosody_workshop $(POETRY)
 	$(BIN)/python -m benchmarks.ifeval $(DATA)
 	for name in readers stalls load streaming faults; do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(BIN)/python -m benchmarks.memory cost
 	$(if $(GAIN),for set in forms constraints; do $(BIN)/python -m benchmarks.gain $$set --data $(DATA) --out $(GAIN) $(if $(SERVER),--server $(SERVER)) || exit; done)
 
 setup: .venv/.installed

@@ -148,6 +148,7 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
     outcomes.start(db, turn, services.now())
     turn.writer_model, turn.judge_model = loop.writer.name, loop.judge_model.name
     turn.prompts_hash = loop.prompts.digest
+    zone = chat.timezone or turn.input.get("timezone") or loop.timezone
     return Start(
         turn_id=turn.id,
         kind=turn.kind,
@@ -161,7 +162,7 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
             "language": chat.language or loop.language,
             "effort": chat.effort or loop.effort,
             "rhyme_book": chat.rhyme_book or loop.rhyme_book,
-            "today": day_in(chat.timezone or loop.timezone, turn.created_at),
+            "today": day_in(zone, turn.created_at),
         },
         prepared=services.kinds[turn.kind].prepare(db, turn, loop, services.history_tokens),
         previews=chat.previews is not False,

@@ -207,3 +207,13 @@ def test_a_stranger_is_told_their_id_and_costs_nothing(own):
     assert "@poet" in stranger.wait_for(str(stranger.id)).text
     assert own.api.calls_to("getFile") == own.model.requests == []
     own.api.private(username="Poet").ask("Question 2", "Answer 2")
+
+
+def test_a_summary_made_after_one_reply_reaches_a_later_turn(own):
+    own.model.script(summary={"summary": "It began with one."})
+    with own.process(REDRAFT_HISTORY_TOKENS="20"):
+        chat = own.api.private()
+        for number in (1, 2, 3):
+            chat.ask(f"Question {number}", f"Answer {number}")
+        chat.ask("/memory", "It began with one.")
+    assert "It began with one." in own.model.asked("writer")[-1].text

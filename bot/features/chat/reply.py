@@ -45,6 +45,8 @@ class ReplyInput(Frozen):
     """It is a question about the texts that are being graded."""
     photos: int = 0
     """How many came with it."""
+    timezone: str = ""
+    """That of its /daily, which serves where the chat has set none."""
     left_out: int = 0
     """Earlier turns that the loop was not given, word for word or summarised."""
     sources: tuple[int, ...] = ()

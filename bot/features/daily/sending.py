@@ -10,7 +10,7 @@ from bot.core.ports import Address, Contact, Sender
 from bot.core.queueing import Order, queue_turn
 from bot.core.services import Services
 from bot.core.visit import Visit
-from bot.features.chat.reply import ReplyKind
+from bot.features.chat.reply import ReplyInput, ReplyKind
 from bot.features.daily.timetable import Timetable
 from loop.types import BadInputError
 from storage import dailies
@@ -60,6 +60,8 @@ async def _queue(services: Services, daily: Daily, chat: Chat, day: date) -> Non
     heading = [words("daily.heading", request=shortened(daily.request, 100))]
     await visit.show(card_of(heading))
     try:
-        await queue_turn(visit, Order(ReplyKind.name, daily.request))
+        await queue_turn(
+            visit, Order(ReplyKind.name, daily.request, ReplyInput(timezone=daily.zone))
+        )
     except BadInputError as error:
         await visit.show(card_of(heading, [words("daily.skipped", why=words.notice(error.notice))]))

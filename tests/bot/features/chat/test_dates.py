@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from bot.features.daily.sending import send_dailies
 from bot.settings import load_settings
 from bot.wiring import build_loop
 from loop import BadInputError, Loop
@@ -34,6 +35,14 @@ async def test_the_chats_zone_goes_before_the_operators(bot):
     await bot.ask(QUESTION)
     assert dates_told(bot.model) == {"Tuesday, 2030-01-01"}
     assert "Time zone: America/New_York" in (await bot.send("/settings timezone default")).text
+
+
+async def test_a_daily_piece_has_the_date_of_its_own_zone(bot):
+    await bot.send("/daily 07:00 Asia/Tokyo what day is it?")
+    bot.time = datetime(2030, 1, 1, 22, tzinfo=UTC)
+    await send_dailies(bot.services)
+    await bot.work()
+    assert dates_told(bot.model) == {"Wednesday, 2030-01-02"}
 
 
 async def test_a_misspelt_zone_is_refused(bot):
