@@ -44,8 +44,8 @@ def _unchecked(words: Words, verdict: Verdict, *, alone: bool) -> str:
     left = [e for e in verdict.claims if not (e.is_verified or e.is_fault or e.is_test)]
     parts = []
     if left and alone:
-        was_tried = any(each.program or each.evidence or each.basis == "given" for each in left)
-        parts.append(words("claims.none_checked" if was_tried else "claims.from_memory"))
+        recalled = all(not each.program and each.basis in {"", "memory"} for each in left)
+        parts.append(words("claims.from_memory" if recalled else "claims.none_checked"))
     elif left:
         parts.append(words("claims.unchecked", count=len(left)))
     if verdict.has_code and not any(each.is_test and each.value for each in verdict.claims):

@@ -46,9 +46,11 @@ def by_evidence(claim: Claim, plan: Plan) -> Claim:
         if claim.supported and stray_figures(claim.quote, all_given(plan)):
             status = ClaimStatus.UNCHECKED
     elif not claim.evidence and not claim.program:
-        is_given = claim.basis == "given" or (bool(plan.sources) and claim.basis != "memory")
+        is_given = claim.basis == "given" if claim.basis else bool(plan.sources)
         status = ClaimStatus.UNSUPPORTED if is_given else status
-    return claim.model_copy(update={"status": status, "evidence": evidence, "source": source})
+    basis = claim.basis or ("given" if claim.evidence else "")
+    found = {"status": status, "evidence": evidence, "source": source, "basis": basis}
+    return claim.model_copy(update=found)
 
 
 def prevailing(claims: Sequence[Claim]) -> tuple[Claim, ...]:

@@ -80,7 +80,10 @@ def parse_faults(blocks: Sequence[Block], given: str) -> dict[int, Fault]:
             rows, place = block.text.splitlines(), getattr(error, "lineno", None)
             row = "".join(rows[place - 1 : place]) if place else ""
             if not _EXCERPT.search(row or block.text):
-                values = {"language": block.language, "detail": str(getattr(error, "msg", error))}
+                values = {
+                    "language": block.language.upper() if block.is_data else "Python",
+                    "detail": str(getattr(error, "msg", error)),
+                }
                 faults[block.number] = Fault(
                     kind="code", code="bad_code", text=(row or rows[0]).strip()[:80], values=values
                 )

@@ -25,7 +25,8 @@ async def settle(turn: Turn, number: int, draft: Draft, verdict: Verdict) -> Ver
     blocks = await asyncio.to_thread(blocks_of, draft.text)
     claims = await _settled(turn, number, draft, verdict, blocks)
     broken = await asyncio.to_thread(parse_faults, blocks, all_given(turn.plan)) if blocks else {}
-    revised = None if draft.idea else best_round([r for r in turn.rounds if r.number < number])
+    earlier = [] if draft.idea else turn.rounds[: number - 1]
+    revised = best_round(earlier) or turn.plan.start_from
     faults = (
         *verdict.faults,
         *(fault for place, fault in broken.items() if place not in verdict.excerpts),
@@ -37,7 +38,7 @@ async def settle(turn: Turn, number: int, draft: Draft, verdict: Verdict) -> Ver
         "claims": claims,
         "faults": faults,
         "ratings": ratings,
-        "corrected": _corrected(turn.rounds[: number - 1], draft.text, claims) if revised else (),
+        "corrected": _corrected(earlier, draft.text, claims),
         "has_code": not all(each.is_data for each in blocks),
     }
     verdict = verdict.model_copy(update=settled)
@@ -62,7 +63,7 @@ async def _settled(
         elif claim in runs:
             claim = by_program(claim, runs[claim], draft.text, draft.workings)
         elif verdict.small_judge:  # What its words support is a small model's guess.
-            return Claim(quote=claim.quote)
+            return Claim(quote=claim.quote, basis="other")
         return by_evidence(claim, turn.plan)
 
     return await asyncio.to_thread(lambda: prevailing([settled(each) for each in verdict.claims]))

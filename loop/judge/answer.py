@@ -51,7 +51,7 @@ class Claimed(Reply):
 
     quote: _Short = ""
     about: _Short = ""
-    basis: Annotated[Word, one_of(("given", "memory"), or_null=True)] = ""
+    basis: Annotated[Word, one_of(("given", "memory", "other"), or_null=True)] = ""
     evidence: _Short = ""
     supported: bool | None = None
     program: Annotated[str, steer(maxLength=300)] = ""

@@ -44,6 +44,7 @@ async def judge_aside(turn: Turn, number: int, draft: Draft) -> Round:
     )
     findings = await asyncio.to_thread(inspect, rubric, draft.text)
     verdict = await judge(turn.under(rubric), number, findings)
+    verdict = verdict.model_copy(update={"claims": ()})
     if verdict.status is Status.NEEDS_REVISION:
         needless = Fault(kind="aside", code="needless_aside")
         verdict = verdict.model_copy(update={"faults": (needless,)})

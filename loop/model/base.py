@@ -167,6 +167,8 @@ class Abilities(Frozen):
     """It calls a request's `on_text`."""
     images: bool = False
     tools: bool = True
+    tools_bar_reasoning: bool = False
+    """It does not reason in a call that offers tools."""
     schemas: bool = True
     """It takes a reply's shape as a schema, and not only from the prompt."""
     small: bool = False

@@ -78,7 +78,7 @@ class _Rule(NamedTuple):
     workaround: Workaround
 
 
-_NO_TOOLS = Workaround({"tools": False}, "goes without tools, so the writer has no verse tools")
+_NO_TOOLS = Workaround({"tools": False}, "goes without tools, so the writer has none")
 _NO_STREAM = Workaround({"can_stream": False}, "is not streamed, so drafts are not previewed")
 
 # The first that fits is taken, so those that lose least come first.

@@ -85,7 +85,11 @@ class OpenAIModel:
         known = self._dialect
         schemas = known.structure is Structure.JSON_SCHEMA
         return Abilities(
-            streams=known.can_stream, images=known.images, tools=known.tools, schemas=schemas
+            streams=known.can_stream,
+            images=known.images,
+            tools=known.tools,
+            tools_bar_reasoning=known.tools_bar_reasoning,
+            schemas=schemas,
         )
 
     async def complete(self, request: Request) -> Completion | Failure:

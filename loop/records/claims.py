@@ -33,7 +33,7 @@ class Claim(Frozen):
     supported: bool | None = None
     """The judge's opinion."""
     basis: str = ""
-    """`given` or `memory`, where the judge said what it should rest on."""
+    """`given`, `memory` or `other`, where the judge said what it should rest on."""
     program: str = ""
     stated: str = ""
     """The value that the draft gives, or that a test case expects."""

@@ -181,7 +181,10 @@ def _injected(turn: Turn, injection: Injection) -> Message:
 def _tools(turn: Turn, form: Guide | None) -> dict[str, Tool]:
     own = [each if isinstance(each, Tool) else Tool.of(each) for each in turn.options.tools]
     ours = verse_tools(turn.options.prompts) if form and form.patterns else ()
-    ours = ours if form else (python_tool(turn),)
+    # Where a tool would cost the writer its reasoning, it waits until a figure is in question.
+    is_free = not abilities_of(turn.options.writer).tools_bar_reasoning
+    if not form and (is_free or answers_a_program(being_revised(turn))):
+        ours = (python_tool(turn),)
     return {
         tool.spec.name: tool
         for tool in (*ours, *source_tools(turn.plan, turn.options.prompts), *own)

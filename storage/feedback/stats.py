@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, ColumnElement, case, extract, type_coerce
+from sqlalchemy import JSON, ColumnElement, Text, case, cast, extract, type_coerce
 from sqlalchemy import select as select_columns
 from sqlmodel import Session, col, func, select
 
@@ -23,7 +23,8 @@ _SECONDS_A_DAY = 86_400
 
 
 _RUBRIC = type_coerce(col(Turn.rubric), JSON)
-_FIRST_CORRECTION = type_coerce(col(StoredRound.round), JSON)["verdict", "corrected", 0]
+# As text, since PostgreSQL refuses to look into JSON that has a NUL anywhere, as a draft may.
+_CORRECTS = cast(col(StoredRound.round), Text).contains('"corrected": ["')
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,14 @@ def activity(db: Session, kind: str, since: datetime) -> Activity:
     waits = _waits(db, answered)
     rounds = db.exec(select(func.count()).select_from(StoredRound).join(Turn).where(answered)).one()
     sent = (col(StoredRound.number) == col(Turn.best_round)) & (col(Turn.best_round) > 1)
-    corrected = (
-        select(func.count(_FIRST_CORRECTION.as_string())).select_from(StoredRound).join(Turn)
-    )
+    corrected = select(func.count()).select_from(StoredRound).join(Turn)
     return Activity(
         turns=turns,
         chats=chats,
         usage=_usage(db, since),
         statuses=Counter({Status(each) if each else None: count for each, count, _ in by_status}),
         passed_at_once=sum(first for status, _, first in by_status if status is Status.SATISFIED),
-        corrected=db.exec(corrected.where(answered, sent)).one(),
+        corrected=db.exec(corrected.where(answered, sent, _CORRECTS)).one(),
         mean_rounds=rounds / waits.total() if waits else None,
         median_seconds=_percentile(waits, 50),
         p95_seconds=_percentile(waits, 95),

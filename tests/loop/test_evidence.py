@@ -296,3 +296,11 @@ async def test_python_that_the_sandbox_cannot_run_is_not_failed():
     draft = MEDIAN.replace("def ", "import heapq\ndef ")
     result = await rated(draft, case("median([4, 1, 3, 2])", "2.5"))
     assert (result.status, statuses(result)) == (Status.SATISFIED, ["unchecked"])
+
+
+async def test_a_writer_whose_tools_cost_its_reasoning_gets_python_only_to_answer_a_program():
+    judged = [verdict(claims=[figure("£31", SHARE)]), verdict()]
+    model = ScriptedModel(writer=["£31", "£30.12"], verdict=judged)
+    model.abilities = Abilities(tools_bar_reasoning=True)
+    await Loop(model, brief=False).run(DINNER)
+    assert [each.tools for each in model.asked("writer")] == [(), ("run_python",)]

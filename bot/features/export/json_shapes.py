@@ -147,7 +147,7 @@ def _round(words: Words, each: Round) -> Json:
 
 
 def _claim(claim: Claim) -> Json:
-    told = {"quote", "status", "evidence", "source", "program", "stated", "value", "defence"}
+    told = {"quote", "status", "evidence", "source", "program", "value"}
     return {
         name: each or None for name, each in claim.model_dump(mode="json", include=told).items()
     }
