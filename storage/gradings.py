@@ -88,7 +88,16 @@ def last_with_result(db: Session, turn: Turn) -> Turn | None:
         col(Turn.id) > turn.id,
         Turn.origin_id == (turn.origin_id or turn.id),
         Turn.kind == turn.kind,
+        Turn.sender_id == turn.sender_id,
         col(Turn.best_round).is_not(None),
+    )
+    return db.exec(query.order_by(col(Turn.id).desc()).limit(1)).first()
+
+
+def last_in_session(db: Session, turn: Turn, kind: str) -> Turn | None:
+    """The latest turn of that kind that the same sender has in the turn's session."""
+    query = select(Turn).where(
+        Turn.session_id == turn.session_id, Turn.sender_id == turn.sender_id, Turn.kind == kind
     )
     return db.exec(query.order_by(col(Turn.id).desc()).limit(1)).first()
 

@@ -81,7 +81,7 @@ async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | 
     if found is None:
         return None
     turn, chat, outcome = found
-    if outdated := services.kinds[turn.kind].changed(turn):
+    for outdated in services.kinds[turn.kind].changed(turn):
         await show_card(services, outdated)
     address = address_of(turn, chat)
     # A card may scan a poem, or compare two long texts.

@@ -60,6 +60,6 @@ class TurnKind(ABC, Generic[Prepared]):
         """Work for after the reply is sent. A crash may skip it, so a later turn must make up."""
         return
 
-    def changed(self, turn: Turn) -> int | None:
-        """An earlier turn whose card this one has put out of date."""
-        return None
+    def changed(self, turn: Turn) -> tuple[int, ...]:
+        """The earlier turns whose cards this one has put out of date."""
+        return ()

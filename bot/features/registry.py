@@ -20,6 +20,7 @@ from bot.features.chat import (
     versions,
 )
 from bot.features.chat.reply import ReplyKind
+from bot.features.chat.while_grading import TypedKind
 from bot.features.daily import command as daily
 from bot.features.export import command as export
 from bot.features.feedback import stats, vote
@@ -93,7 +94,13 @@ _COMMANDS = (
     Command("help", access=Access.ANYONE, run=_help),
     Command("request", claim=requests.claim),  # Last, since it claims every plain message.
 )
-_KINDS: tuple[TurnKind[Any], ...] = (ReplyKind(), GradeKind(), RubricKind(), CorrectionKind())
+_KINDS: tuple[TurnKind[Any], ...] = (
+    ReplyKind(),
+    GradeKind(),
+    RubricKind(),
+    CorrectionKind(),
+    TypedKind(),
+)
 
 COMMANDS = {command.name: command for command in _COMMANDS}
 KINDS = {kind.name: kind for kind in _KINDS}

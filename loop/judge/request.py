@@ -7,10 +7,12 @@ from loop.evidence.leads import Leads
 from loop.judge.findings import Findings, unmeasured
 from loop.model import abilities_of
 from loop.model.base import Message
+from loop.records import MARKS
 from loop.rubric.model import DEFAULT_RATINGS, Criterion, Dimension, Rubric, is_plain, limits_of
 from loop.rubric.scoring import Metadata, is_band, questions
 from loop.turn import Turn
 
+_RECORDS = {"verdict", MARKS}
 _ADVICE_FOR_THE_JUDGE = {"parallelism", "reading", "borrowed", "repeat", "stress"}
 
 
@@ -48,8 +50,8 @@ def verdict_prompt(
             if (asked := [each for each in dimension.criteria if each in criteria])
         ],
         rulings=dict(zip((q.id for q in questions(rubric)), rubric.rulings, strict=True)),
-        preferences=[each for each in turn.plan.injections if each.source != "verdict"],
-        notes=[each for each in turn.plan.injections if each.source == "verdict"],
+        preferences=[each for each in turn.plan.injections if each.source not in _RECORDS],
+        notes=[each for each in turn.plan.injections if each.source in _RECORDS],
         history=history,
         sources=turn.plan.sources,
         assignment=turn.plan.assignment,

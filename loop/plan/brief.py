@@ -32,7 +32,11 @@ _MOST_LIMITS = 20
 _EARLIER_MESSAGES = 4
 _PROSE = "prose"
 _NO_FORM = {_PROSE, "none"}
-_RUBRIC_IS: dict[str, Literal["given", "material"]] = {"given": "given", "material": "material"}
+_RUBRIC_IS: dict[str, Literal["given", "material", "standing"]] = {
+    "given": "given",
+    "material": "material",
+    "standing": "standing",
+}
 _Demand = Annotated[str, steer(maxLength=160)]
 
 
@@ -88,6 +92,7 @@ def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
         limits=limits_of(current.rubric) if current else (),
         demands=_judged_demands(piece) if piece else (),
         standing=situation.standing,
+        has_marks=situation.has_marks,
         assignment=situation.assignment,
         sources=situation.sources,
         message=situation.request,
@@ -98,7 +103,8 @@ def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
     task, piece, guess = guessed.task, situation.piece, guessed.brief
     # An answer to the writer's question, or a follow-up to chat, is still under the earlier limits.
     earlier = [each.content for each in guessed.history if each.role == "user"][-1:]
-    assignment = situation.assignment if reading.intent is Intent.WRITE else ""
+    is_set = not situation.has_marks or reading.rubric == "standing"
+    assignment = situation.assignment if reading.intent is Intent.WRITE and is_set else ""
     limits, unmeasured = vetted_limits(
         reading.limits, "\n".join([task, *earlier, assignment]), reading.language
     )

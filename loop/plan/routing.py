@@ -21,6 +21,7 @@ from loop.plan.rubrics import (
 from loop.plan.sources import with_sources
 from loop.prompting import Prompts
 from loop.records import (
+    MARKS,
     Brief,
     Injection,
     Intent,
@@ -71,6 +72,10 @@ class Situation:
         return (self.found.task if self.found else "") or self.request
 
     @property
+    def has_marks(self) -> bool:
+        return any(each.source == MARKS for each in self.injections)
+
+    @property
     def last_rubric(self) -> Rubric | None:
         """The one that a follow-up keeps."""
         return self.piece.current.rubric if self.piece else self.previous
@@ -79,6 +84,8 @@ class Situation:
 def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
     if situation.has_unread_rubric and brief.rubric != "material":
         brief = brief.model_copy(update={"rubric": "given"})
+    if situation.has_marks and brief.reader is Reader.MODEL and _is_beside_the_class(brief):
+        situation = replace(situation, standing=None, assignment="")
     found = None if brief.rubric == "material" else situation.found
     brief = _in_their_book(_under_their_rubric(brief, situation, found), situation, options)
     if brief.intent is Intent.REVIEW:
@@ -88,17 +95,24 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
         plan = _on_the_piece(_writing(situation, brief, found, options.prompts), situation.piece)
     # A verdict on some other text is for questions, and must not colour a piece.
     asks = brief.intent is Intent.CHAT and not brief.small_talk
+    is_exercise = brief.form or brief.rubric == "standing"
+    wanted = {"verdict": asks, MARKS: not (brief.small_talk or is_exercise)}
     plan = replace(
         plan,
         rubric=options.freeze(plan.rubric),
         assignment="" if plan.assignment == situation.request else plan.assignment,
         history=history_without(situation.history, plan.rubric),
-        injections=tuple(each for each in situation.injections if asks or each.source != "verdict"),
+        injections=tuple(each for each in situation.injections if wanted.get(each.source, True)),
         start_from=situation.start_from,
     )
     plan = with_sources(plan, situation.sources, options.source_tokens)
     context = context_of(plan, options.prompts)
     return replace(plan, brief=plan.brief.model_copy(update={"context": context}))
+
+
+def _is_beside_the_class(brief: Brief) -> bool:
+    """A class's rubric is for the pupils' kind of text, and not for an email to a parent."""
+    return brief.intent is Intent.WRITE and brief.rubric != "standing"
 
 
 def _on_the_piece(plan: Plan, piece: Piece | None) -> Plan:

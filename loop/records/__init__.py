@@ -15,6 +15,7 @@ from loop.records.events import (
 )
 from loop.records.lines import replaced, rewritten, with_only
 from loop.records.outcome import (
+    MARKS,
     Call,
     Grade,
     Injection,
@@ -36,6 +37,7 @@ from loop.records.source import Arrival, Extent, ShownSource, Source
 from loop.records.verdict import Anchor, Rating, Status, Verdict, passes
 
 __all__ = [
+    "MARKS",
     "Anchor",
     "Arrival",
     "Brief",

@@ -56,8 +56,11 @@ class Brief(Frozen):
     """Demands on this change alone, such as that the text be shorter than it was."""
     lifted_demands: tuple[str, ...] = ()
     """The piece's demands that no longer hold."""
-    rubric: Literal["", "given", "material"] = ""
-    """Whether what looks like a rubric in the message is one for the reply."""
+    rubric: Literal["", "given", "material", "standing"] = ""
+    """Whether what looks like a rubric in the message is one for the reply.
+
+    "standing": the chat has marked a class by its rubric, and the piece is for that rubric too.
+    """
     small_talk: bool = False
     slight: bool = False
     """What is to be written is too slight to need criteria of its own."""

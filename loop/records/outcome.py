@@ -38,11 +38,15 @@ class Repair(Frozen):
     """Why it was needed. None for a line that changed along with its partner."""
 
 
+MARKS = "marks"
+"""The source of an injection that holds the marks of a class."""
+
+
 class Injection(Frozen):
     """A message put into the writer's conversation by something other than the user."""
 
     source: str
-    """`memory`, `example`, `verdict`, or the name of the tool."""
+    """`memory`, `example`, `verdict`, `marks`, or the name of the tool."""
     role: Role = "system"
     content: str
 

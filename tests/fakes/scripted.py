@@ -196,7 +196,7 @@ class Script:
         self._entries = {}
         self._used = Counter()
         self._lock = threading.Lock()
-        self.script(default, **{"brief": {}, "choice": {}, "summary": {}} | by_purpose)
+        self.script(default, **{"brief": {}, "choice": {}, "summary": {}, "typed": {}} | by_purpose)
 
     def script(self, default=None, /, **by_purpose):
         """Replace the entries of the purposes named, and start them from the top."""

@@ -10,6 +10,7 @@ from bot.core.cards import Card
 from bot.core.turn_kind import REPLY, Run, TurnKind
 from bot.features.chat import history, pieces, sources
 from bot.features.chat.answer_card import answer_card
+from bot.features.grading.class_record import class_record
 from loop import Loop, Prompts
 from loop.checks import language_of
 from loop.model import Image, Message
@@ -19,8 +20,6 @@ from loop.rubric import PLAIN, Origin, Rubric, demands_of, with_checks, with_dem
 from loop.types import Effort, Frozen
 from storage import memories, outcomes, photos, rubrics, turns
 from storage.tables import Turn
-
-_MOST_NOTES = 8
 
 
 class ReplyInput(Frozen):
@@ -41,8 +40,6 @@ class ReplyInput(Frozen):
     """What a button or a command asks for, so that the request needs no reading."""
     effort: Effort | None = None
     """In place of the chat's."""
-    while_grading: bool = False
-    """It is a question about the texts that are being graded."""
     photos: int = 0
     """How many came with it."""
     timezone: str = ""
@@ -116,7 +113,8 @@ class ReplyKind(TurnKind[Prepared]):
                     Injection(source="memory", content=text)
                     for text in memories.of_chat(db, turn.chat_id)
                 ),
-                *_verdict_notes(db, turn, given, earlier, loop.prompts),
+                *_verdict_notes(db, earlier, loop.prompts),
+                *class_record(db, turn, loop.prompts),
             ),
             language=language_of(given.quote) if given.own_text else None,
         )
@@ -200,22 +198,13 @@ def _before_a_question(db: Session, earlier: list[Turn]) -> Rubric | None:
     return last.rubric if all(each.aside for each in outcomes.rounds_of(db, last.id)) else None
 
 
-def _verdict_notes(
-    db: Session, turn: Turn, given: ReplyInput, earlier: list[Turn], prompts: Prompts
-) -> list[Injection]:
-    """For "why did it fail?" about what is not the piece: graded texts, or the last answer."""
-    if given.while_grading:
-        judged = [
-            each
-            for each in turns.with_results(db, turn.session_id, _MOST_NOTES)
-            if each.kind != REPLY
-        ]
-    else:
-        judged = [
-            each
-            for each in earlier[-1:]
-            if each.brief and each.brief.intent is Intent.CHAT and each.status is Status.MAX_ROUNDS
-        ]
+def _verdict_notes(db: Session, earlier: list[Turn], prompts: Prompts) -> list[Injection]:
+    """For "why did it fail?" about the last answer, which is no piece."""
+    judged = [
+        each
+        for each in earlier[-1:]
+        if each.brief and each.brief.intent is Intent.CHAT and each.status is Status.MAX_ROUNDS
+    ]
     bests = (outcomes.outcome_of(db, each).best for each in judged)
     return [verdict_note(prompts, best.draft, best.verdict) for best in bests if best]
 

@@ -7,11 +7,12 @@ from bot.core.visit import Visit
 from bot.features.chat.attachments import attachments_of, keep_for_later, keep_with_turn
 from bot.features.chat.reply import ReplyInput, ReplyKind, names_in
 from bot.features.grading.chat_rubric import require_admin
-from bot.features.grading.intake import grader_of
-from bot.features.grading.roster import GradeInput
+from bot.features.grading.correction_kind import CorrectionKind
+from bot.features.grading.mark_command import retry_marking
+from bot.features.grading.roster import TYPED, GradeInput
 from bot.features.grading.turn_kinds import GradeKind, RubricKind
 from loop.types import BadInputError, Effort, check_request
-from storage import gradings, turns
+from storage import turns
 from storage.tables import Turn
 
 
@@ -23,8 +24,7 @@ async def claim(visit: Visit, text: str) -> bool:
         return True
     request, images, given = brought.request, brought.photos, await _context(visit)
     check_request(request)
-    grading = await visit.read(lambda db: gradings.find(db, grader_of(visit)))
-    given = given.model_copy(update={"while_grading": grading is not None, "photos": len(images)})
+    given = given.model_copy(update={"photos": len(images)})
     keep = partial(keep_with_turn, visit, brought)
     await queue_turn(visit, Order(ReplyKind.name, request, given, also_store=keep))
     return True
@@ -61,7 +61,9 @@ async def press_retry(visit: Visit, turn_id: str) -> None:
 async def _again(visit: Visit, turn: Turn) -> None:
     if turn.kind == RubricKind.name:  # Reading it again makes it the chat's again.
         require_admin(visit)
-    await queue_turn(visit, Order(turn.kind, turn.request, again=turn))
+    if turn.kind in {GradeKind.name, CorrectionKind.name, TYPED}:
+        return await retry_marking(visit, turn)
+    return await queue_turn(visit, Order(turn.kind, turn.request, again=turn))
 
 
 async def press_revise(visit: Visit, turn_id: str) -> None:

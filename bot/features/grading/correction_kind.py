@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session
 
 from bot.catalogue import Words
-from bot.core.cards import Card, button, card_of, joined
+from bot.core.cards import Block, Card, button, card_of, joined
 from bot.core.turn_kind import Run, TurnKind
 from bot.features.grading import roster
 from bot.features.grading.corrections import Correction, read_correction, whole_transcript
@@ -95,8 +95,7 @@ class CorrectionKind(TurnKind[_Case | None]):
                 number,
                 verdict.status,
             )
-        decision = Decision() if correction.undoes else before.paper.decision
-        roster.decide(db, graded, decision.changed(**correction.changes))
+        apply(db, graded, correction)
         # Kept as it was shown, since the mark can change again.
         result = _result(Words(turn.language), turn, correction, before, roster.mark_of(db, graded))
         turn.input = turn.input | {"result": result.model_dump(mode="json", exclude_defaults=True)}
@@ -105,9 +104,19 @@ class CorrectionKind(TurnKind[_Case | None]):
         result = CorrectionInput.model_validate(turn.input).result
         return result or card_of([words("notice.no_such_turn")])
 
-    def changed(self, turn: Turn) -> int | None:
+    def changed(self, turn: Turn) -> tuple[int, ...]:
         given = CorrectionInput.model_validate(turn.input)
-        return given.about if given.result else None
+        return (given.about,) if given.result else ()
+
+
+def apply(db: Session, graded: Turn, correction: Correction) -> None:
+    decision = Decision() if correction.undoes else roster.given_in(graded).decision
+    roster.decide(db, graded, decision.changed(**correction.changes))
+
+
+def result_blocks(words: Words, correction: Correction, before: Mark, after: Mark) -> list[Block]:
+    lines = joined([line] for line in difference(words, before, after))
+    return [heading(words, after), lines, [correction.answer]]
 
 
 def _result(words: Words, turn: Turn, correction: Correction, before: Mark, after: Mark) -> Card:
@@ -115,8 +124,6 @@ def _result(words: Words, turn: Turn, correction: Correction, before: Mark, afte
         grade_it = button(words("marking.button.grade"), "mark", turn.id, "grade")
         return card_of([words("marking.new_text")], buttons=[[grade_it]])
     return card_of(
-        heading(words, after),
-        joined([line] for line in difference(words, before, after)),
-        [correction.answer],
+        *result_blocks(words, correction, before, after),
         buttons=[[button(words("marking.button.change"), "mark", turn.input["about"], "open")]],
     )

@@ -26,9 +26,9 @@ async def run(visit: Visit, _text: str) -> None:
     if not span:
         raise BadInputError("not_grading")
     after, last = span
-    sent = await visit.read(lambda db: _sent(db, visit, after, last))
+    sent, waiting = await visit.read(lambda db: _sent(db, visit, after, last))
     words = visit.words
-    if waiting := sum(not each.finished for each in sent):
+    if waiting:
         later = button(words("grading.table"), "done", after, last)
         lines = [words("grading.off")], [words("grading.waiting", count=waiting)]
         await visit.show(card_of(*lines, buttons=[[later]]))
@@ -41,14 +41,14 @@ async def run(visit: Visit, _text: str) -> None:
 async def press(visit: Visit, argument: str) -> str | None:
     first, second, action = [*argument.split(":"), "", ""][:3]
     after, last = number_in(first) or 0, number_in(second) or 0
-    sent = await visit.read(lambda db: _sent(db, visit, after, last))
-    if not sent:
+    sent, waiting = await visit.read(lambda db: _sent(db, visit, after, last))
+    if not (sent or waiting):
         raise BadInputError("not_your_marks")
-    if action == "reopen":
+    if action == "reopen" and sent:
         assignment = sent[-1].paper.assignment
         await visit.once(lambda db: gradings.reopen(db, grader_of(visit), after, assignment))
         await visit.say("class.reopened")
-    elif waiting := sum(not each.finished for each in sent):
+    elif waiting:
         return visit.words("grading.waiting", count=waiting)
     elif action == "labels":
         labels = await visit.read(lambda db: _labels(_marks(db, visit, sent)))
@@ -61,9 +61,11 @@ async def press(visit: Visit, argument: str) -> str | None:
     return None
 
 
-def _sent(db: Session, visit: Visit, after: int, last: int) -> list[roster.Entry]:
-    found = roster.entries(db, grader_of(visit), after)
-    return [each for each in found if each.first_id <= last]
+def _sent(db: Session, visit: Visit, after: int, last: int) -> tuple[list[roster.Entry], int]:
+    """The class's texts, and how many turns it is still waiting for."""
+    grader = grader_of(visit)
+    sent = [each for each in roster.entries(db, grader, after) if each.first_id <= last]
+    return sent, sum(not each.finished for each in sent) + roster.unread(db, grader, after, last)
 
 
 def _marks(db: Session, visit: Visit, sent: list[roster.Entry]) -> Iterator[Mark]:

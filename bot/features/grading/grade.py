@@ -1,7 +1,5 @@
 """/grade: judge the user's own text, and each further one until /done."""
 
-import re
-
 from sqlmodel import Session
 
 from bot.core.cards import card_of, joined, shortened
@@ -9,16 +7,15 @@ from bot.core.turn_kind import REPLY
 from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
 from bot.features.grading.intake import Source, files_of, grader_of, take, terms_for
-from bot.features.grading.roster import GradeInput, entries
+from bot.features.grading.roster import TYPED, GradeInput
 from bot.features.grading.turn_kinds import GradeKind, title_of
-from loop.plan import is_a_question, is_pleasantry
+from loop.plan import is_pleasantry
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError, check_request
-from redraft.documents import has_few_words
 from storage import gradings, rubrics
-from storage.tables import Turn
 
-_FAR_LONGER = 4
+_LONGEST_REMARK = 2000
+"""Characters. A longer message is a text, and needs no reading."""
 
 
 async def run(visit: Visit, typed: str) -> None:
@@ -64,25 +61,11 @@ async def claim(visit: Visit, text: str) -> bool:
         return False  # It asks for a change to a revision, or brings a new rubric.
     if is_pleasantry(text):
         await visit.say("grading.still_on")
-    elif is_a_question(text):
-        return False
-    elif await visit.read(lambda db: _is_an_aside(db, visit, text)):
-        await visit.say("grading.aside")
-    else:
+    elif len(text) > _LONGEST_REMARK or (visit.message and visit.message.origin):
         await take(visit, text)
+    else:
+        await take(visit, text, kind=TYPED)
     return True
-
-
-def _is_an_aside(db: Session, visit: Visit, text: str) -> bool:
-    """Among far longer texts, a line with a figure or a pupil's name is likely about a mark."""
-    grading = gradings.find(db, grader_of(visit))
-    if not grading or "\n" in text.strip() or not has_few_words(text):
-        return False
-    sent = [each for each in entries(db, grader_of(visit), grading.after_turn) if each.counts]
-    if not sent or len(db.get_one(Turn, sent[-1].id).request) <= _FAR_LONGER * len(text):
-        return False
-    names = {name for each in sent for name in each.paper.pupil.casefold().split()}
-    return any(map(str.isdigit, text)) or bool(names & set(re.findall(r"\w+", text.casefold())))
 
 
 async def _pointed_at(visit: Visit) -> tuple[Source, str] | None:

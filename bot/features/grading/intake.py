@@ -22,7 +22,7 @@ from bot.features.grading.roster import GRADE, GradeInput
 from loop.types import BadInputError, Notice, check_text
 from redraft.documents import HandIn, check_not_link, hand_ins, joined
 from storage import chats, gradings, rubrics
-from storage.tables import Turn, TurnState
+from storage.tables import Lane, Turn, TurnState
 
 T = TypeVar("T")
 Source = Sequence[File] | str
@@ -55,6 +55,7 @@ async def take(
     name: str = "",
     caption: str = "",
     own: GradeInput | None = None,
+    kind: str = GRADE,
 ) -> None:
     """`name` is for a text that is no file, and `own` for one that brings its own rubric."""
     origin = visit.message.origin if visit.message else ""
@@ -76,7 +77,7 @@ async def take(
             terms = own or await visit.read(partial(terms_for, visit=visit))
             facts = {"name": title, "author": found.author, "label": caption or origin}
             given = terms.model_copy(update=facts | {"notes": found.notes})
-            await queue_turn(alone, _order(found, given, follows=queued))
+            await queue_turn(alone, _order(kind, found, given, follows=queued))
         except BadInputError as error:  # Whatever stops this text would stop the rest of its file.
             await _refuse(alone, title or opening_of(found.text), error.notice)
             return
@@ -109,11 +110,13 @@ def _texts(source: Source, name: str) -> Iterator[HandIn]:
         yield joined([page for file in source for page in hand_ins(file.name, file.content)])
 
 
-def _order(found: HandIn, given: GradeInput, *, follows: bool) -> Order:
+def _order(kind: str, found: HandIn, given: GradeInput, *, follows: bool) -> Order:
     def keep_pages(db: Session, turn: Turn) -> None:
         gradings.keep_pages(db, turn.id, found.parts if found.pictures else ())
 
-    return Order(GRADE, found.text, given, follows=follows, also_store=keep_pages)
+    # A typed message may ask about marks, so it waits until they are all there.
+    lane = Lane.ORDINARY if kind == GRADE else Lane.AFTER_ALL
+    return Order(kind, found.text, given, follows=follows, lane=lane, also_store=keep_pages)
 
 
 async def _refuse(visit: Visit, name: str, why: Notice) -> None:

@@ -106,6 +106,18 @@ async def claim(visit: Visit, text: str) -> bool:
     return True
 
 
+async def retry_marking(visit: Visit, turn: Turn) -> None:
+    """The new try stays in the class of whoever sent the text, also where an admin asks for it."""
+    if not _may_change(visit, turn):
+        raise BadInputError("not_your_text")
+
+    def keep_sender(_: Session, again: Turn) -> None:
+        again.sender_id = turn.sender_id
+
+    order = Order(turn.kind, turn.request, again=turn, lane=turn.lane, also_store=keep_sender)
+    await queue_turn(visit, order)
+
+
 def _may_change(visit: Visit, turn: Turn) -> bool:
     return turn.sender_id == visit.contact.sender.id or Access.GROUP_ADMIN in visit.access
 

@@ -20,6 +20,9 @@ from storage.tables import Turn
 GRADE = "grade"
 """The kind of a graded text's turn."""
 
+TYPED = "typed"
+"""The kind of a typed message's turn, until it proves to be a text or a request."""
+
 _FIELDS = ("name", "author", "label", "assignment", "decision", "earlier_id", "replaces", "since")
 MAX_ANCHORS = 3
 _MOST_COMPARED = 5
@@ -87,6 +90,12 @@ def entries(db: Session, grader: gradings.Grader, since: int) -> list[Entry]:
         if first > since and paper.since in (None, since) and not failed_again:
             tries[first] = Entry(sent.id, first, paper, sent.finished, sent.has_result)
     return list(tries.values())
+
+
+def unread(db: Session, grader: gradings.Grader, since: int, last: int) -> int:
+    """How many typed messages may yet add a text to the class, or change a mark."""
+    typed = gradings.sent(db, grader, TYPED, since, ())
+    return sum(not each.finished and each.id <= last for each in typed)
 
 
 def classmates(db: Session, turn: Turn) -> list[Entry]:

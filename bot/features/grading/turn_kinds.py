@@ -37,7 +37,7 @@ class TextToGrade:
     """The reading of the assignment. None where the class has none yet."""
 
 
-class _Graded(Outcome):
+class Graded(Outcome):
     found: InstanceOf[HandIn]
     """With its photos read."""
     understood: Brief | None
@@ -64,7 +64,7 @@ class GradeKind(TurnKind[TextToGrade]):
         if found.refusal:
             raise BadInputError(found.refusal.code, **found.refusal.values)
         grade = await judged(run, prepared, found.text)
-        return _Graded(
+        return Graded(
             status=grade.verdict.status,
             rubric=grade.rubric,
             rounds=(Round(number=1, draft=found.text, verdict=grade.verdict),),
@@ -76,7 +76,7 @@ class GradeKind(TurnKind[TextToGrade]):
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
         """Nothing enters the history: one pupil's essay must not colour the next reply."""
-        if not isinstance(outcome, _Graded):
+        if not isinstance(outcome, Graded):
             return
         roster.store(turn, understood=outcome.understood)
         if (found := outcome.found).transcribed or found.text != turn.request:

@@ -219,6 +219,7 @@ async def test_while_grading_a_question_is_answered_from_the_verdicts(poet):
     await poet.send("/rubric haiku")
     poet.model.script(verdict=verdict(cut={"rating": "C", "gap": "Nothing is cut."}))
     await poet.ask(f"/grade {HAIKU}")
+    poet.model.script(typed={"kind": "other"})
     reply = await poet.says(
         "why is line 3 wrong in the first one?", brief("chat"), "It has no cut.", verdict=verdict()
     )

@@ -147,14 +147,6 @@ async def test_what_a_file_loses_is_told_outside_grading_too(bot, caption):
     assert "Praise me" not in answer.text + "".join(each.text for each in bot.model.requests)
 
 
-async def test_a_remark_that_is_no_reply_does_not_enter_the_class_as_a_text(bot):
-    await bot.ask(ESSAY)
-    assert "reply to that pupil’s report" in (await bot.ask("give Ann 45")).text
-    assert len(judged(bot)) == 1
-    for slogan in ("/grade Read 2 more.", "Lend 3 books."):
-        assert "Total" in (await bot.ask(slogan)).text
-
-
 async def test_the_class_view_has_the_mean_of_each_criterion_within_a_dimension(bot):
     content = "Content (10 points)\n  - Thesis (6 points)\n  - Evidence (4 points)"
     await bot.send(f"/rubric {content}\nStyle (5 points)")
