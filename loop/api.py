@@ -15,7 +15,7 @@ from loop.model.base import Failure, Image, Message, ModelError
 from loop.model.messages import read_history
 from loop.options import Options
 from loop.photos import with_photos
-from loop.plan import Situation, guess_plan, prosecute, read_plan
+from loop.plan import Shelf, Situation, guess_plan, prosecute, read_plan
 from loop.plan.prosecutor import amend, ask_prosecutor
 from loop.plan.routing import history_without, without_rubric
 from loop.plan.rubrics import with_assignment
@@ -69,6 +69,7 @@ class Loop(Options):
         images: Iterable[Image] = (),
         on_text: OnText | None = None,
         sources: Iterable[Source] = (),
+        shelf: Shelf | None = None,
     ) -> Outcome:
         """Answer one request. Raises `BadInputError`, or `ModelError` if there is no draft at all.
 
@@ -77,7 +78,8 @@ class Loop(Options):
         a round to revise. Setting `stop` ends the turn as cancelled. `piece` is the last
         outcome's. `understood` is a brief that needs no reading, such as a button's. `images`
         are photos that come with the request. `on_text` is given each draft as it is written.
-        `sources` are texts that the reply may rest on.
+        `sources` are texts that the reply may rest on. `shelf` holds other pieces, which the
+        request may take up.
         """
         check_request(request)
         options, earlier = with_photos(
@@ -94,6 +96,7 @@ class Loop(Options):
             injections=tuple(injections),
             start_from=start_from,
             understood=understood,
+            shelf=shelf,
             sources=numbered(sources),
         )
         return await redraft(situation, Calls(options, step, on_event, on_text, stop))

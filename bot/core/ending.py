@@ -87,6 +87,9 @@ async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | 
     # A card may scan a poem, or compare two long texts.
     card = await asyncio.to_thread(_card, services, Words(turn.language), turn, outcome)
     await services.channel.show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
+    attach = services.kinds[turn.kind].attachment
+    if file := await asyncio.to_thread(attach, Words(turn.language), outcome):
+        await services.channel.show(address, keys.file_key(turn.id), file, reply_to=turn.reply_to)
     return turn, address
 
 

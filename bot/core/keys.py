@@ -14,12 +14,16 @@ def ready_key(turn_id: int) -> str:
     return f"turn:{turn_id}:ready"
 
 
+def file_key(turn_id: int) -> str:
+    return f"turn:{turn_id}:file"
+
+
 def answer_key(contact: Contact) -> str:
     return f"answer:{contact.key}"
 
 
 def turn_of(card_key: str | None) -> int | None:
-    found = re.fullmatch(r"turn:(\d+)(?::ready)?", card_key or "")
+    found = re.fullmatch(r"turn:(\d+)(?::ready|:file)?", card_key or "")
     return number_in(found[1]) if found else None
 
 

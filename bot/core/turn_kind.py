@@ -28,7 +28,7 @@ class Run:
     on_event: OnEvent
     step: StepRunner
     database: Database
-    """For the follow-up, and for what is too large to be prepared: the texts of sources."""
+    """For the follow-up, and for what is too large to be prepared: sources, and pieces."""
     on_text: Callable[[str], None] | None = None
     """For a draft as it is written. None where the chat wants no previews."""
 
@@ -59,6 +59,10 @@ class TurnKind(ABC, Generic[Prepared]):
     async def follow_up(self, run: Run, turn_id: int, history_tokens: int) -> None:
         """Work for after the reply is sent. A crash may skip it, so a later turn must make up."""
         return
+
+    def attachment(self, words: Words, outcome: Outcome) -> Card | None:
+        """A file that is sent after the card."""
+        return None
 
     def changed(self, turn: Turn) -> tuple[int, ...]:
         """The earlier turns whose cards this one has put out of date."""

@@ -22,7 +22,9 @@ from bot.features.chat import (
 from bot.features.chat.reply import ReplyKind
 from bot.features.chat.while_grading import TypedKind
 from bot.features.daily import command as daily
+from bot.features.export import collection
 from bot.features.export import command as export
+from bot.features.export import text as alone
 from bot.features.feedback import stats, vote
 from bot.features.grading import done, grade, mark_command, rubric_command
 from bot.features.grading.correction_kind import CorrectionKind
@@ -44,6 +46,9 @@ _COMMANDS = (
     Command("harder", press=requests.press_harder),
     Command("undo", "replies", run=versions.undo),
     Command("versions", "replies", run=versions.run, press=versions.press),
+    Command("pieces", "replies", run=collection.run, press=collection.press),
+    Command("copy", "replies", run=alone.copy, press=alone.press_copy),
+    Command("draft", press=versions.press_draft),
     Command("option", press=versions.press_option),
     Command("mend", press=versions.press_mend),
     # Stop works on a spare copy of a status too, of which there is no record.

@@ -5,9 +5,11 @@ from loop.plan.fallback import is_a_question, is_pleasantry
 from loop.plan.prosecutor import ALTERNATIVES, prosecute, with_choice
 from loop.plan.reading import guess_plan, is_safe_to_start, read_plan
 from loop.plan.routing import Situation
+from loop.plan.shelf import Shelf
 
 __all__ = [
     "ALTERNATIVES",
+    "Shelf",
     "Situation",
     "guess_plan",
     "is_a_question",

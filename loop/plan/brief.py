@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import OnErrorOmit
@@ -30,6 +31,7 @@ _MOST_DEMANDS = 40
 """Keeps a small model from running on. Code cuts none."""
 _MOST_LIMITS = 20
 _EARLIER_MESSAGES = 4
+_ON_LINES = {Intent.REVISE, Intent.OPTIONS}
 _PROSE = "prose"
 _NO_FORM = {_PROSE, "none"}
 _RUBRIC_IS: dict[str, Literal["given", "material", "standing"]] = {
@@ -49,7 +51,9 @@ class _Reading(Reply, title="brief"):
     count: int = 0
     lines: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=40)] = ()
     whole: bool = False
+    piece: int = 0
     version: int = 0
+    draft: int = 0
     option: int = 0
     begins: Annotated[str, steer(maxLength=40)] = ""
     ends: Annotated[str, steer(maxLength=40)] = ""
@@ -61,18 +65,45 @@ class _Reading(Reply, title="brief"):
     sources: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=MAX_SOURCES)] = ()
     search: Annotated[Texts[Annotated[str, steer(maxLength=40)]], steer(maxItems=20)] = ()
     reads_all: bool = False
+    word_file: bool = False
     slight: bool = False
     small_talk: bool = False
 
 
-async def read_brief(situation: Situation, guess: Plan, calls: Calls) -> Brief:
-    """One call. If it fails or is nonsense, the guess stands, and says why."""
+async def read_brief(situation: Situation, guess: Plan, calls: Calls) -> tuple[Situation, Brief]:
+    """The brief, and the situation with the piece that it is about.
+
+    If the call fails or is nonsense, the guess stands, and says why.
+    """
+    reading = await _read("brief", situation, guess, calls)
+    if isinstance(reading, Failure):
+        return situation, guess.brief.model_copy(update={"failure": reading})
+    shelf, number = situation.shelf, _piece_meant(reading, situation)
+    if shelf and number not in {0, shelf.current}:
+        piece = await shelf.take(number, calls)
+        situation = replace(situation, piece=piece, shelf=replace(shelf, current=number))
+        # The model has not seen that piece's lines, so it could not say which are meant.
+        if reading.intent in _ON_LINES and not (reading.lines or reading.whole):
+            again = await _read("brief.piece", situation, guess, calls)
+            reading = (
+                again if isinstance(again, _Reading) and again.intent in _ON_LINES else reading
+            )
+    brief = await asyncio.to_thread(_vetted, reading, guess, situation)
+    return situation, brief.model_copy(update={"piece": number, "word_file": reading.word_file})
+
+
+async def _read(step: str, situation: Situation, guess: Plan, calls: Calls) -> _Reading | Failure:
     prompts = calls.options.prompts
     case = _case(situation, guess, prompts)
-    reading = await calls.ask_for(_Reading, "brief", "brief", prompts.render("brief.md"), case)
-    if isinstance(reading, Failure):
-        return guess.brief.model_copy(update={"failure": reading})
-    return await asyncio.to_thread(_vetted, reading, guess, situation)
+    return await calls.ask_for(_Reading, step, "brief", prompts.render("brief.md"), case)
+
+
+def _piece_meant(reading: _Reading, situation: Situation) -> int:
+    """0 where the message is about no piece of the chat, or simply about the current one."""
+    shelf = situation.shelf
+    if shelf is None or not shelf.listed or reading.intent is Intent.REVIEW or reading.piece < 1:
+        return 0
+    return reading.piece if reading.piece != shelf.current or reading.intent is Intent.WRITE else 0
 
 
 def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
@@ -86,6 +117,7 @@ def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
             -_EARLIER_MESSAGES:
         ],
         piece=piece,
+        shelf=situation.shelf,
         form=current
         and " ".join(filter(None, [form_of(current.rubric), current.rubric.unchecked])),
         lines=lines_of(current.text, current.rubric) if current else (),
@@ -195,6 +227,7 @@ def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief
         lines = current.faulty_lines
     held = limits_of(current.rubric)
     demanded = enumerate(_judged_demands(piece), len(held) + 1)
+    is_taken = reading.intent is Intent.RESTORE and piece.draft(reading.draft)
     goes_back = reading.version or reading.intent is Intent.RESTORE
     option = (reading.option or (0 if goes_back else guess.option)) if piece.offer else 0
     return brief.model_copy(
@@ -203,6 +236,7 @@ def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief
             "lines": lines if len(lines) < count or brief.intent is Intent.OPTIONS else (),
             "recounts": bool(reading.count) and reading.intent is Intent.REVISE and not lines,
             "version": reading.version,
+            "draft": reading.draft if is_taken else 0,
             "option": option,
             "lifted": tuple(held[place - 1] for place in reading.lifts if 0 < place <= len(held)),
             "lifted_demands": tuple(name for place, name in demanded if place in reading.lifts),

@@ -12,7 +12,8 @@ _LONGEST_IN_CHAT = 3000
 def context_of(plan: Plan, prompts: Prompts) -> str:
     """Empty where the turn has nothing to do with a piece."""
     brief, piece = plan.brief, plan.piece
-    if piece is None or brief.intent is Intent.WRITE or brief.small_talk:
+    is_new = brief.intent is Intent.WRITE and not brief.is_another
+    if piece is None or is_new or brief.small_talk:
         return ""
     if plan.start_from and not plan.named_lines:  # The draft and its review say it all.
         return ""

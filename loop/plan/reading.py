@@ -30,7 +30,7 @@ async def read_plan(situation: Situation, guess: Plan, calls: Calls) -> Plan:
     """Have a model read the message, where there is one and the message needs reading."""
     if situation.understood or calls.options.brief_model is None:
         return guess
-    brief = await read_brief(situation, guess, calls)
+    situation, brief = await read_brief(situation, guess, calls)
     return await asyncio.to_thread(plan_for, situation, brief, calls.options)
 
 

@@ -18,6 +18,7 @@ from loop.plan.rubrics import (
     with_assignment,
     with_brief,
 )
+from loop.plan.shelf import Shelf
 from loop.plan.sources import with_sources
 from loop.prompting import Prompts
 from loop.records import (
@@ -52,6 +53,7 @@ class Situation:
     injections: tuple[Injection, ...] = ()
     start_from: Round | None = None
     understood: Brief | None = None
+    shelf: Shelf | None = None
     sources: tuple[Source, ...] = ()
 
     @cached_property
@@ -105,6 +107,9 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
         injections=tuple(each for each in situation.injections if wanted.get(each.source, True)),
         start_from=situation.start_from,
     )
+    if brief.word_file:
+        note = Injection(source="delivery", content=options.prompts.render("word_file.md"))
+        plan = replace(plan, injections=(*plan.injections, note))
     plan = with_sources(plan, situation.sources, options.source_tokens)
     context = context_of(plan, options.prompts)
     return replace(plan, brief=plan.brief.model_copy(update={"context": context}))
@@ -128,9 +133,17 @@ def _on_the_piece(plan: Plan, piece: Piece | None) -> Plan:
         "text": "" if brief.intent is Intent.CHAT else current.text,
         "lines": piece.offer.lines if brief.option and piece.offer else lines,
     }
-    if brief.intent is Intent.RESTORE and (back := piece.version(brief.version or current.parent)):
-        rubric, fields["version"] = back.rubric, back.number
+    if brief.intent is Intent.RESTORE and (back := _to_restore(piece, brief)):
+        rubric, fields["version"] = back.rubric, 0 if brief.draft else back.number
     return replace(plan, rubric=rubric, brief=brief.model_copy(update=fields), piece=piece)
+
+
+def _to_restore(piece: Piece, brief: Brief) -> Version | None:
+    """With no version named, a piece that is taken up or wanted as a file stays as it is."""
+    if brief.draft:
+        return piece.draft(brief.draft)
+    as_it_is = brief.piece or brief.word_file
+    return piece.version(brief.version or (piece.number if as_it_is else piece.current.parent))
 
 
 def _under_their_rubric(brief: Brief, situation: Situation, found: Found | None) -> Brief:
@@ -164,6 +177,7 @@ def _writing(situation: Situation, brief: Brief, found: Found | None, prompts: P
     standing, previous, assignment = situation.standing, situation.last_rubric, situation.assignment
     task = situation.task if found or situation.rubric else situation.request
     is_change = brief.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}
+    is_change = is_change or brief.is_another
     to_read = Prosecution.READ if brief.rubric == "given" else None
 
     def assigned(rubric: Rubric) -> Plan:

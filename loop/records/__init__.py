@@ -32,7 +32,7 @@ from loop.records.outcome import (
     ranked,
 )
 from loop.records.parts import Parts, is_scanned, lines_of, parts_of, without_annexes
-from loop.records.piece import Offer, Piece, Version
+from loop.records.piece import ListedPiece, Offer, Piece, Version, name_of_text
 from loop.records.source import Arrival, Extent, ShownSource, Source
 from loop.records.verdict import Anchor, Rating, Status, Verdict, passes
 
@@ -54,6 +54,7 @@ __all__ = [
     "Intent",
     "Judging",
     "Limit",
+    "ListedPiece",
     "Offer",
     "OnEvent",
     "Outcome",
@@ -80,6 +81,7 @@ __all__ = [
     "is_scanned",
     "lines_of",
     "mean_rating",
+    "name_of_text",
     "parts_of",
     "passes",
     "piece_after",

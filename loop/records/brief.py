@@ -45,6 +45,12 @@ class Brief(Frozen):
     """Those that may change; none for the whole piece."""
     version: int = 0
     """The one to restore; 0 for the one before."""
+    piece: int = 0
+    """The chat's piece that is taken up in place of the current; for write, the one to be like."""
+    draft: int = 0
+    """The one to take, of the piece's drafts that lost."""
+    word_file: bool = False
+    """The reply is wanted as a Word document too."""
     option: int = 0
     """The one that was picked, of those offered."""
     limits: tuple[StatedLimit, ...] = ()
@@ -78,3 +84,8 @@ class Brief(Frozen):
     """What the models are told of the piece."""
     failure: Failure | None = None
     """Why the wording served where a model should have."""
+
+    @property
+    def is_another(self) -> bool:
+        """A new piece, with the subject and the terms of an earlier one."""
+        return self.intent is Intent.WRITE and bool(self.piece)

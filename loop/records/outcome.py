@@ -201,8 +201,13 @@ def piece_after(piece: Piece | None, request: str, outcome: Outcome) -> Piece | 
             return piece.plus(made).model_copy(
                 update={"offer": piece.offer if brief.option else None}
             )
+        case Intent.WRITE if piece and brief.is_another:  # Its message alone names no subject.
+            both = {"request": f"{piece.current.request}\n\n{request}"}
+            return Piece(versions=(made.model_copy(update=both),), number=1)
         case Intent.WRITE | Intent.REVISE:
             return Piece(versions=(made,), number=1)
+        case Intent.RESTORE if piece and brief.draft:
+            return piece if made.text == piece.current.text else piece.plus(made)
         case Intent.RESTORE if piece and piece.version(brief.version):
             return piece.model_copy(update={"number": brief.version, "offer": None})
         case Intent.OPTIONS if piece:

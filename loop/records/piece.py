@@ -24,6 +24,10 @@ class Version(Frozen):
     """The user wrote it."""
 
     @property
+    def name(self) -> str:
+        return name_of_text(self.text)
+
+    @property
     def parts(self) -> Parts:
         return parts_of(self.text, self.rubric)
 
@@ -37,6 +41,20 @@ class Version(Frozen):
         """Empty also where a fault is in the whole, so that no line can be kept."""
         lines = {fault.line or 0 for fault in self.verdict.faults}
         return tuple(sorted(lines)) if all(lines) else ()
+
+
+def name_of_text(text: str) -> str:
+    """Its title, or else its first line."""
+    return next(filter(None, (row.strip("#*`《》 \t") for row in text.splitlines())), "")
+
+
+class ListedPiece(Frozen):
+    """One of a chat's pieces, as far as it takes to tell which is meant."""
+
+    number: int
+    """From 1, in the order in which the chat began them."""
+    request: str
+    text: str
 
 
 class Offer(Frozen):
@@ -53,6 +71,8 @@ class Piece(Frozen):
     """Of the current version."""
     offer: Offer | None = None
     """It stays open after a pick, for a change of mind. Any other change closes it."""
+    drafts: tuple[Version, ...] = ()
+    """Those that lost to its versions, latest first. One that is taken becomes a version."""
 
     @property
     def current(self) -> Version:
@@ -60,6 +80,9 @@ class Piece(Frozen):
 
     def version(self, number: int | None) -> Version | None:
         return next((each for each in self.versions if each.number == number), None)
+
+    def draft(self, number: int) -> Version | None:
+        return self.drafts[number - 1] if 0 < number <= len(self.drafts) else None
 
     def plus(self, version: Version) -> "Piece":
         """With a further version, made from the current one."""

@@ -6,7 +6,7 @@ from loop.evidence.settling import settle
 from loop.judge.findings import inspect
 from loop.judge.review import check, judge_draft
 from loop.model.base import Failure, ModelError
-from loop.records import Intent, Offer, Piece, Round, Status, Verdict, lines_of, replaced
+from loop.records import Brief, Intent, Offer, Piece, Round, Status, Verdict, lines_of, replaced
 from loop.turn import Draft, Turn
 from loop.types import BadInputError
 from loop.verse import candidates
@@ -22,7 +22,7 @@ async def answer_from_the_piece(turn: Turn) -> None:
     if piece is None:
         raise BadInputError("no_piece")
     if brief.intent is Intent.RESTORE:
-        await turn.keep(_restored(piece, brief.version))
+        await turn.keep(_restored(piece, brief))
     elif brief.intent is Intent.OPTIONS:
         await turn.keep(await _offered(turn, piece))
     else:  # A line that the user has picked is theirs, so it is judged but not repaired.
@@ -31,9 +31,10 @@ async def answer_from_the_piece(turn: Turn) -> None:
         await turn.keep(draft.as_round(1, await settle(turn, 1, draft, verdict), draft.text))
 
 
-def _restored(piece: Piece, number: int) -> Round:
-    """An earlier version word for word, with the verdict that it had."""
-    version = piece.version(number)
+def _restored(piece: Piece, brief: Brief) -> Round:
+    """An earlier version or a draft that lost, word for word, with the verdict that it had."""
+    number = brief.version
+    version = piece.draft(brief.draft) if brief.draft else piece.version(number)
     if version is None:
         raise BadInputError("no_such_version" if number else "no_earlier_version", number=number)
     return Round(number=1, draft=version.text, verdict=version.verdict)

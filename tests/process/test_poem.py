@@ -45,7 +45,7 @@ def test_a_poem_is_revised_and_its_verdicts_outlast_a_restart(own):
 
     assert chat.messages[0] is status is reply
     assert "Passed" in reply.text
-    assert list(reply.buttons) == ["Verdicts", "Revise again", "Try harder", "👍", "👎"]
+    assert list(reply.buttons) == ["Verdicts", "Try harder", "Copy", "👍", "👎"]
     assert own.model.beside_the_brief == ["writer", "verdict", "writer", "verdict"]
     assert GAP in own.model.asked("writer")[1].text
     seen = [text for shown in chat.messages for _, text in shown.history if "客里逢君" in text]

@@ -6,6 +6,7 @@ Chinese punctuation. Here a doubtful marker stays visible, since that costs less
 """
 
 from bot.core.markdown.blocks import read_markdown
+from bot.core.markdown.inline import read_inline
 from bot.core.markdown.runs import Kind, Mark, Run
 
-__all__ = ["Kind", "Mark", "Run", "read_markdown"]
+__all__ = ["Kind", "Mark", "Run", "read_inline", "read_markdown"]

@@ -6,8 +6,6 @@ from bot.core.cards import (
     Block,
     Button,
     Card,
-    Span,
-    Style,
     bold,
     button,
     card_of,
@@ -16,12 +14,25 @@ from bot.core.cards import (
     markdown,
     shortened,
 )
-from bot.core.changes import changes
+from bot.core.changes import added, changes, removed
 from bot.core.claims import evidence_line
-from bot.core.footer import footnote, verdict_lines
+from bot.core.footer import footnote, shortfalls, verdict_lines
+from bot.core.word_file import word_file
 from bot.features.verse.scansion import MOST_SHOWN, scansion_card
-from loop.records import Brief, Intent, Offer, Outcome, Status, lines_of, rewritten
-from loop.rubric import form_of
+from loop.records import (
+    Brief,
+    Intent,
+    Offer,
+    Outcome,
+    Round,
+    Status,
+    Verdict,
+    Version,
+    lines_of,
+    name_of_text,
+    rewritten,
+)
+from loop.rubric import Rubric, form_of
 
 _LONGEST_COMPARED = 2000
 """Characters. What changed in a longer text is in /verdicts."""
@@ -33,6 +44,9 @@ def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | Non
         return _options_card(words, turn_id, best.offer)
     if brief.intent is Intent.REVIEW:
         return _review_card(words, turn_id, outcome, brief)
+    if brief.intent is Intent.RESTORE and brief.word_file:  # The file follows, and has the text.
+        name = words("verdicts.title", request=shortened(name_of_text(outcome.reply), 40))
+        return card_of([bold(name), " · ", words("piece.version", number=version)])
     reply, notes = [markdown(outcome.reply)], verdict_lines(words, outcome)
     is_version = (
         brief.intent in {Intent.REVISE, Intent.RESTORE} and version and not (best and best.aside)
@@ -44,31 +58,42 @@ def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | Non
     )
     evidence = [italic(evidence_line(words, outcome))]
     if not notes:
-        return card_of(reply, changed, evidence)
+        is_alone = not (changed or evidence[0].text) or brief.intent is Intent.CHAT
+        copy = [] if is_alone else [button(words("button.copy"), "copy", turn_id)]
+        return card_of(reply, changed, evidence, buttons=[copy])
     footer = joined([[italic(notes[0])], ["\n".join(notes[1:])], evidence])
     return card_of(reply, changed, footer, buttons=_buttons(words, turn_id, outcome, brief))
 
 
 def _buttons(words: Words, turn_id: int, outcome: Outcome, brief: Brief) -> list[list[Button]]:
-    """In two rows: four buttons side by side would cut the labels short on a phone."""
-    first = [button(words("button.verdicts"), "verdicts", turn_id)]
-    second = [button("👍", "vote", turn_id, "up"), button("👎", "vote", turn_id, "down")]
+    """Only those that fit the reply. Over three in a row would be cut short on a phone."""
+    best, is_piece = outcome.best, brief.intent is not Intent.CHAT
     # More rounds cannot meet an impossible rubric, and what the user chose is not to be redone.
-    if (
-        outcome.status is not Status.FAILED
-        and brief.intent is not Intent.RESTORE
-        and not brief.option
-    ):
-        first.append(button(words("button.revise"), "revise", turn_id))
-        if not any(each.idea for each in outcome.rounds):
-            second.insert(0, button(words("button.harder"), "harder", turn_id))
-    return [first, second]
+    is_chosen = brief.intent is Intent.RESTORE or brief.option
+    may_redo = outcome.status is not Status.FAILED and not is_chosen
+    falls_short = outcome.status is not Status.SATISFIED or (best and _has_room(best.verdict))
+    is_one_idea = not (brief.lines or any(each.idea for each in outcome.rounds))
+    fitting = {
+        "verdicts": True,
+        "revise": may_redo and falls_short,
+        "harder": may_redo and is_piece and is_one_idea,
+    }
+    first = [button(words(f"button.{key}"), key, turn_id) for key, fits in fitting.items() if fits]
+    copy = [button(words("button.copy"), "copy", turn_id)] if is_piece else []
+    votes = [button("👍", "vote", turn_id, "up"), button("👎", "vote", turn_id, "down")]
+    return [first, copy + votes]
+
+
+def _has_room(verdict: Verdict) -> bool:
+    """Whether a further round would have anything to go by."""
+    return bool(verdict.faults or verdict.gaps or shortfalls(verdict))
 
 
 def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) -> Block:
     """Verse by whole lines, which read better than their changed characters do; prose by words."""
     if brief.intent is Intent.RESTORE:
-        return [bold(words("piece.restored", number=version))]
+        key = "draft_taken" if brief.draft else "taken_up" if brief.piece else "restored"
+        return [bold(words(f"piece.{key}", number=version, piece=brief.piece))]
     title = [bold(words("piece.version", number=version))]
     recast = brief.form and not brief.lines
     if not brief.text or recast or max(len(brief.text), len(outcome.reply)) > _LONGEST_COMPARED:
@@ -82,9 +107,9 @@ def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) ->
     marked: list[Block] = [
         [
             words("verdicts.line", line=number),
-            Span(text=old[number - 1].text, style=Style.STRUCK),
+            removed(old[number - 1].text),
             " → " if text else "",
-            Span(text=text, style=Style.UNDERLINE),
+            added(text),
         ]
         for number, text in sorted(new.items())
     ]
@@ -92,6 +117,22 @@ def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) ->
     listed = words.listed(partners)
     note = words("piece.partners", lines=listed, count=len(partners)) if partners else ""
     return joined([title, *marked, [note]])
+
+
+def attached_word_file(words: Words, outcome: Outcome) -> Card | None:
+    """Where the message asked for one, and the reply is a text to put in it."""
+    best, brief = outcome.best, outcome.brief
+    if not (best and brief and brief.word_file) or best.aside or brief.intent is Intent.OPTIONS:
+        return None
+    return word_card(words, as_version(best, outcome.rubric))
+
+
+def word_card(words: Words, version: Version) -> Card:
+    return card_of([words("pieces.word_file")], file=word_file(words, [version]))
+
+
+def as_version(sent: Round, rubric: Rubric) -> Version:
+    return Version(text=sent.draft, rubric=rubric, verdict=sent.verdict, request="")
 
 
 def _options_card(words: Words, turn_id: int, offer: Offer) -> Card:

@@ -2,7 +2,9 @@
 
 from sqlmodel import Session
 
-from loop.records import Brief, Intent, Outcome, Piece, piece_after
+from bot.features.chat import shelf
+from bot.features.chat.answer_card import as_version
+from loop.records import Brief, Intent, Outcome, Piece, Version, piece_after
 from loop.rubric import is_plain
 from storage import outcomes, pieces, turns
 from storage.tables import Turn
@@ -15,7 +17,7 @@ def take_up(db: Session, turn: Turn, source: Turn | None, earlier: list[Turn]) -
     if source is None:
         return None
     turn.piece_id, turn.version = source.piece_id, source.version
-    return pieces.after(db, source)
+    return shelf.as_found_by(db, turn, source)
 
 
 def _with_a_piece(db: Session, earlier: list[Turn]) -> Turn | None:
@@ -35,6 +37,8 @@ def _with_a_piece(db: Session, earlier: list[Turn]) -> Turn | None:
 
 def keep(db: Session, turn: Turn, outcome: Outcome) -> None:
     best, brief = outcome.best, outcome.brief
+    if brief and brief.piece and (source := shelf.last_turn_on(db, turn, brief.piece)):
+        turn.piece_id, turn.version = source.piece_id, source.version
     if best is None or best.aside or brief is None or brief.intent is Intent.CHAT:
         return
     before = pieces.after(db, turn)
@@ -51,6 +55,16 @@ def keep(db: Session, turn: Turn, outcome: Outcome) -> None:
     turn.version = after.number
     made = None if before and before.version(after.number) else after.current
     pieces.add(db, turn, made, after.offer)
+
+
+def version_in(db: Session, turn: Turn) -> Version | None:
+    """The version that a turn was about, or else its reply as if that were one."""
+    outcome = outcomes.outcome_of(db, turn)
+    if not (turn.reply and outcome.best):
+        return None
+    is_on_a_piece = turn.brief and turn.brief.intent is not Intent.CHAT
+    piece = pieces.after(db, turn) if is_on_a_piece else None
+    return piece.current if piece else as_version(outcome.best, outcome.rubric)
 
 
 def _answered_before(db: Session, turn: Turn) -> tuple[int, Piece] | None:

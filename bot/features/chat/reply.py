@@ -8,14 +8,25 @@ from sqlmodel import Session
 from bot.catalogue import Words
 from bot.core.cards import Card
 from bot.core.turn_kind import REPLY, Run, TurnKind
-from bot.features.chat import history, pieces, sources
-from bot.features.chat.answer_card import answer_card
+from bot.features.chat import history, pieces, shelf, sources
+from bot.features.chat.answer_card import answer_card, attached_word_file
 from bot.features.grading.class_record import class_record
 from loop import Loop, Prompts
 from loop.checks import language_of
 from loop.model import Image, Message
-from loop.plan import verdict_note
-from loop.records import Arrival, Brief, Injection, Intent, Outcome, Piece, Reader, Round, Status
+from loop.plan import Shelf, verdict_note
+from loop.records import (
+    Arrival,
+    Brief,
+    Injection,
+    Intent,
+    ListedPiece,
+    Outcome,
+    Piece,
+    Reader,
+    Round,
+    Status,
+)
 from loop.rubric import PLAIN, Origin, Rubric, demands_of, with_checks, with_demands
 from loop.types import Effort, Frozen
 from storage import memories, outcomes, photos, rubrics, turns
@@ -62,6 +73,10 @@ class Prepared(Frozen):
     request: str
     history: tuple[Message, ...]
     piece: Piece | None
+    turn_id: int
+    listed: tuple[ListedPiece, ...]
+    current: int
+    """The number of `piece` among those."""
     understood: Brief | None
     effort: Effort | None
     rubric: Rubric | None
@@ -93,7 +108,11 @@ class ReplyKind(TurnKind[Prepared]):
                 mode="json", exclude_defaults=True
             )
         own_request = given.own_text and loop.prompts.render("revise_own.md")
-        piece = _piece(db, turn, revised or (earlier[-1] if earlier else None), earlier, standing)
+        named = given.understood.piece if given.understood and not revised else 0
+        source = shelf.last_turn_on(db, turn, named) if named else None
+        source = source or revised or (earlier[-1] if earlier else None)
+        piece = _as_it_applies(db, turn, pieces.take_up(db, turn, source, earlier))
+        listed, current = shelf.listed_for(db, turn)
         remembered = history.history_of(db, turn, earlier, history_tokens, loop.prompts)
         turn.input = turn.input | {"left_out": remembered.left_out}
         return Prepared(
@@ -102,6 +121,9 @@ class ReplyKind(TurnKind[Prepared]):
             images=photos.of_turn(db, turn) if given.photos else (),
             sources=sources.arrivals(db, turn, earlier, given.sources),
             piece=piece,
+            turn_id=turn.id,
+            listed=listed,
+            current=current,
             understood=_as_revision(revised) if revised else given.understood,
             effort=given.effort,
             rubric=revised.rubric if revised else None,
@@ -124,12 +146,17 @@ class ReplyKind(TurnKind[Prepared]):
             run.loop.language or prepared.language,
             prepared.effort or run.loop.effort,
         )
+
+        async def load(number: int) -> Piece | None:
+            return await run.database.read(lambda db: _other_piece(db, prepared.turn_id, number))
+
         return await replace(run.loop, language=language, effort=effort).run(
             prepared.request,
             history=prepared.history,
             rubric=prepared.rubric,
             standing_rubric=prepared.standing_rubric,
             piece=prepared.piece,
+            shelf=Shelf(prepared.listed, prepared.current, load),
             understood=prepared.understood,
             assignment=prepared.assignment,
             start_from=prepared.start_from,
@@ -152,6 +179,9 @@ class ReplyKind(TurnKind[Prepared]):
     async def follow_up(self, run: Run, turn_id: int, history_tokens: int) -> None:
         await history.summarise(run, turn_id, history_tokens)
 
+    def attachment(self, words: Words, outcome: Outcome) -> Card | None:
+        return attached_word_file(words, outcome)
+
 
 def names_in(rubric: Rubric | None) -> tuple[str, ...]:
     return tuple(each.name for each in rubric.criteria) if rubric else ()
@@ -170,11 +200,18 @@ def _as_revision(revised: Turn) -> Brief:
     return Brief(intent=intent, reader=Reader.BUTTON, **kept)
 
 
-def _piece(
-    db: Session, turn: Turn, source: Turn | None, earlier: list[Turn], standing: Rubric | None
-) -> Piece | None:
-    """Without its rubric, where that was the chat's and no longer is."""
-    piece = pieces.take_up(db, turn, source, earlier)
+def _other_piece(db: Session, turn_id: int, number: int) -> Piece | None:
+    turn = db.get(Turn, turn_id)
+    source = turn and shelf.last_turn_on(db, turn, number)
+    if turn is None or source is None:
+        return None
+    return _as_it_applies(db, source, shelf.as_found_by(db, turn, source))
+
+
+def _as_it_applies(db: Session, turn: Turn, piece: Piece | None) -> Piece | None:
+    """The turn's piece without its rubric, where that was the chat's and no longer is."""
+    active = rubrics.active(db, turn.chat_id)
+    standing = active.rubric if active else None
     began = turns.find(db, turn.chat_id, turn.piece_id or 0)
     if piece is None or began is None or began.kind != REPLY:
         return piece

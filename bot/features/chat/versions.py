@@ -10,7 +10,7 @@ from bot.core.visit import Visit
 from bot.features.chat.reply import ReplyInput
 from loop.records import Brief, Intent, Piece, Reader, Version
 from loop.types import BadInputError
-from storage import pieces
+from storage import outcomes, pieces
 from storage.tables import Turn
 
 _MOST_LISTED = 8
@@ -63,6 +63,23 @@ async def press_option(visit: Visit, argument: str) -> None:
     turn, number = await _pressed(visit, argument)
     brief = Brief(intent=Intent.REVISE, reader=Reader.BUTTON, option=number)
     await _queue(visit, turn, visit.words("piece.use_option", number=number), brief)
+
+
+async def press_draft(visit: Visit, argument: str) -> None:
+    """Queue the taking of a round's draft, which lost, as a further version."""
+    turn, number = await _pressed(visit, argument)
+    rounds = await visit.read(lambda db: outcomes.rounds_of(db, turn.id))
+    lost = [each.text for each in await visit.read(lambda db: pieces.lost_drafts(db, turn))]
+    if number > len(rounds) or (text := rounds[number - 1].draft) not in lost:
+        raise BadInputError("stale_button")
+    brief = Brief(intent=Intent.RESTORE, reader=Reader.BUTTON, draft=lost.index(text) + 1)
+    await _queue(visit, turn, visit.words("piece.take_request", number=number), brief)
+
+
+async def take_up(visit: Visit, number: int) -> None:
+    """Queue a return to that piece of the chat, as it stands."""
+    brief = Brief(intent=Intent.RESTORE, reader=Reader.BUTTON, piece=number)
+    await _queue(visit, None, visit.words("pieces.request", number=number), brief)
 
 
 async def press_mend(visit: Visit, turn_id: str) -> None:

@@ -11,6 +11,7 @@ from bot.core.cards import Card, File, button, card_of
 from bot.core.visit import Visit
 from bot.features.export.entries import AnsweredTurn, Entry, GradedText, export_json
 from bot.features.export.page import export_page
+from bot.features.export.text import send_word_file
 from bot.features.grading.roster import GradeInput
 from bot.features.grading.turn_kinds import GradeKind
 from loop.records import Grade
@@ -26,6 +27,9 @@ _WHOLE_SESSION = {"session", "all", "会话", "全部"}
 
 
 async def run(visit: Visit, text: str) -> None:
+    if text.lower().lstrip(".") in {"docx", "word"}:
+        await send_word_file(visit, await visit.quoted_turn())
+        return
     whole = text.lower() in _WHOLE_SESSION
     if not whole and text.lower() not in {"", "turn"}:
         raise BadInputError("export_usage", most=MOST_TURNS)

@@ -68,7 +68,12 @@ def verdicts_card(words: Words, report: Report, section: str = STORY, page: int 
         button(marked(label, name == section), "verdicts", report.turn_id, name)
         for name, label in labels.items()
     ]
-    rows = [turning, *in_rows(tabs, _BUTTONS_IN_A_ROW), _turn_buttons(words, report)]
+    rows = [
+        turning,
+        _take_button(words, report, section),
+        *in_rows(tabs, _BUTTONS_IN_A_ROW),
+        _turn_buttons(words, report),
+    ]
     return card_of(joined([[title], [position]]), pages[page], buttons=rows)
 
 
@@ -156,6 +161,16 @@ def _versions(words: Words, piece: Piece) -> list[Stage]:
         parent = stages.get(each.parent)
         stages[each.number] = Stage(heading, each.text, each.verdict, each.rubric, parent)
     return list(stages.values())
+
+
+def _take_button(words: Words, report: Report, section: str) -> list[Button]:
+    """On the page of a draft that was written for the piece, and not sent."""
+    outcome, number = report.outcome, number_in(section)
+    is_written = outcome.brief and outcome.brief.intent in {Intent.WRITE, Intent.REVISE}
+    if not (number and is_written and report.piece and outcome.best_round):
+        return []
+    lost = number != outcome.best_round and not outcome.rounds[number - 1].aside
+    return [button(words("button.take"), "draft", report.turn_id, number)] if lost else []
 
 
 def _turn_buttons(words: Words, report: Report) -> list[Button]:

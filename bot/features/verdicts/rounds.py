@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Span, bold, folded, joined, quote, titled
+from bot.core.cards import Block, Span, bold, folded, joined, quote, shortened, titled
 from bot.core.changes import changes
 from bot.core.claims import claims_block
 from bot.core.footer import name_of, score_of
 from bot.features.grading.report import additions
 from bot.features.verdicts.story import Stage, checked_as, repaired
-from loop.records import Rating, Round, Status, Verdict
+from loop.records import Rating, Round, Status, Verdict, name_of_text
 from loop.rubric import Score
 from loop.types import Fault
 
@@ -22,7 +22,10 @@ def name_of_round(words: Words, each: Round) -> str:
 
 
 def heading(words: Words, each: Round, sent: bool) -> Span:
-    standing = with_standing(words, name_of_round(words, each), each.verdict)
+    """One of several drafts has its title too, by which the user can ask for it."""
+    title = words("verdicts.title", request=shortened(name_of_text(each.draft), 16))
+    name = name_of_round(words, each) + (f" {title}" if each.idea else "")
+    standing = with_standing(words, name, each.verdict)
     return bold(f"{standing} · {words('verdicts.sent')}" if sent else standing)
 
 

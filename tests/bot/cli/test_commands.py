@@ -95,7 +95,7 @@ def test_rubric_needs_neither_a_model_nor_sound_settings(redraft, model):
 def test_piped_chat_takes_long_messages_and_buttons_and_remembers(redraft, model):
     model.script(writer=["One boat.", "Two \x1b[2Jboats."], verdict=[LACKING, verdict()])
     first = redraft("chat", stdin=f'"""\n{REQUEST}\n"""\n/9\n').stdout
-    assert "[/1 Verdicts]  [/2 Revise again]" in first
+    assert "[/1 Verdicts]  [/2 Try harder]" in first
     assert "no button 9" in first
     assert "One boat." not in first
     assert "\x1b" not in first

@@ -35,7 +35,7 @@ async def test_one_status_card_shows_progress_and_becomes_the_better_draft(bot):
     assert reply.text == (
         "Boats doze on the pewter water.\n\n✅ Passed · 100/100 (pass mark 80) · round 2"
     )
-    assert list(reply.buttons) == ["Verdicts", "Revise again", "Try harder", "👍", "👎"]
+    assert list(reply.buttons) == ["Verdicts", "Try harder", "Copy", "👍", "👎"]
 
 
 async def test_a_turn_is_stored_with_its_models_and_the_hash_of_the_prompts(bot):
@@ -180,8 +180,9 @@ async def test_retry_as_a_reply_takes_that_request(bot):
 
 
 async def test_revise_again_starts_from_the_reply_and_a_double_tap_counts_once(bot):
-    reply = await bot.two_rounds()
-    bot.model.script(writer="Boats dream on the pewter water.")
+    bot.model.script(writer="Boats doze on the pewter water.", verdict=verdict("B"))
+    reply = await bot.ask(REQUEST)
+    bot.model.script(writer="Boats dream on the pewter water.", verdict=verdict())
     assert await bot.press(reply, "Revise again") is None
     assert "already working" in await bot.press(reply, "Revise again")
     revised = await bot.work()

@@ -282,7 +282,7 @@ async def test_a_change_can_give_the_piece_another_number_language_or_no_form(po
 
 async def test_revise_again_may_keep_the_line_that_it_changed(poet):
     await jueju(poet)
-    reply = await poet.says("结句太弱", brief("revise", lines=[4]), NEW_END)
+    reply = await poet.says("结句太弱", brief("revise", lines=[4]), NEW_END, verdict=verdict("B"))
     await poet.press(reply, "Revise again")
     await poet.work()
     assert "✅" in poet.last.text

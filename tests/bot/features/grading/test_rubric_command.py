@@ -6,7 +6,7 @@ from loop.rubric import BUILT_IN_NAMES
 from storage import memories
 from tests.bot.essays import ESSAY, PROPOSAL, PROSE, RUBRIC, UNMARKED
 from tests.bot.harness import GROUP, REQUEST, REVISE, WRITE, with_length
-from tests.fakes.scripted import Fail
+from tests.fakes.scripted import Fail, verdict
 
 MEMBER = Sender(id=7_000_000_002, language="en", is_admin=False)
 
@@ -168,6 +168,7 @@ async def test_turning_the_rubric_off_drops_it_from_follow_ups_but_not_a_pasted_
 
 async def test_revising_again_keeps_the_assignment_that_the_reply_was_written_to(bot):
     await bot.send(f"/rubric Write on buses.\n\n{UNMARKED}")
+    bot.model.script(verdict=verdict("B"))
     shown = await bot.ask("Write the essay.", read_as=WRITE)
     await bot.send("/rubric assignment Write on trams.")
     await bot.press(shown, "Revise again")
