@@ -1,3 +1,4 @@
+from bot.core.cards import File
 from tests.bot.harness import CHAT, REVISE, WRITE
 
 
@@ -38,6 +39,14 @@ async def test_a_piece_goes_on_from_the_edited_request(bot):
     await bot.ask("shorter", read_as=REVISE)
     assert "Describe spring" in bot.writer_saw
     assert "autumn" not in bot.writer_saw
+
+
+async def test_an_edited_caption_keeps_its_file_although_its_turn_never_ran(bot):
+    message = bot.message("Can I have a cat?", file=File(name="lease.txt", content=b"No dogs."))
+    await bot.conversation.receive(message)
+    await edit(bot, message, "Can I have a dog?")
+    assert "No dogs." in bot.writer_saw
+    assert "cat?" not in bot.writer_saw
 
 
 async def test_an_edit_that_changes_no_word_does_nothing(bot):
