@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
@@ -76,6 +77,17 @@ class Connection:
             return {str(model["id"]): str(model.get("owned_by")) for model in listed}
         except (ValueError, LookupError, TypeError):
             return diagnose(200, text)
+
+    async def ollama_context(self, model: str) -> int | None:
+        """The tokens that Ollama has loaded the model with. None if it does not say."""
+        url = self._endpoint.url
+        running = url._replace(path=url.path.rstrip("/").removesuffix("/v1") + "/api/ps", query="")
+        text = await self._within(asyncio.timeout(_LISTING_SECONDS), self._get(running.geturl()))
+        with suppress(ValueError, LookupError, TypeError):
+            for each in json.loads(text)["models"] if isinstance(text, str) else ():
+                if each["name"] in {model, f"{model}:latest"}:
+                    return int(each["context_length"])
+        return None
 
     async def explain(self, failed: FailedAttempt, model: str) -> Failure:
         """The failure. Where the model's name may be at fault, the provider's list settles it."""

@@ -171,22 +171,30 @@ class OpenAIModel:
         except _MALFORMED:
             raw = diagnose(200, str(text))
         if isinstance(raw, RawReply):
-            return body, self._completion(raw, attempt)
+            return body, await self._completion(raw, attempt)
         was_at_work = any(written) or (raw.kind is FailureKind.TIMEOUT and not raw.status)
         return body, replace(raw, usage=so_far()) if was_at_work else raw
 
-    def _completion(self, raw: RawReply, attempt: Attempt) -> Completion | FailedAttempt:
+    async def _completion(self, raw: RawReply, attempt: Attempt) -> Completion | FailedAttempt:
         usage, counted = raw.usage(attempt.messages), raw.prompt_tokens
         if raw.cached_tokens > counted:  # then they were not counted in
             counted += raw.cached_tokens
         self_hosted = self._endpoint.self_hosted
-        if was_cut(attempt.messages, counted, ollama=raw.by_ollama, self_hosted=self_hosted):
+        is_cut = was_cut(attempt.messages, counted, ollama=raw.by_ollama, self_hosted=self_hosted)
+        if is_cut or (raw.by_ollama and await self._lost_history(attempt, counted)):
             cause = f"The server cut the prompt to {counted} tokens: raise OLLAMA_CONTEXT_LENGTH."
             return FailedAttempt(FailureKind.CONTEXT, cause, usage=usage, cut_to=counted)
         if not attempt.request.shape:  # a schema may keep the model from thinking
             in_thought = opens_in_thought(raw.message.content)
             self._dialect = replace(self._dialect, opens_in_thought=in_thought)
         return completion_of(raw, attempt.request, usage)
+
+    async def _lost_history(self, attempt: Attempt, counted: int) -> bool:
+        """Ollama drops the oldest messages first, and a few of those do not show in its count."""
+        estimate = tokens_in(attempt.messages)
+        if estimate <= counted or with_less_history(attempt.request) is None:
+            return False
+        return estimate > (await self._connection.ollama_context(self._name) or estimate)
 
     async def _is_llama_cpp(self) -> bool:
         """Asked before the first schema is sent: without its limits, a small model runs on."""

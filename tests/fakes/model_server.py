@@ -138,6 +138,8 @@ class ModelServer(Script):
         self.models = models
         """The names that /models lists, or an `Http` for it to answer with."""
         self.owned_by = "system"
+        self.loaded = []
+        """What Ollama's /api/ps lists."""
         self.api_key = api_key
         self.paths = ["/v1/chat/completions", "/v1/responses"]
         self.refused = []
@@ -182,6 +184,8 @@ class ModelServer(Script):
                 return self.models
             listed = [{"id": name, "owned_by": self.owned_by} for name in self.models]
             return Http(200, {"object": "list", "data": listed})
+        if path == "/api/ps":
+            return Http(200, {"models": self.loaded})
         if path == "/v1/audio/transcriptions":
             return self._transcribe(headers, body)
         if path not in self.paths:

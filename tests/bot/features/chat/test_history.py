@@ -161,6 +161,22 @@ async def test_a_message_too_long_for_the_summarys_model_is_read_in_parts(bot):
     assert await summaries(bot) == [KEPT]
 
 
+@pytest.mark.parametrize(("context", "is_told"), [(4096, True), (16384, False)])
+async def test_a_few_messages_that_ollama_may_have_dropped_are_told_of(context, is_told):
+    def counted(asked):
+        answer = ollama("Soup.")(asked)
+        answer.body["usage"]["prompt_tokens"] = min(tokens_in(asked.messages), 3900)
+        return answer
+
+    history = [{"role": role, "content": DINNER} for role in ("user", "assistant")] * 5
+    with ModelServer(writer=counted, verdict=verdict()) as server:
+        server.loaded = [{"name": "small:latest", "context_length": context}]
+        model = OpenAIModel("small", base_url=server.url)
+        outcome = await Loop(model, brief=False).run("What next?", history=history)
+        await model.aclose()
+    assert any(call.left_out for call in outcome.calls) is is_told
+
+
 async def test_a_small_context_is_fitted_to_and_the_user_is_told_what_it_cost(bot):
     entries = {"writer": DINNER, "verdict": verdict(), "brief": CHAT, "summary": faithful}
     with ModelServer(**{purpose: ollama(each) for purpose, each in entries.items()}) as server:
