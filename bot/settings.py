@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Mapping
 from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
@@ -259,10 +260,16 @@ def variable(field: str) -> str:
     return str(Settings.model_fields[field].validation_alias or f"redraft_{field}").upper()
 
 
-def load_settings() -> Settings:
-    """Read the settings, or raise `BadInputError` naming the one to mend but never its value."""
+def load_settings(instead: Mapping[str, str] = {}) -> Settings:
+    """Read the settings, or raise `BadInputError` naming the one to mend but never its value.
+
+    `instead` gives variables that count in place of the environment's.
+    """
+    given: dict[str, Any] = {
+        name.lower().removeprefix("redraft_"): value for name, value in instead.items()
+    }
     try:
-        return Settings(_env_file=ENV_FILE, _env_file_encoding=env_encoding())
+        return Settings(_env_file=ENV_FILE, _env_file_encoding=env_encoding(), **given)
     except (OSError, UnicodeError):
         raise BadInputError("env_unreadable", path=str(ENV_FILE)) from None
     except ValidationError as error:

@@ -211,6 +211,7 @@ async def _hosted(settings: Settings, endpoint: Endpoint, naming_field: str) -> 
 
 def _embedded(settings: Settings, tell: Tell) -> Model:
     model = EmbeddedModel(settings.local_model, max_tokens=settings.max_tokens)
+    tell(Notice(code="model_loading", values={"model": model.name}))
     # Nothing else runs yet, and in a thread the download would outlive Ctrl-C.
     for notice in model.load():
         tell(notice)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from loop.calls import Calls
-from loop.model.base import Message, ToolCall
+from loop.model.base import Message, ToolCall, abilities_of
 from loop.options import Options
 from loop.records import (
     Anchor,
@@ -131,6 +131,12 @@ class Turn:
         """Drafts that are written at once count as one, and leave room for a revision."""
         rounds = self.options.rounds
         return rounds if self.ideas == 1 else max(rounds, 2) + self.ideas - 1
+
+    @property
+    def heeds_opinion(self) -> bool:
+        """False for a small judge, whose opinion is worth calls only to someone who asks."""
+        is_small = abilities_of(self.options.judge_model).small
+        return not is_small or self.options.effort == Effort.BEST
 
     @property
     def limit_reached(self) -> Limit | None:

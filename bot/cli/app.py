@@ -68,6 +68,24 @@ def _redraft(
 
 
 @app.command()
+def init(
+    token: Annotated[str | None, typer.Option(help='From @BotFather; "" for none.')] = None,
+    provider: Annotated[
+        Literal["openai", "deepseek", "ollama", "other", "embedded"] | None,
+        typer.Option(help="Who serves the model.", case_sensitive=False),
+    ] = None,
+    base_url: Annotated[str | None, typer.Option(help="The address of another provider.")] = None,
+    api_key: Annotated[str | None, typer.Option(help="The provider's key.")] = None,
+    model: Annotated[str | None, typer.Option(help="The model's name.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Change an existing .env.")] = False,
+) -> None:
+    """Ask for a token and a model, try them, and write .env. A flag answers its question."""
+    from bot.cli import init as asking
+
+    asking.init(asking.Given(token, provider, base_url, api_key, model, force))
+
+
+@app.command()
 def run() -> None:
     """Run the Telegram bot."""
     from loop.types import BadInputError

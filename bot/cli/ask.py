@@ -11,6 +11,7 @@ from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.chat.answer_card import own_text_findings
 from bot.features.export.json_shapes import outcome_json
 from bot.wiring import build_loop
+from loop.model import abilities_of
 from loop.records import Call, Outcome, Source, Status
 from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
@@ -41,7 +42,7 @@ async def _run(
     effort: str | None,
 ) -> Outcome:
     loop = await build_loop(start(), tell)
-    progress = ProgressLine()
+    progress = ProgressLine(is_slow=abilities_of(loop.writer).small)
 
     async def show(card: Card) -> None:
         progress.show(card.text)

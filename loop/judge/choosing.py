@@ -41,6 +41,8 @@ async def pick(
     turn: Turn, step: str, poem: Sequence[Line], choices: Mapping[int, Sequence[Mapping[int, str]]]
 ) -> dict[int, int]:
     """For each key, the place of the best of its changes, from 0. Unanswered keys are left out."""
+    if not turn.heeds_opinion:
+        return {}
     kinds = {
         str(key): _choice_among([str(place + 1) for place in range(len(changes))])
         for key, changes in choices.items()
@@ -58,7 +60,7 @@ async def compare(turn: Turn) -> None:
     """Settle which of the best drafts is ahead, where their verdicts leave that open."""
     first, *others = ranked(turn.rounds)
     level = [first, *(each for each in others if _are_level(first, each))]
-    if len(level) == 1 or turn.options.effort == Effort.QUICK:
+    if len(level) == 1 or not turn.heeds_opinion or turn.options.effort == Effort.QUICK:
         return
     pair = [each for each in level if not any(_outrates(other, each) for other in level)][:2]
     winner, why = pair[0], ""

@@ -1,11 +1,13 @@
 """Checks a draft in code, and decides whether the judge is to see it."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from loop.evidence.settling import settle
 from loop.judge.findings import Findings, evaluate, findings_of, inspect
 from loop.judge.judging import judge
+from loop.judge.language import language_faults
 from loop.records import Intent, Status, Verdict, best_round
 from loop.turn import Draft, Plan, Turn
 from loop.types import Fault
@@ -21,7 +23,8 @@ async def judge_draft(turn: Turn, number: int, findings: Findings) -> Verdict:
     """Run the caller's evaluators, and ask the judge only if there is no hard fault."""
     faults, failure = await evaluate(turn, number, findings.text)
     findings = findings.plus(faults + _not_its_own(turn.plan, findings))
-    if any(fault.hard for fault in findings.faults):
+    findings = findings.plus(await asyncio.to_thread(language_faults, turn.plan, findings.text))
+    if _goes_back_unjudged(turn, findings.faults):
         return findings.verdict(Status.NEEDS_REVISION)
     if failure:
         return findings.verdict(Status.UNJUDGED, failure=failure)
@@ -35,11 +38,16 @@ async def judge_the_least_faulty(turn: Turn) -> None:
     best = best_round(turn.rounds)
     if best is None or best.aside or turn.plan.brief.intent is Intent.RESTORE:
         return
-    if any(fault.hard for fault in best.verdict.faults):
+    if not best.verdict.judged and _goes_back_unjudged(turn, best.verdict.faults):
         findings = await asyncio.to_thread(findings_of, turn.plan.rubric, best)
         verdict = await judge(turn, best.number, findings)
         verdict = await settle(turn, best.number, Draft(best.draft, idea=best.idea), verdict)
         await turn.keep(best.model_copy(update={"verdict": verdict}))
+
+
+def _goes_back_unjudged(turn: Turn, faults: Sequence[Fault]) -> bool:
+    """A judge's opinion of a faulty draft is asked for only where the writer would heed it."""
+    return any(each.hard if turn.heeds_opinion else each.bars_passing for each in faults)
 
 
 def _not_its_own(plan: Plan, findings: Findings) -> tuple[Fault, ...]:

@@ -159,6 +159,7 @@ def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
         once=_distinct([*relative, *reading.once]),
         rubric=_RUBRIC_IS.get(reading.rubric, ""),
         slight=reading.slight,
+        language=reading.language,
         sources=reading.sources,
         search=reading.search,
         reads_all=reading.reads_all,

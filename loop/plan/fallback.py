@@ -71,8 +71,15 @@ def guess(
         fields = form_fields(asked.form, language_asked(task))
         if asked.waived:
             fields = {"form": FREE_VERSE, "unchecked": asked.form}
-        return Brief(intent=Intent.WRITE, count=asked.poems, limits=limits, **fields)
-    return Brief(intent=Intent.WRITE if is_an_order(task) else Intent.CHAT, limits=limits)
+        return Brief(
+            intent=Intent.WRITE,
+            count=asked.poems,
+            limits=limits,
+            language=_language_named(task),
+            **fields,
+        )
+    intent = Intent.WRITE if is_an_order(task) else Intent.CHAT
+    return Brief(intent=intent, limits=limits, language=_language_named(task))
 
 
 def is_pleasantry(message: str) -> bool:
@@ -114,6 +121,12 @@ def language_asked(request: str) -> str:
         for found in _IN_A_LANGUAGE.finditer(request[:_READ_FOR_A_LANGUAGE])
     )
     return next((name for name in names if len(name) > 1 and language_code(name)), "")
+
+
+def _language_named(message: str) -> str:
+    """Any language that the message names, since the reply may then be in it."""
+    words = re.findall(r"[A-Za-z]{4,}", message[:_READ_FOR_A_LANGUAGE])
+    return next((word for word in words if language_code(word)), "")
 
 
 def _is_in_hand(piece: Piece, history: Sequence[Message]) -> bool:

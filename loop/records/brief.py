@@ -37,6 +37,8 @@ class Brief(Frozen):
     """As `prosody` names it."""
     unchecked: str = ""
     """A form, or a part of one, that code cannot scan."""
+    language: str = ""
+    """That of the reply, by name, where it was read."""
     count: int = 1
     """Of poems, or of options. 0 is several, with no number stated."""
     recounts: bool = False

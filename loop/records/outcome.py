@@ -153,7 +153,7 @@ def _rank(verdict: Verdict) -> tuple[int, int, Decimal, float]:
     if false := [fault for fault in verdict.faults if fault.on_evidence]:
         return 1, -sum(fault.code != "figure_disputed" for fault in false), score, 0
     if not verdict.judged:
-        return 2, 0, score, 0
+        return 2, -len(verdict.faults), score, 0
     must_pass_met = sum(rating.met for rating in verdict.ratings if rating.must_pass)
     return (
         (4 if verdict.status is Status.SATISFIED else 3),

@@ -22,7 +22,7 @@ def needs_revision(turn: Turn) -> bool:
     barring = {each.code for each in best.verdict.faults if each.bars_passing}
     if barring == {"figure_disputed"}:  # Both sides have been heard, and the user is told.
         return False
-    if best.verdict.small_judge and not best.verdict.faults:  # Its opinion is no ground.
+    if not (turn.heeds_opinion or barring):
         return False
     if turn.plan.named_lines and not best.aside:
         return _falls_short_where_it_may_change(turn, best)

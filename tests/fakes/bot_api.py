@@ -63,7 +63,7 @@ class BotAPI:
         self.refusals: list[Call] = []
         """Calls that broke one of Telegram's rules; injected outages are not among them."""
         self.unconfirmed: list[dict] = []
-        self.files, self.menus, self.toasts = {}, {}, {}
+        self.files, self.menus, self.descriptions, self.toasts = {}, {}, {}, {}
         self.inline_answers = {}
         self.webhook = None
         self.update_ids, self._chat_ids = count(1000), count(7_000_000_001)
@@ -302,6 +302,11 @@ class BotAPI:
             content = each["input_message_content"]
             rules.check_text(content["message_text"], content.get("entities", ()), 4096)
         self.inline_answers[inline_query_id] = given | {"results": results}
+        return True
+
+    def _set_my_description(self, description="", language_code=""):
+        require(len(description) <= 512, "BOT_DESC_INVALID")
+        self.descriptions[language_code] = description
         return True
 
     def _set_my_commands(self, commands, language_code="", **_):

@@ -30,6 +30,7 @@ METHODS = {
     "answerCallbackQuery": "callback_query_id! text show_alert url cache_time",
     "answerInlineQuery": "inline_query_id! results! cache_time is_personal next_offset button",
     "setMyCommands": "commands! scope language_code",
+    "setMyDescription": "description language_code",
     "getFile": "file_id!",
     "getChatMember": "chat_id! user_id!",
 }

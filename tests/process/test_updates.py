@@ -21,6 +21,8 @@ def test_the_command_menu_is_set_in_both_languages(api):
     api.wait_until(lambda: set(api.menus) == {"", "zh"})
     assert api.menus[""].keys() == api.menus["zh"].keys() >= {"verdicts", "cancel"}
     assert api.menus[""]["cancel"] != api.menus["zh"]["cancel"]
+    api.wait_until(lambda: set(api.descriptions) == {"", "zh"})
+    assert "I check my work" in api.descriptions[""]
 
 
 def test_a_message_during_a_turn_waits_in_sight_while_commands_and_other_chats_go_on(api, model):

@@ -14,7 +14,7 @@ from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError
 from telegram.ext import Application, ApplicationBuilder
 
-from bot.catalogue import LANGUAGES
+from bot.catalogue import LANGUAGES, Words
 from bot.doors.telegram.rate_limits import backoff
 from bot.settings import Settings
 from loop.types import BadInputError, Notice
@@ -127,9 +127,11 @@ def is_revoked(error: BaseException) -> bool:
 
 
 async def publish_menu(bot: Bot, menu: Callable[[str], Mapping[str, str]]) -> None:
-    """Set the command menu in each language. The first language's is the default."""
+    """Set the command menu, and what an empty chat shows. The first language is the default."""
     for language in LANGUAGES:
         commands = list(menu(language).items())
         code = None if language == LANGUAGES[0] else language
         publish = partial(bot.set_my_commands, commands, language_code=code)
         await optional("update the command menu", publish)
+        describe = partial(bot.set_my_description, Words(language)("start.description"), code)
+        await optional("update the bot's description", describe)

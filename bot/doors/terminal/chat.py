@@ -94,7 +94,7 @@ def chat(settings: Settings, words: Words, tell: wiring.Tell) -> None:
     # The event loop runs only while a message is handled, so the prompt is an ordinary one.
     with asyncio.Runner() as runner:
         loop = runner.run(wiring.build_loop(settings, tell))
-        screen, queue = Screen(words), _Queue()
+        screen, queue = Screen(words, is_slow=settings.writer is None), _Queue()
         conversation = wiring.build_conversation(settings, database, loop, screen, queue)
         terminal = _Terminal(conversation, screen, queue, words)
         if sys.stdin.isatty():

@@ -63,9 +63,10 @@ def _markdown(source: str) -> Text:
 
 
 class ProgressLine:
-    """On standard error, and only if that is a terminal."""
+    """On standard error. Unless that is a terminal, only steps that take minutes are told."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_slow: bool = False) -> None:
+        self._is_slow, self._step = is_slow, ""
         self._console = Console(stderr=True)
         self._status = Status("", console=self._console)
 
@@ -75,7 +76,11 @@ class ProgressLine:
 
     def show(self, text: str | None) -> None:
         """Of a long text, the first line and as much of the end as the window holds."""
-        if text and self.is_seen:
+        step = printable(text or "").partition("\n")[0]
+        if self._is_slow and not self.is_seen and step not in {"", self._step}:
+            self._step = step
+            self._console.print(Text(step), soft_wrap=True)
+        elif text and self.is_seen:
             first, *rest = Text(printable(text)).wrap(
                 self._console, max(self._console.width - 3, 1)
             )
@@ -84,14 +89,15 @@ class ProgressLine:
             self._status.start()
 
     def clear(self) -> None:
+        self._step = ""
         self._status.stop()
         # One that is started again erases as many lines as it last had, whatever stands there now.
         self._status = Status("", console=self._console)
 
 
 class Screen:
-    def __init__(self, words: Words) -> None:
-        self.progress = ProgressLine()
+    def __init__(self, words: Words, *, is_slow: bool = False) -> None:
+        self.progress = ProgressLine(is_slow=is_slow)
         self.buttons: list[tuple[str, Button]] = []
         """Those last shown, each with its card's key; the user presses one by its number."""
         self._console = Console(highlight=False, soft_wrap=True)

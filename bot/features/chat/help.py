@@ -1,6 +1,7 @@
 """/start and /help: a welcome with examples to tap, and the commands that one may use."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from bot.catalogue import Words
 from bot.core import owner_link
@@ -8,10 +9,12 @@ from bot.core.access import Access, refusal
 from bot.core.cards import Block, bold, button, card_of, quote, titled
 from bot.core.queueing import Order, queue_turn
 from bot.core.visit import Command, Visit, described
+from bot.features.chat.attachments import Attachments, keep_with_turn
 from bot.features.chat.reply import ReplyKind
+from loop.records import Source
 from loop.types import MAX_REQUEST_CHARACTERS, BadInputError
 
-EXAMPLES = ("haiku", "ci", "rubric")
+EXAMPLES = ("poem", "document", "sum")
 
 _GROUPS = ("replies", "verse", "grading", "chat", "owner", "other")
 
@@ -32,9 +35,15 @@ async def start(visit: Visit, text: str) -> None:
 async def press_example(visit: Visit, name: str) -> None:
     if name not in EXAMPLES:
         raise BadInputError("stale_button")
-    request = visit.words(f"start.{name}.request")
-    await visit.show(card_of([visit.words("start.trying"), "\n", quote(request)]))
-    await queue_turn(visit, Order(ReplyKind.name, request))
+    words = visit.words
+    request, sources = words(f"start.{name}.request"), []
+    shown: Block = []
+    if name == "document":
+        sources = [Source(name=words("start.document.name"), text=words("start.document.text"))]
+        shown = [bold(sources[0].name), "\n", quote(sources[0].text)]
+    await visit.show(card_of(shown, [words("start.trying"), "\n", quote(request)]))
+    keep = partial(keep_with_turn, visit, Attachments(request, tuple(sources), ()))
+    await queue_turn(visit, Order(ReplyKind.name, request, also_store=keep))
 
 
 async def run(commands: Iterable[Command], visit: Visit, _text: str) -> None:

@@ -49,7 +49,7 @@ async def test_each_example_can_be_tapped(bot, language, example):
 async def test_only_allowed_users_reach_the_model(bot, allowed, admitted):
     bot.configure(allowed_users=allowed)
     answer = await bot.ask("hello")
-    await bot.forge("example:haiku")
+    await bot.forge("example:sum")
     assert (bool(bot.model.requests), bool(bot.queue)) == (admitted, admitted)
     assert (str(ANN.id) in answer.text) is not admitted
 
