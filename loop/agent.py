@@ -16,6 +16,7 @@ from loop.records import Limit, Outcome, Round, Status
 from loop.sources.fitting import fit_sources
 from loop.sources.searching import show_what_was_found
 from loop.turn import Draft, Turn
+from loop.verse.dictation import offer_mended_lines
 from loop.verse.repair import repair
 from loop.write.drafting import write
 from loop.write.first_drafts import FirstDrafts
@@ -76,6 +77,8 @@ async def _round(turn: Turn, number: int, draft: Draft, seen: Collection[str] = 
     findings, repairs = await repair(turn, number, findings, last=is_last)
     if draft.text in seen and findings.text in seen and not draft.workings:
         return None
+    if offered := await offer_mended_lines(turn, number, draft, findings, repairs):
+        return offered
     verdict = await judge_draft(turn, number, findings)
     verdict = await settle(turn, number, replace(draft, text=findings.text), verdict)
     return draft.as_round(number, verdict, findings.text, repairs)

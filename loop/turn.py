@@ -24,6 +24,7 @@ from loop.records import (
     Source,
     Verdict,
     Working,
+    dictated_lines,
 )
 from loop.rubric.model import Rubric
 from loop.types import Effort
@@ -40,6 +41,8 @@ class Prosecution(StrEnum):
     """It states a rubric that code could not read."""
     WRITE = "write"
     """It asks for a piece of prose, and states no rubric."""
+    AMEND = "amend"
+    """It corrects the piece's rubric."""
 
 
 @dataclass(frozen=True)
@@ -67,11 +70,18 @@ class Plan:
     anchors: tuple[Anchor, ...] = ()
     proofread: bool = False
     """Have the judge list typos, even where the rubric has no rule for them."""
+    objection: str = ""
+    """What the judge is told, where the user argues with its ratings."""
 
     @property
     def needs_writer(self) -> bool:
-        """False for an earlier version, for a line's options, and for the pick of one."""
-        return self.brief.intent not in {Intent.RESTORE, Intent.OPTIONS} and not self.brief.option
+        """False for a line's options, and where the user has settled the words."""
+        brief = self.brief
+        return not (brief.intent is Intent.OPTIONS or brief.is_users_choice or brief.keeps_the_text)
+
+    def dictated_in(self, text: str) -> dict[int, str]:
+        """The lines of a draft that this turn's message dictates, by their numbers."""
+        return dictated_lines(text, self.rubric, self.brief, self.task)
 
     @property
     def named_lines(self) -> tuple[int, ...]:

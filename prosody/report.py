@@ -78,6 +78,7 @@ class Code(StrEnum):
     OFF_RHYME = "off_rhyme"  # expected, found, partners, share, poems, departures
     REPEATED_RHYME = "repeated_rhyme"  # source (the line that ends on the same word)
     NEAR_RHYME = "near_rhyme"  # partners: a slant, eye or neighbouring rhyme; only advice
+    EYE_RHYME = "eye_rhyme"  # partners: it rhymes in one of its senses only; only advice
     UNWANTED_RHYME = "unwanted_rhyme"  # source (the line that it rhymes with)
 
     # Of kind metre.

@@ -44,7 +44,9 @@ def after(db: Session, turn: Turn, read_in: int | None = None) -> Piece | None:
     made = [
         version if read_in in {None, session} else version.model_copy(update={"sources": ()})
         for step, session in found
-        if (version := step.version)
+        if step.version
+        for version in (step.version.original, step.version)
+        if version
     ]
     current = next((each for each in made if each.number == turn.version), None)
     if current is None:

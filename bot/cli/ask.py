@@ -65,9 +65,9 @@ async def _run(
 
 
 def _print(outcome: Outcome) -> None:
+    print(printable(outcome.reply), flush=True)
     if outcome.brief and outcome.brief.intent == "review":
         findings = card_of(own_text_findings(local_words(), outcome.brief)[0])
-        print(printable(findings.text), end="\n\n")
-    print(printable(outcome.reply), flush=True)
+        print(f"\n{printable(findings.text)}", flush=True)
     if lines := footnote(local_words(), outcome):
         complain(printable("\n".join(["", *lines])))

@@ -12,6 +12,8 @@ from loop.types import Fault
 
 _MOST_FAULTS = 4
 _MOST_GAPS = 2
+_TOLD = {"rare_variant", "borrowed", "borrowed_nearly"}
+"""Advice that must not pass unremarked: a miscount that fits a rare variant, a borrowed line."""
 
 
 def name_of(words: Words, rating: Rating) -> str:
@@ -119,11 +121,23 @@ def _remarks(words: Words, outcome: Outcome) -> list[str]:
         if _barred_by_faults(best.verdict):
             lines.append(words("standing.barred"))
         lines += worst_faults(words, best.verdict.faults, "standing.more_faults")
-        # A miscount that happens to fit some rare variant must not pass unremarked.
-        lines += [words.fault(each) for each in best.verdict.advice if each.code == "rare_variant"]
+        lines += _kept(words, best.verdict.kept_faults)
+        lines += [words.fault(each) for each in best.verdict.advice if each.code in _TOLD]
         if mended := sorted({each.line for each in best.repairs}):
             lines.append(words("standing.mended", lines=words.listed(mended), count=len(mended)))
-    return lines + circumstances(words, outcome)
+    asked = [words("last_word.question", question=outcome.question)] if outcome.question else []
+    return lines + circumstances(words, outcome) + asked
+
+
+def _kept(words: Words, faults: Sequence[Fault]) -> list[str]:
+    """By their words alone, since the user knows what the form would have."""
+    places = dict.fromkeys(
+        words("last_word.place", line=each.line, text=shortened(each.text, 20))
+        if each.line and each.text
+        else words.fault(each)
+        for each in faults
+    )
+    return [words("last_word.kept", places=words.listed(places))] if places else []
 
 
 def circumstances(words: Words, outcome: Outcome) -> list[str]:

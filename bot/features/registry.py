@@ -51,6 +51,7 @@ _COMMANDS = (
     Command("draft", press=versions.press_draft),
     Command("option", press=versions.press_option),
     Command("mend", press=versions.press_mend),
+    Command("keep", press=versions.press_keep),
     # Stop works on a spare copy of a status too, of which there is no record.
     Command("cancel", "replies", run=cancel.run, press=cancel.press, names_rows=False),
     Command("new", "replies", run=sessions.new),

@@ -7,6 +7,7 @@ compile, and `redraft check` does not need them.
 from loop.checks.counting import count, measure
 from loop.checks.form import as_fault
 from loop.checks.kinds import Check, Count, Form, scope_of, stated
+from loop.checks.meant import as_meant
 from loop.checks.papers import author_of
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
@@ -20,6 +21,7 @@ __all__ = [
     "Form",
     "Typo",
     "as_fault",
+    "as_meant",
     "author_of",
     "can_count",
     "count",

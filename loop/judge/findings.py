@@ -8,10 +8,11 @@ import prosody
 from loop.checks import measure, run_checks
 from loop.checks.form import as_fault, scan
 from loop.checks.kinds import Form
+from loop.checks.meant import as_meant
 from loop.checks.scopes import is_located
 from loop.model.base import Failure, FailureKind
 from loop.options import Evaluator
-from loop.records import Rating, Round, Status, Verdict, Working
+from loop.records import Rating, Round, Status, Verdict, Working, without_annexes
 from loop.rubric.model import Criterion, Rubric, form_check, limits_of, without_aspect
 from loop.rubric.scoring import HUNDRED, Metadata, is_met, scale
 from loop.text.scripts import is_ideographic
@@ -32,6 +33,7 @@ class Findings:
     other_faults: tuple[Fault, ...]
     metadata: Metadata
     workings: tuple[Working, ...] = ()
+    kept_faults: tuple[Fault, ...] = ()
 
     @property
     def faults(self) -> tuple[Fault, ...]:
@@ -55,6 +57,7 @@ class Findings:
         measured = {
             "faults": self.faults,
             "advice": self.advice,
+            "kept_faults": self.kept_faults,
             "form": self.report.form if self.report else None,
             "metadata": self.metadata,
         }
@@ -65,15 +68,22 @@ def inspect(
     rubric: Rubric, text: str, *, form: str | None = None, cut_off: bool = False
 ) -> Findings:
     """Run the rubric's checks. `form` holds a poem to the tune that it was first found to have."""
-    report, verse_faults = _scanned(rubric, text, form)
+    piece = without_annexes(text, rubric)
+    report, verse_faults = _scanned(rubric, piece, form)
+    kept: tuple[Fault, ...] = ()
+    if report:
+        report, kept = as_meant(report, rubric.kept_faults, own=rubric.own_poem)
+        miscounted = [each for each in verse_faults if each.code == "poem_count"]
+        verse_faults = [*miscounted, *map(as_fault, report.faults)]
     verse = report is not None
     cut = (Fault(kind="cut_off", code="cut_off"),) if cut_off else ()
     return Findings(
         text=text,
         report=report,
         verse_faults=tuple(verse_faults),
-        other_faults=cut + run_checks(limits_of(rubric), text, verse=verse),
-        metadata=measure(text, verse=verse),
+        other_faults=cut + run_checks(limits_of(rubric), piece, verse=verse),
+        metadata=measure(piece, verse=verse),
+        kept_faults=kept,
     )
 
 
@@ -129,9 +139,9 @@ def _sides(findings: Findings) -> list[Aspect]:
 
 def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
     """Ratings for the criteria that code can measure; the judge is not asked about these."""
-    ratings = {}
+    ratings, piece = {}, without_annexes(findings.text, rubric)
     for criterion in rubric.criteria:
-        if measured := _measure(criterion, findings):
+        if measured := _measure(criterion, findings, piece):
             percent, faults = measured
             steps = scale(criterion, rubric)
             name = next((name for name, least in steps.items() if least <= percent), [*steps][-1])
@@ -149,13 +159,15 @@ def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
     return ratings
 
 
-def _measure(criterion: Criterion, findings: Findings) -> tuple[Decimal, tuple[Fault, ...]] | None:
+def _measure(
+    criterion: Criterion, findings: Findings, piece: str
+) -> tuple[Decimal, tuple[Fault, ...]] | None:
     """None unless code has measured all that the criterion asks."""
     report = findings.report
     if criterion.check and not isinstance(criterion.check, Form):
-        if not is_located(criterion.check, findings.text):
+        if not is_located(criterion.check, piece):
             return None
-        faults = run_checks([criterion.check], findings.text, verse=report is not None)
+        faults = run_checks([criterion.check], piece, verse=report is not None)
         return Decimal(0) if faults else HUNDRED, faults
     if report is None:
         return None

@@ -1,7 +1,7 @@
 """Asks the judge about one draft, and computes the verdict."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from loop.evidence.leads import Leads, leads_for
@@ -13,7 +13,7 @@ from loop.judge.request import verdict_prompt
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.messages import exchanges
-from loop.records import Judging, Status, Verdict, passes
+from loop.records import Judging, Rating, Status, Verdict, passes
 from loop.rubric.model import Criterion, Origin
 from loop.rubric.scoring import questions, score
 from loop.turn import Turn
@@ -22,14 +22,18 @@ MAX_CALLS = 2
 _TYPO_COUNT = "typo_count"
 
 
-async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
-    """Rate in code what code can measure, ask the judge about the rest, and compute the score."""
+async def judge(
+    turn: Turn, number: int, findings: Findings, settled: Mapping[str, Rating] | None = None
+) -> Verdict:
+    """Rate in code what code can measure, ask the judge about the rest, and compute the score.
+
+    `settled` are earlier ratings of this same text, which stand.
+    """
     await turn.calls.emit(Judging(round=number, rounds=turn.most_rounds))
     turn = turn.under(applicable(turn.plan.rubric, findings))
     rubric = turn.plan.rubric
-    by_code = await asyncio.to_thread(rate_in_code, rubric, findings)
-    criteria = [each for each in rubric.criteria if each.id not in by_code]
-    criteria += questions(rubric)
+    known = {**(settled or {}), **await asyncio.to_thread(rate_in_code, rubric, findings)}
+    criteria = [each for each in (*rubric.criteria, *questions(rubric)) if each.id not in known]
     lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.plan.proofread and bool(criteria))
     wants_typos = lists_typos and _TYPO_COUNT not in findings.metadata
     leads = await asyncio.to_thread(leads_for, turn.plan, findings.text, findings.workings)
@@ -47,13 +51,13 @@ async def judge(turn: Turn, number: int, findings: Findings) -> Verdict:
         "invented_quotes": opinion.invented_quotes,
         "claims": opinion.claims,
         "excerpts": opinion.excerpts,
-        "small_judge": bool(criteria) and abilities_of(turn.options.judge_model).small,
+        "small_judge": bool(criteria or settled) and abilities_of(turn.options.judge_model).small,
     }
     if failure:
         status = Status.FAILED if opinion.impossible else Status.UNJUDGED
         return findings.verdict(status, failure=failure, impossible=opinion.impossible, **said)
 
-    rated = by_code | opinion.ratings
+    rated = known | opinion.ratings
     ratings = tuple(rated[each.id] for each in rubric.criteria)
     rulings = tuple(rated[each.id] for each in questions(rubric))
     typos = opinion.typos if wants_typos else None

@@ -67,6 +67,8 @@ def verdict_prompt(
         advice=[each for each in findings.advice if each.code in _ADVICE_FOR_THE_JUDGE],
         context=turn.plan.brief.context,
         faults=findings.faults,
+        kept=findings.kept_faults,
+        objection=turn.plan.objection,
         again=again,
     )
     if turn.plan.anchors:

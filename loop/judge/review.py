@@ -36,7 +36,7 @@ async def judge_draft(turn: Turn, number: int, findings: Findings) -> Verdict:
 async def judge_the_least_faulty(turn: Turn) -> None:
     """Where every draft had hard faults, the one that is sent still gets its score."""
     best = best_round(turn.rounds)
-    if best is None or best.aside or turn.plan.brief.intent is Intent.RESTORE:
+    if best is None or best.aside or best.offer or turn.plan.brief.intent is Intent.RESTORE:
         return
     if not best.verdict.judged and _goes_back_unjudged(turn, best.verdict.faults):
         findings = await asyncio.to_thread(findings_of, turn.plan.rubric, best)
@@ -53,7 +53,7 @@ def _goes_back_unjudged(turn: Turn, faults: Sequence[Fault]) -> bool:
 def _not_its_own(plan: Plan, findings: Findings) -> tuple[Fault, ...]:
     """Faults a draft that is lifted from the old poets, or is the text that it was to change."""
     piece = plan.piece if plan.brief.intent is Intent.REVISE else None
-    must_change = plan.named_lines and not (plan.brief.option or plan.start_from)
+    must_change = plan.named_lines and not (plan.brief.is_users_choice or plan.start_from)
     if piece and must_change and findings.text == piece.current.text:
         lines = ", ".join(map(str, plan.named_lines))
         return (Fault(kind="unchanged", code="unchanged", values={"lines": lines}),)

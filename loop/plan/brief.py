@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from pydantic import OnErrorOmit
+from pydantic import BeforeValidator, OnErrorOmit
 
 import prosody
 from loop.calls import Calls
@@ -14,15 +14,17 @@ from loop.model.base import Failure
 from loop.model.structured import Reply, Texts, one_of, steer
 from loop.plan import fallback
 from loop.plan.forms import form_fields
+from loop.plan.last_word import disputed_ratings, selected_lines, vetted_dictation
 from loop.plan.limits import ReadLimit, vetted_limits
 from loop.plan.own_text import between, own_poem
 from loop.plan.routing import Situation
 from loop.plan.sources import only_text
 from loop.prompting import Prompts
-from loop.records import Brief, Intent, Piece, Reader, lines_of
+from loop.records import Brief, Intent, Piece, Reader, Version, lines_of
 from loop.rubric.model import FREE_VERSE, demands_of, form_of, limits_of
 from loop.text.languages import language_code
 from loop.text.numerals import is_implied, stands_in
+from loop.text.quotes import locate
 from loop.text.scripts import language_of
 from loop.turn import Plan
 from loop.types import MAX_SOURCES
@@ -34,12 +36,18 @@ _EARLIER_MESSAGES = 4
 _ON_LINES = {Intent.REVISE, Intent.OPTIONS}
 _PROSE = "prose"
 _NO_FORM = {_PROSE, "none"}
-_RUBRIC_IS: dict[str, Literal["given", "material", "standing"]] = {
+_RUBRIC_IS: dict[str, Literal["given", "material", "standing", "corrected"]] = {
     "given": "given",
     "material": "material",
     "standing": "standing",
+    "corrected": "corrected",
 }
+_Lines = Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=40)]
 _Demand = Annotated[str, steer(maxLength=160)]
+
+
+def _as_rows(given: object) -> object:
+    return "\n".join(map(str, given)) if isinstance(given, list) else given
 
 
 class _Reading(Reply, title="brief"):
@@ -49,7 +57,10 @@ class _Reading(Reply, title="brief"):
     form: Annotated[str, steer(maxLength=120)] = ""
     language: Annotated[str, steer(maxLength=20)] = ""
     count: int = 0
-    lines: Annotated[tuple[OnErrorOmit[int], ...], steer(maxItems=40)] = ()
+    lines: _Lines = ()
+    dictated: Annotated[str, BeforeValidator(_as_rows)] = ""
+    meant: _Lines = ()
+    disputed: Annotated[Texts[Annotated[str, steer(maxLength=40)]], steer(maxItems=10)] = ()
     whole: bool = False
     piece: int = 0
     version: int = 0
@@ -123,6 +134,7 @@ def _case(situation: Situation, guess: Plan, prompts: Prompts) -> str:
         lines=lines_of(current.text, current.rubric) if current else (),
         limits=limits_of(current.rubric) if current else (),
         demands=_judged_demands(piece) if piece else (),
+        selected=selected_lines(guess.history, current) if current else (),
         standing=situation.standing,
         has_marks=situation.has_marks,
         assignment=situation.assignment,
@@ -166,13 +178,19 @@ def _vetted(reading: _Reading, guessed: Plan, situation: Situation) -> Brief:
         **form_fields(named, reading.language or fallback.language_asked(task)),
     )
     if text := _own_text(reading, brief, task, earlier, piece, only_text(brief, situation.sources)):
-        return brief.model_copy(update={"intent": Intent.REVIEW, "text": text})
+        mends = reading.intent is Intent.REVISE
+        intent = Intent.REVISE if mends else Intent.REVIEW
+        own = {"intent": intent, "text": text, "mends": mends, "whole": reading.whole}
+        return brief.model_copy(update=own)
     was_verse = piece is not None and form_of(piece.current.rubric) is not None
     is_made_prose = reading.intent is Intent.REVISE and reading.form == _PROSE and was_verse
     if reading.intent is Intent.WRITE or is_made_prose:
         return brief.model_copy(update={"intent": Intent.WRITE})
+    if piece and brief.keeps_the_text:
+        return _on_the_verdict(piece.current, brief, reading, guessed)
     if piece and reading.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}:
-        return _about(piece, _in_its_new_language(brief, piece, task), reading, guess)
+        language = reading.language or fallback.language_asked(task)
+        return _about(piece, _in_its_new_language(brief, piece, language), reading, guessed)
     if reading.intent is Intent.REVISE and guessed.history:
         return brief
     small_talk = (reading.small_talk or guess.small_talk) and not limits
@@ -208,21 +226,41 @@ def _count(reading: _Reading, task: str, guess: Brief) -> int:
     return reading.count if stated else 0
 
 
-def _in_its_new_language(brief: Brief, piece: Piece, task: str) -> Brief:
+def _in_its_new_language(brief: Brief, piece: Piece, asked: str) -> Brief:
     """A form that code scans in one language may be beyond it in another."""
-    form, asked = form_of(piece.current.rubric), fallback.language_asked(task)
-    code = language_code(asked)
-    if brief.form or not form or code in {None, language_of(piece.current.text)}:
+    form, code = form_of(piece.current.rubric), language_code(asked)
+    if brief.form or not form or code in {None, language_of(piece.current.body)}:
         return brief
     is_chinese = (pattern := prosody.pattern(form)) is not None and pattern.language == "zh"
     beyond = {"form": FREE_VERSE, "unchecked": form}
     return brief.model_copy(update=beyond if is_chinese else {**form_fields(form, asked)})
 
 
-def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief:
-    current = piece.current
+def _on_the_verdict(current: Version, brief: Brief, reading: _Reading, guessed: Plan) -> Brief:
+    """A kept fault or an objection changes nothing else, whatever more the model has read."""
+    lines = (*reading.lines, *reading.meant) or selected_lines(guessed.history, current)
+    corrects = brief.rubric in {"given", "corrected"}
+    argues = brief.intent is Intent.OBJECT and bool(reading.disputed or not corrects)
+    return Brief(
+        intent=brief.intent,
+        reader=brief.reader,
+        meant=lines if brief.intent is Intent.KEEP else reading.meant,
+        disputed=disputed_ratings(reading.disputed, current) if argues else (),
+        rubric="corrected" if corrects else "",
+    )
+
+
+def _about(piece: Piece, brief: Brief, reading: _Reading, guessed: Plan) -> Brief:
+    current, guess = piece.current, guessed.brief
     count = len(lines_of(current.text, current.rubric))
     lines = tuple(sorted({number for number in reading.lines if 0 < number <= count}))
+    if not (lines or reading.whole):
+        lines = selected_lines(guessed.history, current)
+    dictated = vetted_dictation(reading.dictated, lines, guessed.task, current)
+    if dictated and reading.intent is Intent.REVISE:
+        # A limit that only repeats the line would fault every mended one.
+        limits = [each for each in brief.limits if not locate(dictated[0], each.quote)]
+        brief = brief.model_copy(update={"dictated": dictated, "limits": tuple(limits)})
     # Unless they ask for more, a user's own poem is changed only where it is faulty.
     if current.own and not (lines or reading.whole):
         lines = current.faulty_lines
@@ -234,7 +272,10 @@ def _about(piece: Piece, brief: Brief, reading: _Reading, guess: Brief) -> Brief
     return brief.model_copy(
         update={
             "intent": Intent.REVISE if option else brief.intent,
-            "lines": lines if len(lines) < count or brief.intent is Intent.OPTIONS else (),
+            "lines": lines
+            if len(lines) < count or dictated or brief.intent is Intent.OPTIONS
+            else (),
+            "meant": reading.meant,
             "recounts": bool(reading.count) and reading.intent is Intent.REVISE and not lines,
             "version": reading.version,
             "draft": reading.draft if is_taken else 0,
@@ -255,19 +296,17 @@ def _own_text(
 ) -> str:
     """`sent` is the text of a file or a forward that the message is about."""
     form = brief.form if brief.form and not brief.unchecked else None
-    if reading.intent is Intent.REVISE and not piece:  # The poem to be mended came with the order.
-        poem = next(filter(own_poem, (task, sent)), "")
-        return own_poem(poem, form) if form else ""
-    if reading.intent is not Intent.REVIEW:
-        return ""
     quoted = ["\n".join(row.removeprefix("> ") for row in each.split("\n")) for each in earlier]
     cuts = (between(reading.begins, reading.ends, source) for source in (task, *quoted))
-    found = (
-        next(filter(None, cuts), "")
-        or own_poem(task, form)
-        or own_poem(task)
-        or own_poem(sent, form)
-        or sent
-    )
+    cut = next(filter(None, cuts), "") or (sent if locate(reading.begins, sent) else "")
+    if reading.intent is Intent.REVISE and piece:  # Words of the piece, or for it, are no new text.
+        is_known = any(locate(cut, each.text) for each in piece.versions)
+        return "" if is_known or reading.dictated else cut
+    if reading.intent is Intent.REVISE:
+        poem = next(filter(own_poem, (task, sent)), "")
+        return cut or (own_poem(poem, form) if form else "")
+    if reading.intent is not Intent.REVIEW:
+        return ""
+    found = cut or own_poem(task, form) or own_poem(task) or own_poem(sent, form) or sent
     # A line or two that are no poem do not take the place of the piece.
     return found or (task.strip() if task.strip().count("\n") > (1 if piece else 0) else "")

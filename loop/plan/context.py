@@ -23,12 +23,19 @@ def context_of(plan: Plan, prompts: Prompts) -> str:
         "piece.md",
         intent=brief.intent,
         version=current,
-        verdict=current.verdict,
+        verdict=_still_to_mend(plan, current.verdict),
+        kept=plan.rubric.kept_faults,
         text=current.text if is_shown else "",
         demands=still_demanded(current.rubric, brief),
         named=plan.named_lines,
         lines=lines_of(current.text, current.rubric),
     )
+
+
+def _still_to_mend(plan: Plan, verdict: Verdict) -> Verdict:
+    """Without the faults that this very message keeps."""
+    faults = tuple(each for each in verdict.faults if each not in plan.rubric.kept_faults)
+    return verdict.model_copy(update={"faults": faults})
 
 
 def verdict_note(prompts: Prompts, text: str, verdict: Verdict) -> Injection:

@@ -11,6 +11,7 @@ from loop.model.base import Message
 from loop.options import Options
 from loop.plan import fallback
 from loop.plan.context import context_of
+from loop.plan.last_word import releasing_dictation, with_kept_faults
 from loop.plan.rubrics import (
     built_in_for,
     carried_over,
@@ -84,17 +85,19 @@ class Situation:
 
 
 def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
-    if situation.has_unread_rubric and brief.rubric != "material":
+    if situation.has_unread_rubric and brief.rubric not in {"material", "corrected"}:
         brief = brief.model_copy(update={"rubric": "given"})
     if situation.has_marks and brief.reader is Reader.MODEL and _is_beside_the_class(brief):
         situation = replace(situation, standing=None, assignment="")
     found = None if brief.rubric == "material" else situation.found
     brief = _in_their_book(_under_their_rubric(brief, situation, found), situation, options)
-    if brief.intent is Intent.REVIEW:
+    if brief.intent is Intent.REVIEW or brief.mends:
         theirs = found.rubric if found else situation.standing
-        plan = _review(brief, situation.request, theirs, options)
+        plan = _own_text(brief, situation.request, theirs, options)
     else:
+        brief = releasing_dictation(brief, situation.piece)
         plan = _on_the_piece(_writing(situation, brief, found, options.prompts), situation.piece)
+    plan = with_kept_faults(plan)
     # A verdict on some other text is for questions, and must not colour a piece.
     asks = brief.intent is Intent.CHAT and not brief.small_talk
     is_exercise = brief.form or brief.rubric == "standing"
@@ -132,6 +135,7 @@ def _on_the_piece(plan: Plan, piece: Piece | None) -> Plan:
     fields: dict[str, object] = {
         "text": "" if brief.intent is Intent.CHAT else current.text,
         "lines": piece.offer.lines if brief.option and piece.offer else lines,
+        "dictated": brief.dictated if lines else (),
     }
     if brief.intent is Intent.RESTORE and (back := _to_restore(piece, brief)):
         rubric, fields["version"] = back.rubric, 0 if brief.draft else back.number
@@ -185,6 +189,10 @@ def _writing(situation: Situation, brief: Brief, found: Found | None, prompts: P
             rubric = with_assignment(rubric, fallback.guess(assignment, None, None, ()))
         return Plan(task, with_brief(rubric, brief, prompts), brief, assignment=assignment)
 
+    if brief.rubric == "corrected" and previous and (is_change or brief.keeps_the_text):
+        to_read = Prosecution.AMEND
+    if brief.keeps_the_text and previous:
+        return Plan(task, previous, brief, to_read)
     if situation.rubric:
         return assigned(situation.rubric)
     if found:
@@ -203,19 +211,24 @@ def _writing(situation: Situation, brief: Brief, found: Found | None, prompts: P
     return Plan(task, rubric, brief, to_read or to_write)
 
 
-def _review(brief: Brief, request: str, theirs: Rubric | None, options: Options) -> Plan:
-    """The text becomes the piece, under its form's rubric. The reply on it is ordinary chat."""
+def _own_text(brief: Brief, request: str, theirs: Rubric | None, options: Options) -> Plan:
+    """The text becomes the piece, under its form's rubric. It is mended, or reviewed in chat."""
     named = brief.form or (form_of(theirs) if theirs else None)
     book = options.rhyme_book if not named else None
     form = prosody.check(brief.text, named or book).form or named or ""
     brief = brief.model_copy(update={"form": form, "count": 1})
-    of_text = brief.model_copy(update={"limits": (), "demands": (), "once": ()})
+    unasked = {"limits": (), "demands": (), "once": ()}
+    of_text = brief if brief.mends else brief.model_copy(update=unasked)
     rubric = theirs or built_in_for(of_text, brief.text, options.prompts)
     rubric = options.freeze(with_brief(rubric, of_text, options.prompts))
+    rubric = rubric.model_copy(update={"own_poem": True})
     findings = inspect(rubric, brief.text)
     verdict = findings.verdict(Status.NEEDS_REVISION if findings.faults else Status.UNJUDGED)
     own = Version(text=brief.text, rubric=rubric, verdict=verdict, request=request, own=True)
-    return Plan(request, PLAIN, brief, piece=Piece(versions=(own,), number=1))
+    if brief.mends and not brief.whole:
+        brief = brief.model_copy(update={"lines": own.faulty_lines})
+    piece = Piece(versions=(own,), number=1)
+    return Plan(request, rubric if brief.mends else PLAIN, brief, piece=piece)
 
 
 def _shape(form: str | None) -> Sequence[int | None]:

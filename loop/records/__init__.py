@@ -13,7 +13,7 @@ from loop.records.events import (
     Repairing,
     RubricFrozen,
 )
-from loop.records.lines import replaced, rewritten, with_only
+from loop.records.lines import dictated_lines, replaced, rewritten, with_only
 from loop.records.outcome import (
     MARKS,
     Call,
@@ -78,6 +78,7 @@ __all__ = [
     "Version",
     "Working",
     "best_round",
+    "dictated_lines",
     "is_scanned",
     "lines_of",
     "mean_rating",

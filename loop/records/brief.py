@@ -15,6 +15,8 @@ class Intent(StrEnum):
     OPTIONS = "options"
     REVIEW = "review"
     RESTORE = "restore"
+    KEEP = "keep"
+    OBJECT = "object"
 
 
 class Reader(StrEnum):
@@ -45,6 +47,16 @@ class Brief(Frozen):
     """A change to the piece gives it that many poems."""
     lines: tuple[int, ...] = ()
     """Those that may change; none for the whole piece."""
+    whole: bool = False
+    """All of the user's own text may change, and not only its faulty lines."""
+    dictated: tuple[str, ...] = ()
+    """The user's own words for each of `lines`."""
+    meant: tuple[int, ...] = ()
+    """The lines whose faults are meant. With the intent `keep`, none stands for all."""
+    disputed: tuple[str, ...] = ()
+    """The ids of the criteria whose ratings the user objects to."""
+    mends: bool = False
+    """The message brought `text` to be mended, so that is the first version of a new piece."""
     version: int = 0
     """The one to restore; 0 for the one before."""
     piece: int = 0
@@ -64,10 +76,11 @@ class Brief(Frozen):
     """Demands on this change alone, such as that the text be shorter than it was."""
     lifted_demands: tuple[str, ...] = ()
     """The piece's demands that no longer hold."""
-    rubric: Literal["", "given", "material", "standing"] = ""
+    rubric: Literal["", "given", "material", "standing", "corrected"] = ""
     """Whether what looks like a rubric in the message is one for the reply.
 
     "standing": the chat has marked a class by its rubric, and the piece is for that rubric too.
+    "corrected": the message corrects the piece's rubric.
     """
     small_talk: bool = False
     slight: bool = False
@@ -91,3 +104,13 @@ class Brief(Frozen):
     def is_another(self) -> bool:
         """A new piece, with the subject and the terms of an earlier one."""
         return self.intent is Intent.WRITE and bool(self.piece)
+
+    @property
+    def keeps_the_text(self) -> bool:
+        """Whether only the verdict is in question."""
+        return self.intent in {Intent.KEEP, Intent.OBJECT}
+
+    @property
+    def is_users_choice(self) -> bool:
+        """Whether the user has settled the words, so that no writer is to redo them."""
+        return self.intent is Intent.RESTORE or bool(self.option or self.dictated)

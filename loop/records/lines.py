@@ -1,13 +1,35 @@
 """Changes to some of a piece's numbered lines, which keep the rest word for word."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 
 import prosody
 from loop.checks.form import scan
-from loop.records.parts import is_scanned, lines_of
+from loop.records.brief import Brief
+from loop.records.parts import is_scanned, lines_of, without_annexes
 from loop.rubric.model import FREE_VERSE, Rubric, form_check
+from loop.text.quotes import locate
 from prosody import Line
+
+_QUOTED = re.compile(r"[\"“「『]([^\"“”「」『』]+)[\"”」』]")
+
+
+def dictated_lines(text: str, rubric: Rubric, brief: Brief, message: str) -> dict[int, str]:
+    """The changed lines that are the user's: put in by code, or copied from their quotation."""
+    quoted = _QUOTED.findall(message)
+    if not brief.lines or not (brief.dictated or quoted):
+        return {}
+    return {
+        line.number: line.text
+        for line in lines_of(text, rubric)
+        if any(locate(line.text, each) for each in brief.dictated)
+        or (
+            line.number in brief.lines
+            and any(locate(line.text, each) for each in quoted)
+            and not locate(line.text, brief.text)
+        )
+    }
 
 
 def rewritten(
@@ -54,7 +76,12 @@ def replaced(text: str, lines: Sequence[Line], new: Mapping[int, str]) -> str:
 
 
 def with_only(named: Collection[int], draft: str, before: str, rubric: Rubric) -> str:
-    """`before`, with the named lines from the draft, and any that must change for the rhyme."""
+    """`before`, with the named lines from the draft, and any that must change for the rhyme.
+
+    The draft's notes and translation come too, since they follow the lines.
+    """
+    if annexes := draft[len(without_annexes(draft, rubric)) :]:
+        before = without_annexes(before, rubric) + annexes
     lines, new = lines_of(before, rubric), rewritten(before, draft, rubric, named)
     kept = {number: text for number, text in new.items() if number in named}
     text = replaced(before, lines, kept)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from loop.model.base import Failure, Role, Usage
 from loop.records.brief import Brief, Intent
+from loop.records.lines import dictated_lines
 from loop.records.piece import Offer, Piece, Version
 from loop.records.verdict import Status, Verdict
 from loop.rubric.model import Rubric, demands_of
@@ -70,6 +71,7 @@ class Round(Frozen):
     aside: bool = False
     """It is not the piece, but the writer's question or refusal."""
     offer: Offer | None = None
+    """The options that were asked for, or mended lines beside dictated ones that break the form."""
 
 
 class Limit(StrEnum):
@@ -114,6 +116,12 @@ class Outcome(Spending):
         return self.best.draft if self.best else ""
 
     @property
+    def question(self) -> str:
+        """What the writer asked the user in a later round, in place of a further draft."""
+        asked = self.best and not self.best.aside and self.rounds[-1].aside
+        return self.rounds[-1].draft if asked else ""
+
+    @property
     def score(self) -> Decimal | None:
         return self.best.verdict.final_score if self.best else None
 
@@ -141,8 +149,9 @@ def best_round(rounds: Sequence[Round]) -> Round | None:
 
 
 def ranked(rounds: Sequence[Round]) -> list[Round]:
-    """Best first, without those that lost a comparison."""
-    standing = [each for each in reversed(rounds) if each.lost_to is None]
+    """Best first, without those that lost a comparison. Asides yield to any draft."""
+    drafts = [each for each in rounds if not each.aside] or rounds
+    standing = [each for each in reversed(drafts) if each.lost_to is None]
     return sorted(standing, key=lambda each: _rank(each.verdict), reverse=True)
 
 
@@ -194,13 +203,17 @@ def piece_after(piece: Piece | None, request: str, outcome: Outcome) -> Piece | 
         sources=brief.sources,
     )
     match brief.intent:
+        case Intent.KEEP | Intent.OBJECT if piece:
+            same = {"own": piece.current.own, "dictated": piece.current.dictated}
+            return piece.plus(made.model_copy(update=same))
         case Intent.REVISE if piece:
             same_demands = demands_of(made.rubric) == demands_of(piece.current.rubric)
             if made.text == piece.current.text and same_demands:
-                return piece
-            return piece.plus(made).model_copy(
-                update={"offer": piece.offer if brief.option else None}
-            )
+                return piece.model_copy(update={"offer": best.offer}) if best.offer else piece
+            theirs = dictated_lines(made.text, made.rubric, brief, request).values()
+            dictated = [each for each in (*piece.current.dictated, *theirs) if each in made.text]
+            after = piece.plus(made.model_copy(update={"dictated": tuple(dictated)}))
+            return after.model_copy(update={"offer": piece.offer if brief.option else best.offer})
         case Intent.WRITE if piece and brief.is_another:  # Its message alone names no subject.
             both = {"request": f"{piece.current.request}\n\n{request}"}
             return Piece(versions=(made.model_copy(update=both),), number=1)

@@ -15,7 +15,9 @@ _TRANSLATION = r"(?:\w+ )?translation|(?:\w文|[英中今])?翻?[译譯]文?"
 _NAMES = rf"(?:notes?|[小附]?[注註][释釋]?|(?P<translation>{_TRANSLATION}))"
 _HEADING = re.compile(rf"(?im)^\**—+ ?{_NAMES} ?—+\** *$")
 """As `prompts/writer_turn.md` asks for it. A section that prose merely calls Notes is its own."""
-_LOOSE_HEADING = re.compile(rf"(?im)^[#*—【\[ ]*{_NAMES}(?:[*—\] ]*$|\**[:：】]\**)")
+_LOOSE_HEADING = re.compile(
+    rf"(?im)(?:(?<=\n\n)|(?<=--\n)|^(?=—))[#*—【\[ ]*{_NAMES}(?:[*—\] ]*$|\**[:：】]\**)"
+)
 _RULE = re.compile(r"(?m)\A\s*[-*_—]{3,}$|^[-*_—]{3,}\s*\Z")
 
 
@@ -34,7 +36,7 @@ def parts_of(text: str, rubric: Rubric) -> Parts:
     title = re.sub(r"(?i)^title:", "", above[-1].strip("#* ")).strip("* ") if above else ""
     headings = list((_LOOSE_HEADING if form_of(rubric) else _HEADING).finditer(text, end))
     ends = [*(each.start() for each in headings), len(text)]
-    notes, translation = [text[end : ends[0]]], []
+    notes, translation = [text[end : ends[0]]], list[str]()
     for heading, stop in zip(headings, ends[1:], strict=True):
         (translation if heading["translation"] else notes).append(text[heading.end() : stop])
     return Parts(

@@ -22,6 +22,10 @@ class Version(Frozen):
     """Those that it was written from."""
     own: bool = False
     """The user wrote it."""
+    dictated: tuple[str, ...] = ()
+    """Lines that the user gave word for word. Repair leaves them alone."""
+    original: "Version | None" = None
+    """The user's text, where one turn both brought and mended it. It is stored with this one."""
 
     @property
     def name(self) -> str:

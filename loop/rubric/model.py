@@ -8,7 +8,7 @@ from string import digits
 from typing import Literal
 
 from loop.checks.kinds import Check, Count, Form
-from loop.types import Frozen, Notice
+from loop.types import Fault, Frozen, Notice
 
 ASKED = "asked"
 """The id of the unscored must-pass criterion "does what was asked"; catalogues word its name."""
@@ -163,6 +163,10 @@ class Rubric(Frozen):
     origin: Origin = Origin.CODE
     unchecked: str = ""
     """A form that was asked for, or a part of one, that code cannot scan."""
+    kept_faults: tuple[Fault, ...] = ()
+    """Departures from the form that the poet means."""
+    own_poem: bool = False
+    """The piece is the user's own, so its loose rhymes are advice."""
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:

@@ -67,6 +67,7 @@ async def ask(
         ],
         together=[group for group in together if len(group) > 1],
         rejected=rejected,
+        dictated=turn.plan.dictated_in(findings.text),
     )
     instructions = prompts.render("repair.md", candidates=_CANDIDATES)
     kinds = {str(line.number): _candidates_for(line) for line in wanted}

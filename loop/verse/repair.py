@@ -70,6 +70,7 @@ def _lines_to_repair(turn: Turn, findings: Findings, number: int, last: bool) ->
     faults = findings.verse_faults
     if findings.report is None or findings.cut_off or any(not each.line for each in faults):
         return ()
+    faults = tuple(each for each in faults if each.line not in _users_lines(turn, findings))
     faulty = {fault.line for fault in faults if fault.line}
     if turn.plan.named_lines and turn.plan.piece:
         # The other lines are kept, faults and all, unless the change has broken one's rhyme.
@@ -81,6 +82,14 @@ def _lines_to_repair(turn: Turn, findings: Findings, number: int, last: bool) ->
     if len(faulty) > most:
         faulty = {fault.line for fault in faults if fault.line and fault.bars_passing}
     return tuple(sorted(faulty)) if len(faulty) <= most or last else ()
+
+
+def _users_lines(turn: Turn, findings: Findings) -> set[int]:
+    """Those that were dictated, now or earlier, and that the user has not asked to have changed."""
+    plan, texts = turn.plan, enumerate(_texts(findings), 1)
+    earlier = plan.piece.current.dictated if plan.piece else ()
+    standing = {n for n, text in texts if text in earlier and n not in plan.named_lines}
+    return standing | plan.dictated_in(findings.text).keys()
 
 
 def _couplets(turn: Turn, findings: Findings, lines: Sequence[int]) -> list[tuple[int, int]]:
@@ -96,6 +105,7 @@ def _couplets(turn: Turn, findings: Findings, lines: Sequence[int]) -> list[tupl
         and first.pattern[-1] == second.pattern[-1:]
     ]
     free = set(turn.plan.named_lines or range(1, len(report.lines) + 1))
+    free -= _users_lines(turn, findings)
     return [pair for pair in (*report.parallel, *rhymed) if {*pair} & {*lines} and {*pair} <= free]
 
 

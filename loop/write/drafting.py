@@ -8,11 +8,12 @@ from functools import partial
 from loop.evidence.tool import python_tool, workings_in
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
-from loop.records import Drafting, Injection, Round, Working, with_only
+from loop.records import Drafting, Injection, Intent, Round, Working, with_only
 from loop.rubric.model import ASKED, form_check, form_of, is_demand, is_plain, limits_of, without
 from loop.sources.searching import source_tools
 from loop.tools import Tool, ToolResult
 from loop.turn import Draft, Turn
+from loop.verse.couplets import answers_alone, given_line
 from loop.verse.guide import Guide, example_of, guide, verse_tools
 from loop.write.revising import answers_a_program, being_revised, reviews, so_far
 
@@ -81,6 +82,8 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
             text = await asyncio.to_thread(
                 with_only, turn.plan.named_lines, text, before, turn.plan.rubric
             )
+    else:
+        text = await asyncio.to_thread(answers_alone, text, turn.plan.rubric)
     return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside, tuple(workings))
 
 
@@ -140,6 +143,8 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
         "writer_turn.md",
         today=turn.options.today,
         poems=asked.poems if asked else None,
+        answering=given_line(turn.plan.rubric),
+        has_parts=bool(asked or turn.plan.brief.intent is Intent.REVISE) and not _is_small(turn),
         tunes=[(name, temper) for name, temper in prompts.table("tune").items() if name in offered],
         idea=prompts.phrase("idea", str(idea)) if idea else "",
         aside=_ASIDE if may_ask else "",

@@ -1,15 +1,17 @@
-"""The turns that need no writer: an earlier version, options for a line, and the pick of one."""
+"""The turns that need no writer: an earlier version, options, a dictated line, an objection."""
 
 import asyncio
 
 from loop.evidence.settling import settle
 from loop.judge.findings import inspect
+from loop.judge.objections import reconsider
 from loop.judge.review import check, judge_draft
 from loop.model.base import Failure, ModelError
 from loop.records import Brief, Intent, Offer, Piece, Round, Status, Verdict, lines_of, replaced
 from loop.turn import Draft, Turn
 from loop.types import BadInputError
 from loop.verse import candidates
+from loop.verse.dictation import offer_mended_lines
 
 _USUAL_OPTIONS = 3
 _MOST_OPTIONS = 6
@@ -25,10 +27,21 @@ async def answer_from_the_piece(turn: Turn) -> None:
         await turn.keep(_restored(piece, brief))
     elif brief.intent is Intent.OPTIONS:
         await turn.keep(await _offered(turn, piece))
-    else:  # A line that the user has picked is theirs, so it is judged but not repaired.
-        draft = Draft(_picked(piece, brief.option))
-        verdict = await judge_draft(turn, 1, await check(turn, draft))
-        await turn.keep(draft.as_round(1, await settle(turn, 1, draft, verdict), draft.text))
+    elif brief.keeps_the_text:
+        await turn.keep(await reconsider(turn, piece.current))
+    else:  # A line that the user has picked or dictated is theirs, so it is not repaired.
+        draft = Draft(_picked(piece, brief.option) if brief.option else _dictated(piece, brief))
+        findings = await check(turn, draft)
+        if offered := await offer_mended_lines(turn, 1, draft, findings):
+            await turn.keep(offered)
+        else:
+            verdict = await settle(turn, 1, draft, await judge_draft(turn, 1, findings))
+            await turn.keep(draft.as_round(1, verdict, draft.text))
+
+
+def _dictated(piece: Piece, brief: Brief) -> str:
+    current, new = piece.current, dict(zip(brief.lines, brief.dictated, strict=True))
+    return replaced(current.text, lines_of(current.text, current.rubric), new)
 
 
 def _restored(piece: Piece, brief: Brief) -> Round:

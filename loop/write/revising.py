@@ -25,6 +25,8 @@ def needs_revision(turn: Turn) -> bool:
     if not (turn.heeds_opinion or barring):
         return False
     if turn.plan.named_lines and not best.aside:
+        if best.offer or {*turn.plan.named_lines} <= turn.plan.dictated_in(best.draft).keys():
+            return False
         return _falls_short_where_it_may_change(turn, best)
     ratings = best.verdict.ratings
     if best.verdict.status is Status.NEEDS_REVISION:
@@ -87,16 +89,25 @@ def reviews(turn: Turn) -> list[Message]:
 def _review(turn: Turn, reviewed: Round, setback: Verdict | None = None) -> list[Message]:
     options, verdict = turn.options, reviewed.verdict
     short = [each for each in verdict.ratings if each.gap or each.percent < HUNDRED]
+    named, had = turn.plan.named_lines, turn.plan.piece.current.verdict if turn.plan.piece else None
+    # An order to mend a line that may not change could only be disobeyed.
+    fixed = [
+        each
+        for each in ((*had.faults, *had.advice) if had and named else ())
+        if each.line and each.line not in named
+    ]
     values = {
         "draft": reviewed.draft,
         "verdict": verdict,
-        "faults": _worth_telling(verdict.faults),
+        "faults": _worth_telling([each for each in verdict.faults if each not in fixed]),
         "gaps": [each for each in short if not each.by_code],
         "sound": [each for each in verdict.ratings if each not in short],
         "setback": setback,
         "praised": _praised(verdict),
-        "rough": [each for each in verdict.advice if each.code in _WORTH_MENDING],
-        "named": turn.plan.named_lines,
+        "rough": [
+            each for each in verdict.advice if each.code in _WORTH_MENDING and each not in fixed
+        ],
+        "named": named,
     }
     if options.feedback_template is None:
         feedback = options.prompts.render("feedback.md", **values)

@@ -90,9 +90,28 @@ def match(one: Word, other: Word) -> Match:
     pairs = list(product(one.sounds, other.sounds))
     if any(_rimes(a) & _rimes(b) for a, b in pairs):
         return Match.FULL
-    spelt = [_SPELT_RIME.findall(word.key[-10:]) for word in (one, other)]
-    near = any(_near(a, b, spelt[0] == spelt[1]) for a, b in pairs)
-    return Match.NEAR if near else Match.NONE
+    alike = spelt_alike(one, other)
+    return Match.NEAR if any(_near(a, b, alike) for a, b in pairs) else Match.NONE
+
+
+def spelt_alike(one: Word, other: Word) -> bool:
+    return _SPELT_RIME.findall(one.key[-10:]) == _SPELT_RIME.findall(other.key[-10:])
+
+
+def is_homograph(word: Word) -> bool:
+    """Whether one syllable has several full vowels, as in "wound" and "tear"."""
+    return word.syllables == 1 and len({rime(s)[0] for s in word.sounds} - {"ə", "ɚ"}) > 1
+
+
+def is_loose(one: Word, other: Word) -> bool:
+    """Whether the endings share their spelling, vowel or consonants, or a weak last syllable."""
+    return spelt_alike(one, other) or any(
+        rime(a)[0] == rime(b)[0]
+        or () != rime(a)[1:] == rime(b)[1:]
+        or _last_syllable(a) == _last_syllable(b)
+        or _distance(rime(a), rime(b)) <= _FARTHEST_SLANT
+        for a, b in product(one.sounds, other.sounds)
+    )
 
 
 def _near(one: Sound, other: Sound, spelt_alike: bool) -> bool:

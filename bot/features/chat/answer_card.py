@@ -18,7 +18,9 @@ from bot.core.changes import added, changes, removed
 from bot.core.claims import evidence_line
 from bot.core.footer import footnote, shortfalls, verdict_lines
 from bot.core.word_file import word_file
-from bot.features.verse.scansion import MOST_SHOWN, scansion_card
+from bot.features.chat import last_word
+from bot.features.verse.scansion import folded_scansion
+from loop.checks import as_meant
 from loop.records import (
     Brief,
     Intent,
@@ -40,7 +42,7 @@ _LONGEST_COMPARED = 2000
 
 def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | None = None) -> Card:
     brief, best = outcome.brief or Brief(), outcome.best
-    if best and best.offer:
+    if best and best.offer and brief.intent is Intent.OPTIONS:
         return _options_card(words, turn_id, best.offer)
     if brief.intent is Intent.REVIEW:
         return _review_card(words, turn_id, outcome, brief)
@@ -56,6 +58,9 @@ def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | Non
         if is_version and (notes or brief.lines or brief.intent is Intent.RESTORE)
         else []
     )
+    if best and best.offer:
+        return last_word.dictation_card(words, turn_id, outcome, best, changed)
+    changed = joined([changed, last_word.remarks(words, outcome, brief)])
     evidence = [italic(evidence_line(words, outcome))]
     if not notes:
         is_alone = not (changed or evidence[0].text) or brief.intent is Intent.CHAT
@@ -69,10 +74,11 @@ def _buttons(words: Words, turn_id: int, outcome: Outcome, brief: Brief) -> list
     """Only those that fit the reply. Over three in a row would be cut short on a phone."""
     best, is_piece = outcome.best, brief.intent is not Intent.CHAT
     # More rounds cannot meet an impossible rubric, and what the user chose is not to be redone.
-    is_chosen = brief.intent is Intent.RESTORE or brief.option
-    may_redo = outcome.status is not Status.FAILED and not is_chosen
+    may_redo = outcome.status is not Status.FAILED and not brief.is_users_choice
     falls_short = outcome.status is not Status.SATISFIED or (best and _has_room(best.verdict))
-    is_one_idea = not (brief.lines or any(each.idea for each in outcome.rounds))
+    is_one_idea = not (
+        brief.lines or brief.keeps_the_text or any(each.idea for each in outcome.rounds)
+    )
     fitting = {
         "verdicts": True,
         "revise": may_redo and falls_short,
@@ -81,7 +87,7 @@ def _buttons(words: Words, turn_id: int, outcome: Outcome, brief: Brief) -> list
     first = [button(words(f"button.{key}"), key, turn_id) for key, fits in fitting.items() if fits]
     copy = [button(words("button.copy"), "copy", turn_id)] if is_piece else []
     votes = [button("👍", "vote", turn_id, "up"), button("👎", "vote", turn_id, "down")]
-    return [first, copy + votes]
+    return [first, last_word.keep_button(words, turn_id, outcome), copy + votes]
 
 
 def _has_room(verdict: Verdict) -> bool:
@@ -149,12 +155,12 @@ def _options_card(words: Words, turn_id: int, offer: Offer) -> Card:
 
 
 def _review_card(words: Words, turn_id: int, outcome: Outcome, brief: Brief) -> Card:
-    """Code's findings come first. The verdict on the critique matters only if it fell short."""
+    """The critique comes first. The verdict on it matters only if it fell short."""
     findings, has_faults = own_text_findings(words, brief)
-    row = [button(words("button.verdicts"), "verdicts", turn_id)]
-    row += [button(words("button.mend"), "mend", turn_id)] if has_faults else []
+    choices = [button(words(f"button.{each}"), each, turn_id) for each in ("mend", "keep")]
+    rows = [choices if has_faults else [], [button(words("button.verdicts"), "verdicts", turn_id)]]
     notes = "\n".join(footnote(words, outcome))
-    return card_of(findings, [markdown(outcome.reply)], [italic(notes)], buttons=[row])
+    return card_of([markdown(outcome.reply)], findings, [italic(notes)], buttons=rows)
 
 
 def own_text_findings(words: Words, brief: Brief) -> tuple[Block, bool]:
@@ -162,5 +168,5 @@ def own_text_findings(words: Words, brief: Brief) -> tuple[Block, bool]:
     if brief.unchecked or not brief.form:
         key = "standing.unchecked" if brief.unchecked else "piece.no_form"
         return [italic(words(key, form=brief.unchecked))], False
-    report = prosody.check(brief.text, brief.form)
-    return scansion_card(words, report, most=MOST_SHOWN).spans, bool(report.faults)
+    report, _ = as_meant(prosody.check(brief.text, brief.form), (), own=True)
+    return folded_scansion(words, report), bool(report.faults)

@@ -41,7 +41,7 @@ def keep(db: Session, turn: Turn, outcome: Outcome) -> None:
         turn.piece_id, turn.version = source.piece_id, source.version
     if best is None or best.aside or brief is None or brief.intent is Intent.CHAT:
         return
-    before = pieces.after(db, turn)
+    before = None if brief.mends else pieces.after(db, turn)
     # A turn that was cancelled has only what is stored of it.
     after = outcome.piece or piece_after(before, turn.request, outcome)
     if after is None or after is before:
@@ -54,6 +54,8 @@ def keep(db: Session, turn: Turn, outcome: Outcome) -> None:
             after = before.plus(after.current.model_copy(update={"request": ""}))
     turn.version = after.number
     made = None if before and before.version(after.number) else after.current
+    if made and made.parent and before is None:
+        made = made.model_copy(update={"original": after.version(made.parent)})
     pieces.add(db, turn, made, after.offer)
 
 

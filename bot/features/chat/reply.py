@@ -169,7 +169,8 @@ class ReplyKind(TurnKind[Prepared]):
         )
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
-        turn.reply = outcome.reply
+        # With the writer's question, which the next message may answer.
+        turn.reply = "\n\n".join(filter(None, [outcome.reply, outcome.question]))
         pieces.keep(db, turn, outcome)
 
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:

@@ -11,6 +11,7 @@ from bot.features.grading.correction_kind import CorrectionKind
 from bot.features.grading.mark_command import retry_marking
 from bot.features.grading.roster import TYPED, GradeInput
 from bot.features.grading.turn_kinds import GradeKind, RubricKind
+from loop.text import locate
 from loop.types import BadInputError, Effort, check_request
 from storage import turns
 from storage.tables import Turn
@@ -37,12 +38,18 @@ async def _context(visit: Visit) -> ReplyInput:
     turn = await visit.quoted_turn()
     if turn and turn.reply:
         # The card's text says more than the turn does only if the user picked a passage from it.
-        picked = quote != turn.reply.strip() and quote in turn.reply
+        picked = _is_passage(quote, turn)
         return ReplyInput(about=turn.id, quote=quote if picked else "")
     if turn or not quote:
         return ReplyInput()
     check_request(quote)
     return ReplyInput(quote=quote)
+
+
+def _is_passage(quote: str, turn: Turn) -> bool:
+    """Of the reply, whose Markdown a selection lacks, or of the text that the reply is about."""
+    texts = (turn.reply, turn.brief.text if turn.brief else "")
+    return any(locate(quote, each) and not locate(each, quote) for each in texts)
 
 
 async def retry(visit: Visit, _text: str) -> None:

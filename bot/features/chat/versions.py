@@ -91,6 +91,14 @@ async def press_mend(visit: Visit, turn_id: str) -> None:
     await _queue(visit, turn, visit.words("piece.mend_request"), brief)
 
 
+async def press_keep(visit: Visit, argument: str) -> None:
+    """The faults of the lines that follow the turn's id are meant; with no lines, all of them."""
+    turn_id, *typed = argument.split(":")
+    turn, lines = await visit.turn(turn_id), tuple(filter(None, map(number_in, typed)))
+    brief = Brief(intent=Intent.KEEP, reader=Reader.BUTTON, meant=lines)
+    await _queue(visit, turn, visit.words("last_word.keep_request"), brief)
+
+
 async def _in_hand(visit: Visit) -> tuple[Turn, Piece]:
     quoted = await visit.quoted_turn()
     piece = await visit.read(lambda db: pieces.after(db, quoted)) if quoted else None

@@ -67,6 +67,21 @@ def scansion_card(
     )
 
 
+def folded_scansion(words: Words, report: Report) -> Block:
+    """The form and how many faults it has, over a fold that holds the rest."""
+    if report.form is None or (report.family is Family.FREE and not report.shares):
+        return scansion_card(words, report, most=MOST_SHOWN).spans
+    faults = faults_of(report)
+    verdict = words("scan.faults", count=len(faults)) if faults else words("scan.clean")
+    details = card_of(
+        [_listed(words, faults, MOST_SHOWN)],
+        _advice(words, report, MOST_SHOWN),
+        [_sounds(words, report, MOST_SHOWN)],
+    )
+    name = bold(form_name(words, report.form, report.variant))
+    return joined([[name], [verdict], [folded(details.text)]])
+
+
 def _more(words: Words, count: int) -> str:
     return words("scan.more", count=count) if count > 0 else ""
 

@@ -6,12 +6,13 @@ from loop.calls import Calls
 from loop.model.base import Failure, FailureKind
 from loop.model.messages import exchanges
 from loop.options import Options
+from loop.plan.prosecutor.amending import amend
 from loop.plan.prosecutor.figures import unkept_figures
 from loop.plan.prosecutor.proposal import MAX_ALTERNATIVES, Proposal, WrittenProposal
 from loop.plan.prosecutor.vetting import vetted_rubric
 from loop.prompting import Prompts
 from loop.records import Reader, RubricFrozen
-from loop.rubric.model import Rubric, is_demand, with_checks
+from loop.rubric.model import ASKED, Origin, Rubric, is_demand, with_checks, with_demands, without
 from loop.turn import Plan, Prosecution
 from loop.types import BadInputError, Notice
 
@@ -23,11 +24,20 @@ Prosecuted = Rubric | Failure | Notice
 
 async def prosecute(plan: Plan, calls: Calls) -> Plan:
     """The plan with its final rubric, which is the prosecutor's where the plan calls for that."""
-    if plan.prosecution:
+    if plan.prosecution is Prosecution.AMEND:
+        plan = replace(plan, rubric=await _corrected(plan, calls), prosecution=None)
+    elif plan.prosecution:
         rubric = _adopted(plan, await ask_prosecutor(plan, calls), calls.options)
         plan = replace(plan, rubric=rubric, prosecution=None)
     await calls.emit(RubricFrozen(rubric=plan.rubric, brief=plan.brief))
     return plan
+
+
+async def _corrected(plan: Plan, calls: Calls) -> Rubric:
+    """Once corrected, even a built-in rubric is the user's own, and passes by their mark."""
+    scored = without(plan.rubric, lambda each: each.id == ASKED or is_demand(each))
+    theirs = await amend(calls, scored.model_copy(update={"origin": Origin.PROSECUTOR}), plan.task)
+    return with_demands(calls.options.freeze(theirs), filter(is_demand, plan.rubric.criteria))
 
 
 def _adopted(plan: Plan, result: Prosecuted, options: Options) -> Rubric:

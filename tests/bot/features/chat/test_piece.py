@@ -162,11 +162,9 @@ async def test_trying_harder_adds_a_version_and_verdicts_shows_the_drafts_that_l
 @pytest.mark.parametrize(
     "reading", [brief("review"), brief("review", "七绝", begins="细雨敲窗", ends="梦里寒")]
 )
-async def test_ones_own_poem_gets_codes_findings_first_and_is_mended_only_where_faulty(
-    poet, reading
-):
+async def test_ones_own_poem_gets_the_critique_first_and_is_mended_only_where_faulty(poet, reading):
     review = await poet.says(f"帮我看看这首七绝：{FAULTY}", reading, "第三句最好。")
-    assert review.text.index("寒") < review.text.index("第三句最好。")
+    assert review.text.index("寒") > review.text.index("第三句最好。")
     assert "It must end on a character of" in poet.writer_saw
     rewritten = "冷雨敲窗夜未央，孤灯照影忆家乡。十年漂泊江湖远，一枕秋风梦里长。"
     mended = await poet.says("把这首改合律", brief("revise"), rewritten)
@@ -300,9 +298,10 @@ async def test_the_question_beside_ones_own_poem_is_no_part_of_it(poet, message,
     assert "No faults" in (await poet.says(message, brief("review", "haiku", **reading))).text
 
 
-async def test_a_poem_that_comes_with_the_order_to_mend_it_is_checked(poet):
-    reply = await poet.says(f"把这首改合律：{FAULTY}", brief("revise", "七绝"))
-    assert any("Mend" in label for label in reply.buttons)
+async def test_a_poem_that_comes_with_the_order_to_mend_it_is_mended(poet):
+    mended = FAULTY.replace("梦里寒", "梦里长")
+    reply = await poet.says(f"把这首改合律：{FAULTY}", brief("revise", "七绝"), mended)
+    assert reply.text.startswith(mended)
 
 
 async def test_options_for_prose_are_not_held_to_what_a_line_of_verse_is(poet):

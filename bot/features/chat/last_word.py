@@ -1,0 +1,74 @@
+"""Where the user overrules the form or the judge: what a reply says of it, and its buttons."""
+
+from bot.catalogue import Words
+from bot.core.cards import (
+    Block,
+    Button,
+    Card,
+    bold,
+    button,
+    card_of,
+    italic,
+    joined,
+    markdown,
+    shortened,
+)
+from bot.core.footer import name_of, worst_faults
+from loop.records import Brief, Outcome, Round, parts_of
+
+_VERSE_FAULTS = {"structure", "tone", "rhyme", "metre"}
+
+
+def dictation_card(
+    words: Words, turn_id: int, outcome: Outcome, made: Round, changed: Block
+) -> Card:
+    """The poem with the user's line in it, what that breaks, and their choice."""
+    assert made.offer is not None
+    faults = [each for each in made.verdict.faults if each.line in made.offer.lines]
+    why = worst_faults(words, faults or made.verdict.faults, "standing.more_faults")
+    options = {n: f"{n}. {' / '.join(each)}" for n, each in enumerate(made.offer.options, 1)}
+    choice = words("last_word.choose" if options else "last_word.none_near")
+    # Where the blame fell on a rhyme's other line, it is that line's fault that is kept.
+    blamed = sorted({each.line or 0 for each in faults})[:8]
+    return card_of(
+        [markdown(outcome.reply)],
+        changed,
+        joined([[bold(words("last_word.breaks"))], ["\n".join(why)]]),
+        ["\n".join([choice, *options.values()])],
+        buttons=[
+            *([button(shortened(text, 40), "option", turn_id, n)] for n, text in options.items()),
+            [button(words("button.keep_mine"), "keep", turn_id, *blamed)],
+        ],
+    )
+
+
+def keep_button(words: Words, turn_id: int, outcome: Outcome) -> list[Button]:
+    """For a reply whose poem departs from its form."""
+    faults = outcome.best.verdict.faults if outcome.best else ()
+    departs = any(each.kind in _VERSE_FAULTS for each in faults)
+    return [button(words("button.keep"), "keep", turn_id)] if departs else []
+
+
+def remarks(words: Words, outcome: Outcome, brief: Brief) -> Block:
+    """What came of the user's word, beyond the text."""
+    return joined([_reconsidered(words, outcome, brief), _stale_annexes(words, outcome, brief)])
+
+
+def _reconsidered(words: Words, outcome: Outcome, brief: Brief) -> Block:
+    """Each rating that this turn had the judge give again, beside the one before."""
+    ratings = (*outcome.best.verdict.ratings, *outcome.best.verdict.rulings) if outcome.best else ()
+    blocks: list[Block] = [[bold(words("last_word.corrected"))]] * (brief.rubric == "corrected")
+    for now in ratings if brief.disputed else ():
+        if before := now.before_objection:
+            key = "last_word.upheld" if before.rating == now.rating else "last_word.changed"
+            moved = words(key, name=name_of(words, now), before=before.rating, now=now.rating)
+            blocks += [[bold(moved)], [now.reasoning]]
+    return joined(blocks)
+
+
+def _stale_annexes(words: Words, outcome: Outcome, brief: Brief) -> Block:
+    """Code changed a line, and no writer has seen to the notes or the translation."""
+    if not (brief.dictated or brief.option):
+        return []
+    parts = parts_of(outcome.reply, outcome.rubric)
+    return [italic(words("last_word.annexes"))] if parts.notes or parts.translation else []
