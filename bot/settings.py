@@ -27,6 +27,7 @@ from loop.model import OPENAI_URL, same_origin
 from loop.types import MAX_ROUNDS, BadInputError, read_zone
 
 ENV_FILE = Path(".env")
+_GUEST_DAILY_TOKENS = 200_000
 
 
 def _web_address(url: str) -> str:
@@ -137,7 +138,7 @@ class Settings(BaseSettings):
     temperature: float | None = Field(None, ge=0, le=2)
     max_tokens: int | None = Field(None, ge=1)
     model_timeout: float | None = Field(None, gt=0, allow_inf_nan=False)
-    max_concurrent_calls: int = Field(16, ge=1)
+    max_concurrent_calls: int = Field(64, ge=1)
 
     reasoning_effort: ReasoningEffort | None = None
     writer_reasoning_effort: ReasoningEffort | None = None
@@ -152,7 +153,7 @@ class Settings(BaseSettings):
     panel_extra_body: ExtraBody | None = None
     vision_extra_body: ExtraBody | None = None
 
-    user_daily_tokens: int = Field(0, ge=0)
+    user_daily_tokens: int | None = Field(None, ge=0)
     daily_tokens: int = Field(0, ge=0)
     max_queue: int = Field(50, ge=1)
     max_active_chats: int = Field(1000, ge=1)
@@ -181,6 +182,12 @@ class Settings(BaseSettings):
             name: each.strip() if isinstance(each, str) else each for name, each in given.items()
         }
         return {name: each for name, each in trimmed.items() if each != ""}
+
+    @property
+    def guest_daily_tokens(self) -> int:
+        """A bot that is open to all has a budget for them, unless the operator has chosen one."""
+        is_unchosen = self.user_daily_tokens is None
+        return _GUEST_DAILY_TOKENS if is_unchosen and "*" in self.allowed_users else 0
 
     @property
     def writer(self) -> Endpoint | None:

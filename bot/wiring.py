@@ -3,7 +3,6 @@
 What is slow to import is imported where it is built, so that `redraft ask` loads no database.
 """
 
-import asyncio
 import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -103,6 +102,7 @@ def build_conversation(
     from bot.core.conversation import Conversation
     from bot.core.outages import Outages
     from bot.core.services import Limits, Services
+    from bot.core.slots import Slots
     from bot.features.registry import COMMANDS, KINDS
     from bot.features.verse import check
     from bot.features.verse.picture import find_font
@@ -116,10 +116,11 @@ def build_conversation(
         loop=loop,
         kinds=KINDS,
         history_tokens=history_tokens(settings),
-        slots=asyncio.Semaphore(slots),
+        slots=Slots(slots),
         allowed_users=settings.allowed_users,
         limits=Limits(
-            user_daily_tokens=settings.user_daily_tokens,
+            user_daily_tokens=settings.user_daily_tokens or 0,
+            guest_daily_tokens=settings.guest_daily_tokens,
             daily_tokens=settings.daily_tokens,
             max_queue=settings.max_queue,
             max_active_chats=settings.max_active_chats,

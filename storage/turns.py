@@ -1,13 +1,14 @@
 """Finds turns. Each query walks an index, so it takes no longer in a large database."""
 
 from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
 
 from sqlalchemy import ColumnElement, bindparam
 from sqlmodel import Session, col, func, select
 
 from storage.columns import LARGEST_ID
 from storage.statements import get, run
-from storage.tables import Chat, Turn, TurnState
+from storage.tables import Chat, Lane, Turn, TurnState
 
 _ID = col(Turn.id)
 _HAS_RESULT = col(Turn.best_round).is_not(None)
@@ -56,9 +57,38 @@ def following(db: Session, turn: Turn) -> Turn | None:
     return db.exec(query.order_by(_ID).limit(1)).first()
 
 
+def is_followed_by_its_kind(db: Session, turn: Turn) -> bool:
+    """Whether a later one of its topic was queued before it ended."""
+    later = select(Turn.id).where(_in_topic(turn.chat_id, turn.topic_id), turn.id < _ID)
+    queued = later.where(Turn.kind == turn.kind, col(Turn.created_at) <= turn.finished_at)
+    alike = queued.where(Turn.lane == turn.lane, Turn.state != TurnState.CANCELLED)
+    return db.exec(alike.limit(1)).first() is not None
+
+
 def unfinished_in(db: Session, chat_id: int, topic_id: int) -> Sequence[Turn]:
     """Oldest first, so that the one which is running leads."""
     return db.exec(_OPEN_IN_TOPIC, params={"chat": chat_id, "topic": topic_id}).all()
+
+
+def ahead_of(db: Session, turn: Turn) -> list[TurnState]:
+    """The states of the earlier open turns of its topic that it has to follow."""
+    query = select(col(Turn.state)).where(
+        _OPEN, _in_topic(turn.chat_id, turn.topic_id), turn.id > _ID
+    )
+    if turn.lane is Lane.ORDINARY:
+        query = query.where(Turn.lane != Lane.BACKGROUND)
+    return list(db.exec(query))
+
+
+def running_since(db: Session, since: datetime, sender_id: int | None) -> list[tuple[str, int]]:
+    """The kind and the request's length of each running turn of one user, or of everyone."""
+    query = select(Turn.kind, func.length(Turn.request)).where(_OPEN, col(Turn.started_at) > since)
+    return list(db.exec(query if sender_id is None else query.where(Turn.sender_id == sender_id)))
+
+
+def lanes_in_chat(db: Session, chat_id: int) -> list[Lane]:
+    """The lane of each open turn."""
+    return list(db.exec(select(col(Turn.lane)).where(_OPEN, Turn.chat_id == chat_id)))
 
 
 def unfinished_on(db: Session, platform: str) -> list[tuple[Turn, Chat]]:

@@ -34,6 +34,16 @@ def access_in(db: Session, services: Services, contact: Contact) -> frozenset[Ac
     return _granted(contact, services.allowed_users, _role_of(db, contact.sender))
 
 
+def is_owner(db: Session, services: Services, sender: Sender) -> bool:
+    at_terminal = sender.id == 0
+    return at_terminal or _owns(sender, services.allowed_users, _role_of(db, sender))
+
+
+def _owns(sender: Sender, allowed_users: tuple[str, ...], role: Role | None) -> bool:
+    named = named_owner(allowed_users)
+    return named in names_of(sender) if named else role is Role.OWNER
+
+
 def _role_of(db: Session, sender: Sender) -> Role | None:
     role = members.role_of(db, names_of(sender))
     if role is None and sender.id < 0 and members.role_of(db, SHARED_NAMES) is Role.DENIED:
@@ -50,17 +60,16 @@ def _granted(
     """
     if contact.address.platform == "terminal":
         return frozenset(Access)
-    names, named = names_of(contact.sender), named_owner(allowed_users)
-    is_owner = named in names if named else role is Role.OWNER
+    names, owns = names_of(contact.sender), _owns(contact.sender, allowed_users, role)
     listed = not (names | {"*"}).isdisjoint(allowed_users)
-    allowed = is_owner or (role is not Role.DENIED if role else listed)
+    allowed = owns or (role is not Role.DENIED if role else listed)
     keeper = contact.sender.is_admin or not contact.in_group
     holds = {
         Access.ANYONE: True,
         Access.KEEPER: keeper,
         Access.ALLOWED: allowed,
         Access.GROUP_ADMIN: allowed and keeper,
-        Access.OWNER: is_owner,
+        Access.OWNER: owns,
     }
     return frozenset(access for access in Access if holds[access])
 

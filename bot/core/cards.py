@@ -52,6 +52,8 @@ class Card(Frozen):
     """Sent as a document, with the text as its caption."""
     preview: int = 0
     """Counts a turn's previews from 1. One only ever replaces a message, and may be dropped."""
+    background: bool = False
+    """It is one of many, such as a class's marks, and is sent after the chat's other cards."""
 
     @property
     def text(self) -> str:

@@ -15,7 +15,7 @@ from bot.core.visit import Visit
 from loop.records import Outcome, Status, best_round
 from storage import chats, outcomes, turns
 from storage.statements import get
-from storage.tables import Chat, Turn, TurnState
+from storage.tables import Chat, Lane, Turn, TurnState
 
 # An edit makes no sound, and after this long the user has put the phone away.
 _RING_AFTER = timedelta(seconds=20)
@@ -57,7 +57,7 @@ def why_no_answer(words: Words, turn: Turn) -> str | None:
 
 
 async def show_ending(services: Services, turn_id: int) -> None:
-    shown = await show_card(services, turn_id)
+    shown = await show_card(services, turn_id, in_its_lane=True)
     if shown is None:
         return
     turn, address = shown
@@ -67,10 +67,13 @@ async def show_ending(services: Services, turn_id: int) -> None:
         and not await _is_followed(services, turn)
     ):
         ready = plain_card(Words(turn.language)(f"chat.ring.{turn.state}"))
+        ready = ready.model_copy(update={"background": turn.lane is Lane.BACKGROUND})
         await services.channel.show(address, keys.ready_key(turn.id), ready, reply_to=turn.reply_to)
 
 
-async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | None:
+async def show_card(
+    services: Services, turn_id: int, *, in_its_lane: bool = False
+) -> tuple[Turn, Address] | None:
     """Show an ended turn's card as it now stands. None if the chat was erased meanwhile."""
 
     def read(db: Session) -> tuple[Turn, Chat, Outcome] | None:
@@ -86,6 +89,7 @@ async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | 
     address = address_of(turn, chat)
     # A card may scan a poem, or compare two long texts.
     card = await asyncio.to_thread(_card, services, Words(turn.language), turn, outcome)
+    card = card.model_copy(update={"background": in_its_lane and turn.lane is Lane.BACKGROUND})
     await services.channel.show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
     attach = services.kinds[turn.kind].attachment
     if file := await asyncio.to_thread(attach, Words(turn.language), outcome):
@@ -96,8 +100,7 @@ async def show_card(services: Services, turn_id: int) -> tuple[Turn, Address] | 
 async def _is_followed(services: Services, turn: Turn) -> bool:
     if not services.kinds[turn.kind].rings_last_only:
         return False
-    later = await services.database.read(lambda db: turns.following(db, turn))
-    return later is not None and later.kind == turn.kind and later.finished_at is None
+    return await services.database.read(lambda db: turns.is_followed_by_its_kind(db, turn))
 
 
 def _card(services: Services, words: Words, turn: Turn, outcome: Outcome) -> Card:

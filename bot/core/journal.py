@@ -33,6 +33,7 @@ class Journal:
     ) -> None:
         self._services, self._turn_id, self._is_ours = services, turn_id, is_ours
         self._is_lost = False
+        self._sender_id: int | None = None
         self._entries: list[Entry] = []
         self._added = asyncio.Event()
         self._writing = asyncio.Lock()
@@ -96,10 +97,13 @@ class Journal:
     def _write(self, db: Session, entries: Sequence[Entry], outcome: Outcome | None) -> None:
         turn = outcomes.lock_summary(db, self._turn_id)
         self._is_lost = not self._is_ours(db)
-        if turn is None:
-            return
         calls = [each.call for each in entries if isinstance(each, Called)]
-        self._charge(db, turn.sender_id, [*calls, *(outcome.calls if outcome else ())])
+        if turn is None:  # Erasing the chat does not make its last calls free.
+            self._charge(db, calls)
+            return
+        self._sender_id = turn.sender_id
+        calls += outcome.calls if outcome else ()
+        self._charge(db, outcomes.add_calls(db, self._turn_id, calls))  # A replay repeats some.
         if turn.is_finished or self._is_lost:
             return
         # An outcome has all that the entries have, and no step is replayed after it.
@@ -114,9 +118,7 @@ class Journal:
             elif not isinstance(entry, Called):
                 entry(db)
 
-    def _charge(self, db: Session, sender_id: int, calls: Sequence[Call]) -> None:
-        if new := outcomes.add_calls(db, self._turn_id, calls):  # A replay reports them again.
-            tokens = sum(call.usage.tokens for call in new)
-            spending.record(
-                db, day=budget.today(self._services), sender_id=sender_id, tokens=tokens
-            )
+    def _charge(self, db: Session, calls: Sequence[Call]) -> None:
+        if tokens := sum(call.usage.tokens for call in calls):
+            day = budget.today(self._services)
+            spending.record(db, day=day, sender_id=self._sender_id, tokens=tokens)

@@ -14,15 +14,18 @@ from loop.records import Drafting, Event, Judging, Reading, Repairing, Verdict
 logger = logging.getLogger(__name__)
 
 _LONGEST_PREVIEW = 3000
+_SLOWING = 1.3
 
 
 class PreviewDelays(NamedTuple):
     first: float
     """Seconds from the first token to the first preview: a quick turn needs none."""
     later: float
+    longest: float
+    """Each pause between previews is longer than the last, up to this."""
 
 
-PACES = {"telegram": PreviewDelays(0.3, 1), "terminal": PreviewDelays(0, 0.1)}
+PACES = {"telegram": PreviewDelays(0.3, 1.5, 15), "terminal": PreviewDelays(0, 0.1, 0.1)}
 
 
 def queued_card(words: Words, turn_id: int, ahead: int) -> Card:
@@ -77,6 +80,7 @@ class StatusCard:
     async def _follow_the_draft(self) -> None:
         await self._written.wait()
         await asyncio.sleep(self._pace.first)
+        pause = self._pace.later
         while True:
             await self._written.wait()
             self._written.clear()
@@ -84,7 +88,8 @@ class StatusCard:
                 await self._refresh(with_draft=True)
             except Exception as error:  # The turn can do without it.
                 logger.warning("A preview was not shown: %s", type(error).__name__)
-            await asyncio.sleep(self._pace.later)
+            await asyncio.sleep(pause)
+            pause = min(pause * _SLOWING, self._pace.longest)
 
     async def _refresh(self, *, with_draft: bool) -> None:
         async with self._showing:

@@ -1,6 +1,6 @@
 """Stores a turn, shows its status card, and hands it to whatever runs turns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -13,6 +13,8 @@ from bot.core.visit import Visit
 from loop.types import BadInputError, Frozen
 from storage import chats, receipts, turns
 from storage.tables import Lane, Turn, TurnState
+
+_MOST_IN_BACKGROUND = 1000
 
 
 @dataclass(frozen=True)
@@ -31,23 +33,24 @@ class Order:
 
 
 async def queue_turn(visit: Visit, order: Order) -> None:
-    def store(db: Session) -> tuple[int, Sequence[Turn]]:
+    def store(db: Session) -> tuple[Turn | None, int]:
         chat_id, key = visit.chat.id, visit.contact.key
         turn_id = receipts.once(db, chat_id, key, lambda db: _store(db, visit, order))
-        return turn_id, turns.unfinished_in(db, chat_id, visit.topic_id)
+        turn = turns.find(db, chat_id, turn_id)
+        return turn, len(turns.ahead_of(db, turn)) if turn else 0
 
-    turn_id, queue = await visit.services.database.transact(store)
-    turn = next((each for each in queue if each.id == turn_id), None)
-    if turn is None:  # The message was handed over again, and has its answer.
+    turn, ahead = await visit.services.database.transact(store)
+    if turn is None or turn.finished_at:  # The message was handed over again, and has its answer.
         return
     services, address = visit.services, visit.contact.address
     await _mention_small_judge(visit)
     if turn.state is TurnState.WAITING:
-        card = queued_card(visit.words, turn_id, ahead=queue.index(turn))
+        card = queued_card(visit.words, turn.id, ahead)
+        card = card.model_copy(update={"background": turn.lane is Lane.BACKGROUND})
         await services.channel.show(
-            address, keys.turn_key(turn_id), card, urgency=Urgency.PROGRESS, reply_to=turn.reply_to
+            address, keys.turn_key(turn.id), card, urgency=Urgency.PROGRESS, reply_to=turn.reply_to
         )
-    await services.turns.submit(turn_id)
+    await services.turns.submit(turn.id)
 
 
 def _store(db: Session, visit: Visit, order: Order) -> int:
@@ -74,7 +77,7 @@ def _store(db: Session, visit: Visit, order: Order) -> int:
         if any(turn.origin_id in (each.id, each.origin_id) for each in queue):
             raise BadInputError("already_working")  # A double tap must not be paid for twice.
     if not order.follows:
-        _refuse_beyond_limits(db, visit)
+        _refuse_beyond_limits(db, visit, order.lane)
     if order.input:
         turn.input = order.input.model_dump(mode="json", exclude_defaults=True)
     db.add(turn)
@@ -84,13 +87,14 @@ def _store(db: Session, visit: Visit, order: Order) -> int:
     return turn.id
 
 
-def _refuse_beyond_limits(db: Session, visit: Visit) -> None:
+def _refuse_beyond_limits(db: Session, visit: Visit, lane: Lane) -> None:
     limits = visit.services.limits
-    if notice := budget.exhausted(db, visit.services, visit.contact.sender.id):
+    if notice := budget.exhausted(db, visit.services, visit.contact.sender):
         raise BadInputError(notice.code, **notice.values)
-    waiting = len(turns.unfinished_of_chat(db, visit.chat.id))
-    if 0 < limits.max_queue <= waiting:
-        raise BadInputError("queue_full", most=limits.max_queue)
+    waiting = [each is Lane.BACKGROUND for each in turns.lanes_in_chat(db, visit.chat.id)]
+    most = _MOST_IN_BACKGROUND if lane is Lane.BACKGROUND else limits.max_queue
+    if 0 < most <= waiting.count(lane is Lane.BACKGROUND):
+        raise BadInputError("queue_full", most=most)
     if not waiting and 0 < limits.max_active_chats <= turns.count_busy_chats(db):
         raise BadInputError("too_busy")
 

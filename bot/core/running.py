@@ -1,40 +1,44 @@
 """Runs a stored turn, so that a replay gives the same one answer."""
 
+import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlmodel import Session
 
 from bot.catalogue import Words
 from bot.core import budget, keys
+from bot.core.cards import Card
 from bot.core.ending import address_of, show_ending
 from bot.core.journal import Journal
 from bot.core.outages import OutageWait
 from bot.core.owner_alerts import tell_of_outage
-from bot.core.ports import Address, Urgency
+from bot.core.ports import Address, Sender, Urgency
 from bot.core.progress import PACES, StatusCard
 from bot.core.services import Services
+from bot.core.slots import Priority
 from bot.core.turn_kind import Run
 from loop import Loop
 from loop.calls import StepRunner, run_plainly
-from loop.model import (
-    Completion,
-    Failure,
-    FailureKind,
-    Model,
-    ModelError,
-    Request,
-    WrappedModel,
-    holding,
-)
+from loop.model import Completion, Failure, FailureKind, Model, ModelError, Request, WrappedModel
 from loop.records import Called, Evaluated, Event, RubricFrozen
 from loop.types import BadInputError, Notice, day_in
-from storage import chats, outcomes
-from storage.tables import TurnState
+from storage import chats, outcomes, turns
+from storage.tables import Lane, Turn, TurnState
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_FIRST_PAUSE_SECONDS = 0.05
+_LONGEST_PAUSE_SECONDS = 5
+
+
+class _NotYetError(Exception):
+    """The turn has to wait for others, which may be running in another process."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Start:
 
     turn_id: int
     kind: str
-    sender_id: int
+    sender: Sender
     address: Address
     reply_to: int | None
     language: str
@@ -52,15 +56,22 @@ class Start:
     previews: bool = False
     writer: str | None = None
     """The chat's choice, by name."""
+    in_background: bool = False
+    shared_budgets: tuple[budget.Budget, ...] = ()
+    """Those that other running turns drew on when it began. Only the first may overrun one."""
+
+    @property
+    def priority(self) -> Priority:
+        return self.in_background, self.turn_id
 
 
 async def run(services: Services, turn_id: int, step: StepRunner, journal: Journal) -> None:
     begin = partial(_start, services, turn_id, journal)
-    start = await step("start", lambda: services.database.transact(begin))
+    start = await step("start", lambda: _once_possible(lambda: services.database.transact(begin)))
     if start is not None:
         status = _status_card(services, start)
         loop = replace(services.loop_with(start.writer), **start.loop_options)
-        loop = _with_slots_and_fallback(loop, services, start, status)
+        loop = _with_limits_and_fallback(loop, services, start, status)
         work = Run(
             loop,
             partial(_on_event, journal, status),
@@ -71,6 +82,9 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
         try:
             async with journal.kept(), status.previewing():
                 outcome = await services.kinds[start.kind].run(work, start.prepared)
+                if start.in_background:
+                    is_next = partial(_require_next, turn_id)
+                    await _once_possible(lambda: services.database.read(is_next))
         except BadInputError as error:
             return await break_off(services, turn_id, journal, notice=error.notice)
         except ModelError as error:
@@ -86,12 +100,9 @@ async def _follow_up(services: Services, start: Start, journal: Journal) -> None
     """Its calls are charged to the turn. They neither overdraw a budget nor wait out an outage."""
 
     async def within_budget(model: Model, request: Request) -> Completion | Failure:
-        if await services.database.read(
-            partial(budget.exhausted, services=services, sender_id=start.sender_id)
-        ):
-            return Failure(kind=FailureKind.QUOTA, model=model.name)
-        async with holding(services.slots):
-            return await model.complete(request)
+        if await services.database.read(lambda db: budget.exhausted(db, services, start.sender)):
+            return Failure(kind=FailureKind.BUDGET, model=model.name)
+        return await services.slots.complete(model, request, priority=start.priority)
 
     async def charge(event: Event) -> None:
         if isinstance(event, Called):
@@ -126,6 +137,36 @@ async def break_off(
     await show_ending(services, turn_id)
 
 
+async def _once_possible(attempt: Callable[[], Awaitable[T]]) -> T:
+    pause = _FIRST_PAUSE_SECONDS
+    while True:
+        try:
+            return await attempt()
+        except _NotYetError:
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.1, _LONGEST_PAUSE_SECONDS)
+
+
+def _require_next(turn_id: int, db: Session) -> None:
+    """Turns in the background end in order: a pupil's second essay is compared with the first."""
+    if (turn := db.get(Turn, turn_id)) and not turn.finished_at and turns.ahead_of(db, turn):
+        raise _NotYetError
+
+
+def _admit(
+    db: Session, services: Services, turn: Turn, sender: Sender
+) -> tuple[budget.Budget, ...]:
+    """Gives the budgets that the turn shares, or raises `_NotYetError`."""
+    if turn.lane is Lane.BACKGROUND and (ahead := turns.ahead_of(db, turn)):
+        # They begin in order too, or a later one could hold the budget that an earlier one needs.
+        kind = services.kinds[turn.kind]
+        if TurnState.WAITING in ahead or kind.needs_earlier(db, turn, services.loop):
+            raise _NotYetError
+    if (shared := budget.admit(db, services, sender)) is None:
+        raise _NotYetError
+    return shared
+
+
 def _log_failure(failure: Failure | None) -> None:
     # Not its detail: a provider's error can quote the request.
     if failure:
@@ -138,11 +179,13 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
     if turn is None:
         return None
     journal.require_turn(db)
+    sender = Sender(id=turn.sender_id, username=turn.username)
     # One that was begun before a restart is seen through.
-    if turn.started_at is None and (notice := budget.exhausted(db, services, turn.sender_id)):
+    if turn.started_at is None and (notice := budget.exhausted(db, services, sender)):
         turn.state, turn.finished_at, turn.notice = TurnState.BROKEN, services.now(), notice
         logger.info("Not begun: %s", notice.code)
         return None
+    shared = () if turn.started_at else _admit(db, services, turn, sender)
     chat = chats.of_turn(db, turn)
     loop = services.loop_with(chat.writer_model)
     outcomes.start(db, turn, services.now())
@@ -152,7 +195,7 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
     return Start(
         turn_id=turn.id,
         kind=turn.kind,
-        sender_id=turn.sender_id,
+        sender=sender,
         address=address_of(turn, chat),
         reply_to=turn.reply_to,
         language=turn.language,
@@ -167,14 +210,20 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
         prepared=services.kinds[turn.kind].prepare(db, turn, loop, services.history_tokens),
         previews=chat.previews is not False,
         writer=chat.writer_model,
+        in_background=turn.lane is Lane.BACKGROUND,
+        shared_budgets=shared,
     )
 
 
 def _status_card(services: Services, start: Start) -> StatusCard:
     at, key = start.address, keys.turn_key(start.turn_id)
-    show = partial(
-        services.channel.show, at, key, urgency=Urgency.PROGRESS, reply_to=start.reply_to
-    )
+
+    async def show(card: Card) -> None:
+        card = card.model_copy(update={"background": start.in_background})
+        await services.channel.show(
+            at, key, card, urgency=Urgency.PROGRESS, reply_to=start.reply_to
+        )
+
     return StatusCard(Words(start.language), start.turn_id, show, PACES[at.platform])
 
 
@@ -186,18 +235,23 @@ async def _on_event(journal: Journal, status: StatusCard, event: Event) -> None:
         await status.on_event(event)
 
 
-def _with_slots_and_fallback(
+def _with_limits_and_fallback(
     loop: Loop, services: Services, start: Start, status: StatusCard
 ) -> Loop:
     """Each try at a call holds a slot, so a turn that waits out an outage holds none."""
 
-    async def in_slot(model: Model, request: Request) -> Completion | Failure:
-        async with holding(services.slots):
-            return await model.complete(request)
+    def is_spent(db: Session) -> bool:
+        return any(each.left(db, services) <= 0 for each in start.shared_budgets)
 
-    outages = services.outages
-    if outages is None or start.address.platform != "telegram":
-        return loop.wrapped(in_slot)
-    wait = OutageWait(outages, partial(tell_of_outage, services), status.on_waiting)
-    fallback = outages.fallback and WrappedModel(outages.fallback, in_slot)
-    return wait.around(loop.wrapped(in_slot), fallback)
+    async def within_budget(model: Model, request: Request) -> Completion | Failure:
+        is_over = await services.database.read(is_spent) if start.shared_budgets else False
+        if is_over:
+            return Failure(kind=FailureKind.BUDGET, model=model.name)
+        return await model.complete(request)
+
+    in_slot = partial(services.slots.complete, priority=start.priority)
+    loop, outages = loop.wrapped(in_slot), services.outages
+    if outages and start.address.platform == "telegram":
+        wait = OutageWait(outages, partial(tell_of_outage, services), status.on_waiting)
+        loop = wait.around(loop, outages.fallback and WrappedModel(outages.fallback, in_slot))
+    return loop.wrapped(within_budget)

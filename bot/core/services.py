@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.core.outages import Outages
 from bot.core.ports import Address, Channel, Turns
+from bot.core.slots import Slots
 from bot.core.turn_kind import TurnKind
 from loop import Loop
 from loop.model import Model, Transcriber
@@ -19,6 +20,8 @@ class Limits:
     """The settings of the same names. 0 is no limit."""
 
     user_daily_tokens: int = 0
+    guest_daily_tokens: int = 0
+    """For everyone but the owner, where the bot is open to all and no budget for users is set."""
     daily_tokens: int = 0
     max_queue: int = 0
     max_active_chats: int = 0
@@ -37,8 +40,7 @@ class Services:
     """With the operator's defaults; a chat's settings replace them for its own turns."""
     kinds: Mapping[str, TurnKind[Any]]
     history_tokens: int
-    slots: asyncio.Semaphore
-    """One for each model call that this process may have in flight."""
+    slots: Slots
     allowed_users: tuple[str, ...] = ()
     limits: Limits = Limits()
     backups: int = 0

@@ -39,6 +39,8 @@ class TurnKind(ABC, Generic[Prepared]):
     name: ClassVar[str]
     rings_last_only: ClassVar[bool] = False
     """Such turns come by the dozen, so only the last that was waiting says that it is ready."""
+    most_calls: ClassVar[int] = 10
+    """How many calls a budget holds back for such a turn while it runs."""
 
     @abstractmethod
     def prepare(self, db: Session, turn: Turn, loop: Loop, history_tokens: int) -> Prepared:
@@ -59,6 +61,10 @@ class TurnKind(ABC, Generic[Prepared]):
     async def follow_up(self, run: Run, turn_id: int, history_tokens: int) -> None:
         """Work for after the reply is sent. A crash may skip it, so a later turn must make up."""
         return
+
+    def needs_earlier(self, db: Session, turn: Turn, loop: Loop) -> bool:
+        """Whether a turn in the background is to wait for what an earlier one will find out."""
+        return False
 
     def attachment(self, words: Words, outcome: Outcome) -> Card | None:
         """A file that is sent after the card."""

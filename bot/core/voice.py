@@ -2,14 +2,15 @@
 
 import asyncio
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar
+
+from sqlmodel import Session
 
 from bot.core import budget
 from bot.core.cards import File, card_of, joined, quote
 from bot.core.ports import Incoming, Quoted
 from bot.core.visit import Visit
-from loop.model import Failure
+from loop.model import Failure, FailureKind, tokens_of_sound
 from loop.types import BadInputError
 from storage import spending
 
@@ -42,12 +43,19 @@ async def transcribed(visit: Visit, message: Incoming) -> tuple[Visit, str]:
 
 
 async def _transcribe(visit: Visit, recording: File) -> str:
-    services, sender_id = visit.services, visit.contact.sender.id
+    services, sender = visit.services, visit.contact.sender
     if services.transcriber is None:
         raise BadInputError("no_transcriber")
-    if notice := await visit.read(lambda db: budget.exhausted(db, services, sender_id)):
-        raise BadInputError(notice.code, **notice.values)
-    whose = visit.contact.address, sender_id
+    day, estimate = budget.today(services), tokens_of_sound(recording.content)
+
+    def charge_ahead(db: Session) -> None:
+        """So that a note which is stopped is paid for, and notes sent at once see each other."""
+        if notice := budget.exhausted(db, services, sender):
+            raise BadInputError(notice.code, **notice.values)
+        spending.record(db, day=day, sender_id=sender.id, tokens=estimate)
+
+    await services.database.transact(charge_ahead)
+    whose = visit.contact.address, sender.id
     call = asyncio.create_task(services.transcriber.transcribe(recording.content, recording.name))
     services.transcribing[whose] = call
     try:
@@ -58,11 +66,13 @@ async def _transcribe(visit: Visit, recording: File) -> str:
     if call.cancelled():
         raise BadInputError("transcription_stopped")
     result = call.result()
+    if not (isinstance(result, Failure) and result.kind is FailureKind.TIMEOUT):
+        rest = result.usage.tokens - estimate
+        await services.database.transact(
+            lambda db: spending.record(db, day=day, sender_id=sender.id, tokens=rest)
+        )
     if isinstance(result, Failure):
         raise BadInputError("not_transcribed", cause=visit.words.failure(result))
-    day, tokens = budget.today(services), result.usage.tokens
-    charge = partial(spending.record, day=day, sender_id=sender_id, tokens=tokens)
-    await services.database.transact(charge)
     if not result.text:
         raise BadInputError("nothing_heard")
     return result.text

@@ -131,6 +131,8 @@ class FailureKind(StrEnum):
     """The embedded model could not be loaded or run."""
     UNAVAILABLE = "unavailable"
     """An outage, as a chat's users are told of it."""
+    BUDGET = "budget"
+    """Turns that ran beside this one have used up the day's tokens."""
     NO_VISION = "no_vision"
     REGION = "region"
     """The provider does not serve the country that the call came from."""

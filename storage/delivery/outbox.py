@@ -30,6 +30,8 @@ class Rank(IntEnum):
     REPLY = 0
     FIRST_PROGRESS = 1
     LATER_PROGRESS = 2
+    BACKGROUND = 3
+    """Statuses and replies alike, so that they are sent in the order in which they were queued."""
 
 
 class OutboxCard(SQLModel, table=True):
@@ -120,7 +122,13 @@ class Due(NamedTuple):
 
 
 def put(
-    db: Session, slot: Slot, payload: Payload, *, final: bool, reply_to: int | None = None
+    db: Session,
+    slot: Slot,
+    payload: Payload,
+    *,
+    final: bool,
+    reply_to: int | None = None,
+    background: bool = False,
 ) -> Rank | None:
     """Replace what waits in a slot. Gives its rank, or None for progress that comes too late."""
     while (card := _state(db, slot)) is None:
@@ -132,6 +140,7 @@ def put(
     else:
         rank = Rank.LATER_PROGRESS if card.shown else Rank.FIRST_PROGRESS
         content = {"progress": payload}
+    rank = Rank.BACKGROUND if background else rank
     where = {"card": card.id, "target": reply_to}
     run(db, _REPLACE, where | content | {"rank": rank, "changed_at": now()})
     return rank
@@ -207,7 +216,7 @@ def move(db: Session, old_chat_id: int, new_chat_id: int) -> None:
         slot = Slot(new_chat_id, card.topic_id, card.key)
         for payload, final in ((card.progress, False), (card.reply, True)):
             if payload:
-                put(db, slot, payload, final=final)
+                put(db, slot, payload, final=final, background=card.rank == Rank.BACKGROUND)
         db.delete(card)
     db.exec(delete(OutboxCard).filter_by(chat_id=old_chat_id).where(~_IS_DUE))
 

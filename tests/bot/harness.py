@@ -79,7 +79,7 @@ class Harness:
         self.queue, self.cancelled = [], []
         self.time = datetime(2030, 1, 1, tzinfo=UTC)
         self._keys = count(1)
-        settings = Settings(allowed_users="*", openai_base_url=NEVER_CALLED)
+        settings = Settings(allowed_users="*", user_daily_tokens=0, openai_base_url=NEVER_CALLED)
         wired = build_conversation(settings, database, Loop(self.model), self, self)
         self.commands = wired.commands
         self.services = replace(wired.services, now=lambda: self.time)

@@ -25,8 +25,7 @@ async def test_the_embedded_model_gets_one_slot(tmp_path):
     with closing(open_database(settings)) as database:
         loop = Loop(EmbeddedModel("never-loaded"))
         slots = build_conversation(settings, database, loop, None, None).services.slots
-    async with slots:
-        assert slots.locked()
+    assert slots.limit == 1
 
 
 async def test_the_brief_the_panel_and_the_effort_come_from_the_settings(monkeypatch):

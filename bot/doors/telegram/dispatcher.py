@@ -89,9 +89,9 @@ class Dispatcher:
             self._sending[chat_id] = asyncio.create_task(self._send(chat_id))
 
     def _ready_at(self, chat_id: int) -> float:
-        pace, can_wait = self._paces.get(chat_id), self._due[chat_id] is Rank.LATER_PROGRESS
-        in_chat = pace.ready_at(can_wait=can_wait) if pace else 0
-        return max(in_chat, self._progress.ready_at()) if can_wait else in_chat
+        pace, rank = self._paces.get(chat_id), self._due[chat_id]
+        in_chat = pace.ready_at(can_wait=rank >= Rank.LATER_PROGRESS) if pace else 0
+        return max(in_chat, self._progress.ready_at()) if rank is Rank.LATER_PROGRESS else in_chat
 
     async def _send(self, chat_id: int) -> None:
         pace = self._paces.setdefault(chat_id, Pace.of_chat(chat_id))
@@ -120,7 +120,8 @@ class Dispatcher:
         self._paces = {
             chat_id: pace
             for chat_id, pace in self._paces.items()
-            if chat_id in self._sending or pace.ready_at(can_wait=True) > long_ago
+            if chat_id in self._sending
+            or max(pace.ready_at(can_wait=True), pace.previews_at) > long_ago
         }
 
 
@@ -145,11 +146,13 @@ class CardSender:
         try:
             if chat_id in self.blocked:
                 record = partial(outbox.drop_due, chat_id=chat_id)
+            elif _is_preview(due.card) and monotonic() < pace.previews_at:
+                record = partial(outbox.finish, card=due.card)
             else:
                 change = await asyncio.to_thread(next_change, due)
                 record = await self._attempt(due.card, change, pace)
         except RetryAfter as error:
-            pace.held_until = monotonic() + flood_seconds(error)
+            pace.flooded(until=monotonic() + flood_seconds(error))
         except ChatMigrated as error:
             successor = error.new_chat_id
             record = partial(outbox.move, old_chat_id=chat_id, new_chat_id=successor)
@@ -192,6 +195,10 @@ class CardSender:
             return None
         logger.error("Card %s cannot be sent to chat %d", card.key, card.chat_id, exc_info=error)
         return partial(outbox.finish, card=card)
+
+
+def _is_preview(card: OutboxCard) -> bool:
+    return not card.reply and bool((card.progress or {}).get("preview"))
 
 
 def _give_up_topic(db: Session, card: OutboxCard) -> None:

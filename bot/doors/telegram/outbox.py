@@ -30,7 +30,7 @@ class Outbox:
         if card.preview:
             put = partial(outbox.put_preview, first=card.preview == 1)
         else:
-            put = partial(outbox.put, final=final, reply_to=reply_to)
+            put = partial(outbox.put, final=final, reply_to=reply_to, background=card.background)
         rank = await self._database.transact(lambda db: put(db, slot, payload))
         if rank is not None and self.on_due:
             self.on_due(address.chat_id, rank)

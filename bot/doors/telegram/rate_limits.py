@@ -10,6 +10,7 @@ LONGEST_BACKOFF_SECONDS = 30
 _PRIVATE_SECONDS = 1
 _GROUP_SECONDS = 3.6
 _MOST_IN_A_SECOND = 30
+_SECONDS_WITHOUT_PREVIEWS = 3600
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Pace:
     burst: int = 3
     rested_at: float = 0
     held_until: float = 0
+    previews_at: float = 0
     failures: int = 0
 
     @classmethod
@@ -44,6 +46,10 @@ class Pace:
 
     def spend(self, now: float) -> None:
         self.rested_at = max(self.rested_at, now) + self.interval
+
+    def flooded(self, until: float) -> None:
+        """Previews stop for far longer, since another wait would hold up the reply."""
+        self.held_until, self.previews_at = until, until + _SECONDS_WITHOUT_PREVIEWS
 
     def back_off(self, now: float) -> None:
         self.failures += 1

@@ -14,11 +14,13 @@ async def run(visit: Visit, _text: str) -> None:
     services, words = visit.services, visit.words
     limits, day = services.limits, budget.today(services)
 
-    def read(db: Session) -> tuple[int, int]:
-        return spending.spent(db, day, visit.contact.sender.id), spending.spent(db, day)
+    def read(db: Session) -> tuple[int, int, int]:
+        sender = visit.contact.sender
+        most = budget.user_tokens(db, services, sender)
+        return spending.spent(db, day, sender.id), most, spending.spent(db, day)
 
-    own, overall = await visit.read(read)
-    lines = [_line(words, "you", own, limits.user_daily_tokens)]
+    own, most, overall = await visit.read(read)
+    lines = [_line(words, "you", own, most)]
     if limits.daily_tokens or Access.OWNER in visit.access:
         lines.append(_line(words, "everyone", overall, limits.daily_tokens))
     renewal = words("usage.renewal", count=budget.hours_to_renewal(services))

@@ -7,7 +7,7 @@ from bot.core.access import Access
 from bot.core.visit import Visit
 from loop.types import BadInputError
 from storage import turns
-from storage.tables import Turn
+from storage.tables import Lane, Turn
 
 _ALL = {"all", "全部"}
 
@@ -74,6 +74,7 @@ def _stoppable(db: Session, visit: Visit, chosen: Turn | None) -> list[Turn]:
     """The user's own, or for an admin who has none, other people's."""
     queue = turns.unfinished_in(db, visit.chat.id, visit.topic_id)
     meant = [turn for turn in queue if chosen is None or turn.id == chosen.id]
+    meant.sort(key=lambda turn: turn.lane is Lane.BACKGROUND)  # A bare /cancel means the chat.
     own = [turn for turn in meant if turn.sender_id == visit.contact.sender.id]
     if meant and not own and Access.GROUP_ADMIN not in visit.access:
         raise BadInputError("not_your_turn")

@@ -115,7 +115,7 @@ def _order(kind: str, found: HandIn, given: GradeInput, *, follows: bool) -> Ord
         gradings.keep_pages(db, turn.id, found.parts if found.pictures else ())
 
     # A typed message may ask about marks, so it waits until they are all there.
-    lane = Lane.ORDINARY if kind == GRADE else Lane.AFTER_ALL
+    lane = Lane.BACKGROUND if kind == GRADE else Lane.AFTER_ALL
     return Order(kind, found.text, given, follows=follows, lane=lane, also_store=keep_pages)
 
 

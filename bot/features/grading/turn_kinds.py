@@ -46,13 +46,16 @@ class Graded(Outcome):
 class GradeKind(TurnKind[TextToGrade]):
     name = roster.GRADE
     rings_last_only = True
+    most_calls = 2
+
+    def needs_earlier(self, db: Session, turn: Turn, loop: Loop) -> bool:
+        """The first text has the assignment read for the whole class."""
+        _settle_rubric(db, turn)
+        is_read = loop.brief_model and turn.input.get("assignment")
+        return bool(is_read) and roster.assignment_brief(db, turn) is None
 
     def prepare(self, db: Session, turn: Turn, loop: Loop, history_tokens: int) -> TextToGrade:
-        given = roster.given_in(turn)
-        if given.rubric is None and (active := rubrics.active(db, turn.chat_id)):
-            roster.store(
-                turn, rubric=active.rubric, assignment=given.assignment or active.assignment
-            )
+        _settle_rubric(db, turn)
         return text_to_grade(db, turn)
 
     async def run(self, run: Run, prepared: TextToGrade) -> Outcome:
@@ -104,6 +107,12 @@ class GradeKind(TurnKind[TextToGrade]):
         ]
         hint = "" if turn.input.get("alone") else words("grading.next")
         return card_of(*report_blocks(words, mark), [italic(hint)], buttons=[marking, row])
+
+
+def _settle_rubric(db: Session, turn: Turn) -> None:
+    given = roster.given_in(turn)
+    if given.rubric is None and (active := rubrics.active(db, turn.chat_id)):
+        roster.store(turn, rubric=active.rubric, assignment=given.assignment or active.assignment)
 
 
 def text_to_grade(db: Session, turn: Turn) -> TextToGrade:

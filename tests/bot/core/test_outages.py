@@ -5,11 +5,13 @@ import pytest
 from bot.core import outages
 from bot.core.outages import Outages
 from bot.core.progress import PACES, PreviewDelays
+from bot.core.slots import Slots
 from loop import Loop
 from loop.model import Failure, abilities_of
 from tests.bot.features.chat.test_photos import SCENE, SEES, photo
 from tests.bot.harness import ANN, GROUP, PRIVATE
 from tests.fakes.scripted import ScriptedModel, verdict
+from tests.loop.model.requests import HELLO
 
 
 class Flaky:
@@ -35,7 +37,7 @@ def flaky(bot, monkeypatch):
     model = Flaky(bot.model, lambda request: True)
     bot.configure(
         loop=Loop(model),
-        slots=asyncio.Semaphore(1),
+        slots=Slots(1),
         allowed_users=(str(PRIVATE.chat_id), "*"),
     )
     return model
@@ -126,7 +128,7 @@ async def test_the_vision_model_is_waited_for_and_has_no_stand_in(bot, flaky):
 async def test_a_broken_draft_goes_with_the_outage_and_the_next_ends_the_notice(
     bot, flaky, monkeypatch
 ):
-    monkeypatch.setitem(PACES, "telegram", PreviewDelays(0, 0))
+    monkeypatch.setitem(PACES, "telegram", PreviewDelays(0, 0, 0))
     fail, seen = flaky.complete, []
 
     async def stream(request):
@@ -151,9 +153,9 @@ async def test_a_turn_that_waits_holds_no_slot_and_ends_on_a_cancel(bot, flaky, 
     async with asyncio.timeout(30):
         while not any("unavailable" in each for each in texts(bot, GROUP)):  # noqa: ASYNC110
             await asyncio.sleep(0)
-        async with bot.services.slots:
-            waiting.cancel()
-            await asyncio.wait([waiting])
+        await bot.services.slots.complete(bot.model, HELLO, priority=(True, 9))
+        waiting.cancel()
+        await asyncio.wait([waiting])
     assert waiting.cancelled()
 
 

@@ -31,11 +31,12 @@ async def show(chat, tmp_path):
         async with Bot(TOKEN, base_url=f"{chat.api.url}/bot") as bot:
             sender = CardSender(bot, database)
             address = Address(platform="telegram", chat_id=chat.id)
+            pace = Pace(1)
 
             async def show(text, urgency=Urgency.REPLY, **card):
                 card = Card(spans=(Span(text=text),), **card)
                 await Outbox(database).show(address, "key", card, urgency=urgency)
-                while await sender.deliver(chat.id, Pace(1)):
+                while await sender.deliver(chat.id, pace):
                     pass
 
             yield show
@@ -106,3 +107,12 @@ async def test_a_preview_is_never_sent_as_a_new_message(chat, show):
     assert chat.texts == []
     await show("Cold rain falls.")
     assert chat.texts == ["Cold rain falls."]
+
+
+async def test_previews_stop_after_a_flood_wait_and_the_reply_still_comes(chat, show):
+    await show("Drafting", Urgency.PROGRESS)
+    chat.api.fail("editMessageText", Outage(429))
+    await show("Cold", Urgency.PROGRESS, preview=1)
+    await show("Cold rain", Urgency.PROGRESS, preview=2)
+    await show("Cold rain falls.")
+    assert [text for _, text in chat.messages[0].history] == ["Drafting", "Cold rain falls."]

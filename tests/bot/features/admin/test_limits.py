@@ -2,13 +2,17 @@ import asyncio
 from dataclasses import replace
 from datetime import timedelta
 
+import pytest
+
+from bot.core.cards import File
 from bot.core.services import Limits
+from bot.core.slots import Slots
 from bot.settings import Settings
 from loop.calls import run_plainly
 from storage import outcomes, spending
 from tests.bot.features.admin.test_allow import BOB
 from tests.bot.harness import ANN, GROUP, Journal
-from tests.fakes.scripted import Gate, Slow, brief
+from tests.fakes.scripted import Gate, Reply, Slow, brief
 
 
 async def spent(bot):
@@ -54,19 +58,20 @@ async def test_the_overall_budget_counts_what_no_user_spent(bot):
     assert (bot.model.requests, await spent(bot)) == ([], 0)
 
 
-async def test_the_usual_queue_takes_a_class_of_thirty_and_refuses_beyond_its_bound(bot):
-    most = Settings.model_fields["max_queue"].default
-    bot.configure(limits=Limits(max_queue=most))
+async def test_a_full_queue_refuses_a_message_and_a_class_does_not_count_towards_it(bot):
+    bot.configure(limits=Limits(max_queue=2))
     await bot.send("/rubric email")
     await bot.send("/grade")
-    for number in range(most + 1):
+    for number in range(3):
         await bot.send(f"Dear Sir, this is text number {number}.")
-    assert len(bot.queue) == most > 30
-    assert "queue is full" in bot.last.text
+    await bot.send("/done")
+    assert "ahead" not in (await bot.send("one")).text
+    await bot.send("two")
+    assert "queue is full" in (await bot.send("three")).text
     await bot.send("hello", **BOB)
     await bot.send("/cancel")
     await bot.send("Room for one")
-    assert len(bot.queue) == most + 2
+    assert (len(bot.queue), bot.cancelled) == (7, [4])
 
 
 async def test_a_busy_bot_turns_further_chats_away_until_it_has_caught_up(bot):
@@ -89,7 +94,7 @@ async def side_by_side(bot, requests):
 async def test_calls_beyond_the_bound_wait_for_a_slot(bot):
     gate = Gate("Done.")
     bot.model.script(writer=gate)
-    bot.configure(slots=asyncio.Semaphore(2))
+    bot.configure(slots=Slots(2))
     replies = asyncio.create_task(side_by_side(bot, ["hello"] * 5))
     await gate.reached(2)
     await bot.send("/usage")
@@ -100,14 +105,94 @@ async def test_calls_beyond_the_bound_wait_for_a_slot(bot):
 
 async def test_the_wait_for_a_slot_does_not_use_up_a_turns_time(bot):
     bot.model.script(writer=Slow(0.3, "Done."))
-    bot.configure(slots=asyncio.Semaphore(1), loop=replace(bot.services.loop, seconds=2.4))
+    bot.configure(slots=Slots(1), loop=replace(bot.services.loop, seconds=2.4))
     assert await side_by_side(bot, ["hello"] * 12) == ["Done."] * 12
 
 
 async def test_a_prosecutor_and_its_writer_share_a_single_slot(bot):
     bot.model.script(brief=brief("write"), writer="Done.", rubric="No rubric.")
-    bot.configure(slots=asyncio.Semaphore(1))
+    bot.configure(slots=Slots(1))
     request = "Write a cover letter for a junior accountant who is moving to Leeds next spring."
     replies = await asyncio.wait_for(side_by_side(bot, [request] * 3), 30)
     assert bot.model.asked("rubric")
     assert [reply.startswith("Done.") for reply in replies] == [True] * 3
+
+
+@pytest.mark.parametrize("budget", ["user_daily_tokens", "daily_tokens"])
+async def test_many_topics_at_once_overrun_a_budget_by_one_turn_at_most(bot, budget):
+    bot.model.script(writer=Reply("Done.", tokens=(20_000, 5000)))
+    bot.configure(limits=Limits(**{budget: 60_000}))
+    replies = await side_by_side(bot, ["hello"] * 12)
+    assert replies.count("Done.") == 3
+    assert sum("today’s tokens" in reply for reply in replies) == 9
+
+
+async def test_an_ample_budget_lets_turns_run_side_by_side(bot):
+    bot.model.script(writer=(gate := Gate("Done.")))
+    bot.configure(limits=Limits(user_daily_tokens=1_000_000))
+    replies = asyncio.create_task(side_by_side(bot, ["hello"] * 5))
+    await gate.reached(5)
+    gate.release()
+    assert await replies == ["Done."] * 5
+
+
+async def test_of_turns_that_prove_dearer_than_expected_only_one_goes_on(bot):
+    bot.model.script(writer=(gate := Gate(Reply("Done.", tokens=(200_000, 1)))))
+    bot.configure(limits=Limits(user_daily_tokens=200_000))
+    replies = asyncio.create_task(side_by_side(bot, ["Name a river"] * 3))
+    await gate.reached(3)
+    gate.release()
+    assert [reply.startswith("Done.") for reply in await replies] == [True] * 3
+    assert len(bot.model.asked("verdict")) == 1
+
+
+@pytest.mark.parametrize("erased", [False, True])
+async def test_a_call_that_is_stopped_is_charged(bot, erased):
+    bot.model.script(writer=(gate := Gate("Late.")))
+    bot.configure(loop=replace(bot.services.loop, brief=False))
+    running = asyncio.create_task(bot.ask("word " * 2000))
+    await gate.reached()
+    shown = await bot.send("/forget" if erased else "/cancel")
+    if erased:
+        await bot.press(shown, "Erase everything")
+    running.cancel()
+    await asyncio.wait([running])
+    assert await spent(bot) > 2500
+
+
+async def test_a_voice_note_is_charged_even_if_it_is_stopped(bot):
+    begun = asyncio.Event()
+
+    class Ears:
+        async def transcribe(self, audio, filename):
+            begun.set()
+            await asyncio.Future()
+
+    bot.configure(transcriber=Ears())
+    note = File(name="voice.ogg", content=bytes(240_000))
+    hearing = asyncio.create_task(bot.send("", recording=note))
+    await begun.wait()
+    await bot.conversation.receive(bot.message("/cancel"))
+    await hearing
+    assert await spent(bot) == 600
+
+
+@pytest.mark.parametrize(
+    ("given", "tokens"),
+    [
+        ({"allowed_users": "1,*"}, 200_000),
+        ({"allowed_users": "1,2"}, 0),
+        ({"allowed_users": "*", "user_daily_tokens": 0}, 0),
+    ],
+)
+def test_a_bot_that_is_open_to_all_has_a_budget_for_them_unless_it_is_lifted(given, tokens):
+    assert Settings(**given).guest_daily_tokens == tokens
+
+
+async def test_the_budget_of_an_open_bot_spares_the_owner(bot):
+    bot.configure(limits=Limits(guest_daily_tokens=1), allowed_users=("@ann", "*"))
+    for who in ({}, BOB):
+        await bot.ask("one", **who)
+    assert (await bot.ask("two")).text == "A reply."
+    assert "no limit" in (await bot.send("/usage")).text
+    assert "You have used today’s tokens" in (await bot.ask("two", **BOB)).text

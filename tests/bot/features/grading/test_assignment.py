@@ -1,9 +1,12 @@
+import asyncio
+
 import pytest
 
+from loop.calls import run_plainly
 from tests.bot.essays import RUBRIC, UNTITLED
-from tests.bot.features.grading.classroom import file
+from tests.bot.features.grading.classroom import file, rows
 from tests.bot.harness import with_length
-from tests.fakes.scripted import Fail, brief
+from tests.fakes.scripted import Fail, Gate, brief, verdict
 
 TASK = "Argue for a public service. Ten words are the most that I will read."
 TEN_WORDS = with_length("Ten words are the most", max=10)
@@ -33,6 +36,25 @@ async def test_a_class_reads_its_assignment_once_and_every_text_is_held_to_it(bo
     assert bot.model.purposes == ["brief", "verdict", "verdict", "verdict"]
     asked = bot.model.asked("brief")[0].last
     assert (asked.count(TASK), "is an assignment" in asked) == (1, True)
+
+
+async def test_a_class_is_judged_side_by_side_on_one_reading_and_ends_in_order(bot):
+    slow, quick = Gate(verdict()), Gate(verdict())
+    bot.model.script(verdict=lambda asked: slow if "Second" in asked.text else quick)
+    names = ["Ada", "Ben", "Cy", "Ben"]
+    for name, opening in zip(names, ["First", "Second", "Third", "Fourth"], strict=True):
+        await bot.send("", file=file(f"{name}.txt", f"{opening}. {UNTITLED}"))
+    later = await bot.send("/done")
+    quick.release()
+    # The last first, as other processes may take them.
+    work = asyncio.gather(*(bot.conversation.run_turn(n, run_plainly) for n in bot.queue[::-1]))
+    await quick.reached(3)
+    await slow.reached()
+    slow.release()
+    await work
+    await bot.forge(*later.buttons.values())
+    assert bot.model.purposes == ["brief", *["verdict"] * 4]
+    assert [row["file"] for row in rows(bot.last)] == ["Ada.txt", "Cy.txt", "Ben.txt"]
 
 
 async def test_a_reading_that_failed_is_tried_again_for_the_next_text(bot):
