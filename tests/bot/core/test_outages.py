@@ -81,13 +81,13 @@ async def test_the_fallback_answers_and_is_named_and_the_usual_model_is_left_in_
     spare = ScriptedModel(writer="From the spare.", verdict=verdict())
     bot.configure(outages=Outages(spare))
     assert (await bot.ask("Name a river", at=GROUP)).text == "From the spare."
-    assert flaky.failures == 2  # The brief, which alone shows no outage, and the first draft.
+    assert flaky.failures == 3  # The brief, the first draft, and the probe that confirms it.
     assert spare.name in (await bot.verdicts("Details", at=GROUP)).text
 
 
 async def test_an_owner_who_is_known_by_name_is_found(bot, flaky):
     bot.configure(allowed_users=(f"@{ANN.username.lower()}",))
-    flaky.is_down = lambda request: not (request.shape or flaky.failures)
+    flaky.is_down = lambda request: not request.shape and flaky.failures < 2
     await bot.ask("Name a river", at=GROUP)
     assert [each.address.chat_id for each in bot.shown if "is down" in each.text] == [ANN.id]
 
@@ -140,7 +140,7 @@ async def test_a_broken_draft_goes_with_the_outage_and_the_next_ends_the_notice(
             seen.append(bot.last.text)
         return await fail(request)
 
-    flaky.complete, flaky.is_down = stream, lambda request: not (request.shape or flaky.failures)
+    flaky.complete, flaky.is_down = stream, lambda request: not request.shape and flaky.failures < 2
     assert (await bot.ask("Name a river", at=GROUP)).text == "A reply."
     assert "unavailable" not in seen[-1]
     waits = [each for each in texts(bot, GROUP) if "unavailable" in each]

@@ -63,7 +63,7 @@ async def test_a_full_queue_refuses_a_message_and_a_class_does_not_count_towards
     await bot.send("/rubric email")
     await bot.send("/grade")
     for number in range(3):
-        await bot.send(f"Dear Sir, this is text number {number}.")
+        await bot.send("", file=File(name=f"{number}.txt", content=b"Dear Sir, I write to you."))
     await bot.send("/done")
     assert "ahead" not in (await bot.send("one")).text
     await bot.send("two")
