@@ -25,7 +25,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.prosody_forms $(DATA)
 	$(BIN)/python -m benchmarks.prosody_workshop $(POETRY)
 	$(BIN)/python -m benchmarks.ifeval $(DATA)
-	for name in readers stalls load streaming faults; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in readers stalls sources load streaming faults; do $(BIN)/python -m benchmarks.$$name || exit; done
 	$(BIN)/python -m benchmarks.memory cost
 	$(if $(GAIN),for set in forms constraints; do $(BIN)/python -m benchmarks.gain $$set --data $(DATA) --out $(GAIN) $(if $(SERVER),--server $(SERVER)) || exit; done)
 

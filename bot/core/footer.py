@@ -99,8 +99,8 @@ def _failed_on_a_letter(outcome: Outcome, verdict: Verdict) -> bool:
 
 
 def footnote(words: Words, outcome: Outcome) -> list[str]:
-    """All that stands under a reply. Plain chat that passed has at most the line on evidence."""
-    return list(filter(None, [*verdict_lines(words, outcome), evidence_line(words, outcome)]))
+    """All that stands under a reply. Plain chat that passed has at most its grounds."""
+    return verdict_lines(words, outcome) + grounds(words, outcome)
 
 
 def verdict_lines(words: Words, outcome: Outcome) -> list[str]:
@@ -150,7 +150,6 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
     failure = outcome.failure or (outcome.best.verdict.failure if outcome.best else None)
     if failure and outcome.limit is not Limit.TIME:
         lines.append(words.failure(failure))
-    lines += _partly_read(words, outcome)
     if outcome.rubric.unchecked:
         lines.append(words("standing.unchecked", form=shortened(outcome.rubric.unchecked, 60)))
     elif outcome.best:
@@ -163,9 +162,11 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
     return lines + [words("standing.warning", warning=warning) for warning in warnings]
 
 
-def _partly_read(words: Words, outcome: Outcome) -> list[str]:
+def grounds(words: Words, outcome: Outcome) -> list[str]:
+    """What the reply rests on: the evidence for it, and any source that was read only in part."""
     names = [shortened(each, 60) for each in outcome.brief.partly_read] if outcome.brief else []
-    return [words("sources.partly_read", names=words.listed(names))] if names else []
+    in_part = words("sources.partly_read", names=words.listed(names)) if names else ""
+    return list(filter(None, [evidence_line(words, outcome), in_part]))
 
 
 def _who_says(words: Words, outcome: Outcome) -> list[str]:

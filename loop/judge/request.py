@@ -53,7 +53,6 @@ def verdict_prompt(
         preferences=[each for each in turn.plan.injections if each.source not in _RECORDS],
         notes=[each for each in turn.plan.injections if each.source in _RECORDS],
         history=history,
-        sources=turn.plan.sources,
         assignment=turn.plan.assignment,
         task=turn.plan.task,
         draft=findings.text,
@@ -71,6 +70,8 @@ def verdict_prompt(
         objection=turn.plan.objection,
         again=again,
     )
+    if turn.plan.sources:  # Apart, so that an operator's own judge_case.md does not lose them.
+        case = f"{options.prompts.render('sources.md', sources=turn.plan.sources)}\n\n{case}"
     if turn.plan.anchors:
         anchors = options.prompts.render(
             "judge_anchors.md", anchors=turn.plan.anchors, rubric=rubric

@@ -21,7 +21,7 @@ Passage = tuple[int, int]
 _LENGTH = 500
 _MARGIN = 150
 """Characters on both sides, so that a sentence which straddles two passages is read whole."""
-_MOST_TERMS = 40
+_TERMS_AT_AN_END = 20
 _SATURATION = 1.2
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
@@ -89,18 +89,28 @@ def _folded(text: str) -> str:
 
 
 def _terms(query: str) -> list[str]:
-    """Patterns for each word and its stem, and where words are not spaced, for each pair."""
-    terms = []
+    """Patterns for each word and its stem; without spaces, for each pair and each character."""
+    exact: list[str] = []
+    loose: list[str] = []
     for unspaced, word in _RUN.findall(_folded(query)):
-        if unspaced:
-            terms += list(map("".join, pairwise(unspaced))) or [unspaced]
-        else:
+        exact += map("".join, pairwise(unspaced))
+        loose += unspaced
+        if word:
             stem = word[: min(max(len(word) - 3, 3), 5)] if word.isalpha() else word
-            # The look behind comes second, since `re` is fast only with a literal in front.
-            terms += [rf"{each}(?<![a-z0-9]{each})" for each in (word, stem)]
+            exact.append(_at_a_words_start(word))
+            loose.append(_at_a_words_start(stem))
+    return list(dict.fromkeys(_both_ends(exact) + _both_ends(loose)))
+
+
+def _at_a_words_start(letters: str) -> str:
+    """The look behind comes second, since `re` is fast only with a literal in front."""
+    return rf"{letters}(?<![a-z0-9]{letters})"
+
+
+def _both_ends(terms: list[str]) -> list[str]:
+    """A long message has its question at one end."""
     distinct = list(dict.fromkeys(terms))
-    # A long message has its question at one end.
-    return distinct[: _MOST_TERMS // 2] + distinct[_MOST_TERMS // 2 :][-_MOST_TERMS // 2 :]
+    return distinct[:_TERMS_AT_AN_END] + distinct[-_TERMS_AT_AN_END:]
 
 
 def _ranked(counts: Iterable[dict[Passage, int]], total: int) -> list[Passage]:

@@ -4,21 +4,30 @@ import hashlib
 import html
 import re
 import unicodedata
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 _ELLIPSIS = re.compile(r"\.{3,}|…+")
 
 
+def _fold(character: str) -> str:
+    return "".join(
+        each
+        for each in unicodedata.normalize("NFKD", character).casefold()
+        if unicodedata.category(each)[0] in "LNM" or unicodedata.category(each) == "So"
+    )
+
+
 @lru_cache(maxsize=8)
-def _letters(text: str) -> tuple[str, tuple[int, ...]]:
-    """The text's letters, digits and symbols, folded, and where each stands in it."""
-    kept = [
-        (folded, place)
-        for place, character in enumerate(text)
-        for folded in unicodedata.normalize("NFKD", character).casefold()
-        if unicodedata.category(folded)[0] in "LNM" or unicodedata.category(folded) == "So"
-    ]
-    return "".join(folded for folded, _ in kept), tuple(place for _, place in kept)
+def _letters(text: str) -> tuple[str, Sequence[int]]:
+    """The text's letters, digits and symbols, folded, and their count up to each character."""
+    # A source can have a million characters, so no object is made for each.
+    folded = {each: _fold(each) for each in set(text)}
+    kept = [folded[each] for each in text]
+    return "".join(kept), array("I", accumulate(map(len, kept)))
 
 
 _TAG_LIKE = re.compile(r"<\s*/?\s*[A-Za-z]|＜")
@@ -29,11 +38,11 @@ def locate(quote: str, text: str) -> tuple[int, int] | None:
     quote = quote.strip()
     if quote and (start := text.find(quote)) >= 0:
         return start, start + len(quote)
-    letters, places = _letters(text)
+    letters, counts = _letters(text)
     wanted, _ = _letters(quote)
     if not wanted or (start := letters.find(wanted)) < 0:
         return None
-    return places[start], places[start + len(wanted) - 1] + 1
+    return bisect_right(counts, start), bisect_left(counts, start + len(wanted)) + 1
 
 
 def verified(quote: str, text: str) -> tuple[str, ...]:

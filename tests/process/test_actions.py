@@ -12,7 +12,7 @@ def paragraph(text):
     return {"type": "paragraph", "text": text}
 
 
-def test_a_comment_and_its_forwards_are_one_turn_that_quotes_them(api, model):
+def test_a_comment_and_its_forwards_are_one_turn_that_has_them_as_sources(api, model):
     chat = api.private()
     with api.changed:
         chat.say("Question 1: are these right?")
@@ -20,8 +20,8 @@ def test_a_comment_and_its_forwards_are_one_turn_that_quotes_them(api, model):
         chat.upload("claim.txt", b"Question 2", **forwarded_from("Sam"))
     chat.wait_for("Answer 2")
     (asked,) = model.asked("writer")
-    assert "> Forwarded from Pat Example:\n> Carrots let" in asked.text
-    assert "> Forwarded from Sam:\n> Question 2" in asked.text
+    assert 'name="Forwarded from Pat Example">\nCarrots let' in asked.text
+    assert 'name="claim.txt, forwarded from Sam">\nQuestion 2' in asked.text
     assert "are these right?" in asked.text
     assert chat.texts == ["Answer 2"]
 
@@ -42,7 +42,7 @@ def test_a_forwarded_command_is_only_quoted(api, model):
     chat = api.private()
     chat.ask("Question 1", "Answer 1")
     chat.wait_for("Answer 1", after=chat.forward("/new", date=2_000_000_000))
-    assert "> /new" in model.asked("writer")[-1].text
+    assert "/new\n</source>" in model.asked("writer")[-1].text
 
 
 def test_a_command_works_on_the_forward_that_it_comments_on(api, model):
@@ -68,7 +68,8 @@ def test_an_album_is_one_turn_wherever_its_caption_stands_even_in_a_group(api, m
         group.upload("c.txt", b"x", size=21 * 2**20, media_group_id="g1")
     group.wait_for("Answer 1")
     (asked,) = model.asked("writer")
-    assert "[a.txt]\n\nThe river essay.\n\n[b.txt]\n\nThe hill essay." in asked.text
+    assert '"a.txt">\nThe river essay.' in asked.text
+    assert '"b.txt">\nThe hill essay.' in asked.text
     assert "c.txt" in group.texts[0]
     assert len(group.messages) == 2
 

@@ -15,8 +15,7 @@ from bot.core.cards import (
     shortened,
 )
 from bot.core.changes import added, changes, removed
-from bot.core.claims import evidence_line
-from bot.core.footer import footnote, shortfalls, verdict_lines
+from bot.core.footer import footnote, grounds, shortfalls, verdict_lines
 from bot.core.word_file import word_file
 from bot.features.chat import last_word
 from bot.features.verse.scansion import folded_scansion
@@ -61,7 +60,7 @@ def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | Non
     if best and best.offer:
         return last_word.dictation_card(words, turn_id, outcome, best, changed)
     changed = joined([changed, last_word.remarks(words, outcome, brief)])
-    evidence = [italic(evidence_line(words, outcome))]
+    evidence = [italic("\n".join(grounds(words, outcome)))]
     if not notes:
         is_alone = not (changed or evidence[0].text) or brief.intent is Intent.CHAT
         copy = [] if is_alone else [button(words("button.copy"), "copy", turn_id)]

@@ -37,9 +37,13 @@ class Attachments:
 async def attachments_of(visit: Visit, text: str) -> Attachments:
     """Raises `BadInputError` if any of them cannot be used."""
     words, message, request = visit.words, visit.message, text.strip()
-    own = [part.file for part in message.parts or [message]] if message else []
-    files = [file for file in (visit.quoted and visit.quoted.file, *own) if file]
-    found = [await _source_in(visit, file) for file in files if not is_picture(file)]
+    sent = [(part.file, part.origin) for part in message.parts or [message]] if message else []
+    files = [
+        (file, origin) for file, origin in [(visit.quoted and visit.quoted.file, ""), *sent] if file
+    ]
+    found = [
+        await _source_in(visit, file, origin) for file, origin in files if not is_picture(file)
+    ]
     if forwards := [each for each in (message.forwards if message else ()) if each.text.strip()]:
         found.append(_forwarded(words, forwards))
         request = request or words("telegram.no_comment")
@@ -51,7 +55,7 @@ async def attachments_of(visit: Visit, text: str) -> Attachments:
         if len(request) > MAX_REQUEST_CHARACTERS:
             found, request, paste = [*found, paste], _around_the_paste(words, request), None
     check_sources([(each.name, each.text) for each in found])
-    images = await _photos(visit, [file for file in files if is_picture(file)])
+    images = await _photos(visit, [file for file, _ in files if is_picture(file)])
     return Attachments(request, tuple(found), images, paste)
 
 
@@ -92,10 +96,11 @@ def _keep(visit: Visit, new: Sequence[Source], db: Session, session_id: int) -> 
     return numbers
 
 
-async def _source_in(visit: Visit, file: File) -> Source:
+async def _source_in(visit: Visit, file: File, origin: str) -> Source:
     document = await asyncio.to_thread(read_source, file.name, file.content)
     await tell_what_was_left_out(visit, file, document.notes)
-    return Source(name=file.name, text=document.text)
+    name = visit.words("sources.forwarded_file", name=file.name, origin=origin)
+    return Source(name=name if origin else file.name, text=document.text)
 
 
 def _forwarded(words: Words, forwards: Sequence[Incoming]) -> Source:
