@@ -9,7 +9,7 @@ from typing import Self
 from loop.agent import redraft
 from loop.calls import Calls, StepRunner, run_plainly
 from loop.evidence.settling import settle
-from loop.judge.findings import Findings, inspect
+from loop.judge.findings import Findings, inspect, inspect_paper
 from loop.judge.judging import judge
 from loop.model.base import Failure, Image, Message, ModelError
 from loop.model.messages import read_history
@@ -177,13 +177,14 @@ class Loop(Options):
             understood = read.brief
             rubric = await asyncio.to_thread(with_assignment, rubric, understood)
         plan = Plan("", rubric, assignment=task, anchors=tuple(anchors), proofread=proofread)
-        findings = await asyncio.to_thread(inspect, rubric, text)
-        findings = replace(findings, metadata=findings.metadata | (metadata or {}))
+        findings = await asyncio.to_thread(inspect_paper, rubric, text, metadata or {})
         grade = await _judged_once(Turn(calls, plan), findings)
         verdict = grade.verdict
         if verdict.status is Status.FAILED:  # A text that exists is marked, whatever its rubric.
             status = Status.NEEDS_REVISION if verdict.judged else Status.UNJUDGED
             verdict = verdict.model_copy(update={"status": status})
+        if understood and understood.failure:
+            verdict = verdict.model_copy(update={"assignment_unread": True})
         return grade.model_copy(update={"verdict": verdict, "brief": understood})
 
     async def prosecute(

@@ -94,7 +94,8 @@ class _Marker:
                 understood=self.understood,
                 proofread=True,
             )
-        read = {"author": found.author, "transcribed": found.transcribed, "notes": found.notes}
+        author = found.author or grade.verdict.author
+        read = {"author": author, "transcribed": found.transcribed, "notes": found.notes}
         mark = Mark(paper.model_copy(update=read), found.text, grade.rubric, grade.verdict)
         return mark, usage + grade.usage
 
@@ -147,7 +148,7 @@ def _with_metadata(
 ) -> list[Submission]:
     supplied = read_metadata(name, content, rubric)
     submissions = [
-        replace(each, metadata=supplied.of(each.path, each.author)) for each in submissions
+        replace(each, metadata=supplied.of(each.path, *each.names)) for each in submissions
     ]
     missing = [each.path for each in submissions if not each.refusal and each.metadata is None]
     if all(each.metadata is None for each in submissions):

@@ -10,6 +10,7 @@ from bot.cli.console import complain, local_words
 from bot.cli.inputs import STDIN, bytes_of, name_of
 from bot.doors.terminal.screen import printable
 from bot.features.grading.intake import check_hand_in
+from loop.checks import possible_authors
 from loop.rubric import Metadata
 from loop.types import BadInputError
 from redraft.documents import HandIn, hand_ins, hand_ins_at
@@ -25,6 +26,11 @@ class Submission:
     offset: int
     metadata: Metadata | None = None
     replaced_by: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        """Its author, or else what may be a name at the top of its text."""
+        return [self.author] if self.author else list(possible_authors(self.load().text))
 
     def load(self) -> HandIn:
         self.spool.seek(self.offset)

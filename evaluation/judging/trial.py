@@ -1,7 +1,9 @@
 """One row before the judge. Each text of a pair is rated alone, so their order cannot matter."""
 
+import asyncio
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from evaluation.judging.dataset import FAIL, FIRST, PASS, SECOND, TIE, JudgingRow, JudgingSet
@@ -9,7 +11,7 @@ from evaluation.judging.summary import JudgingResult, JudgingSummary, summarise
 from evaluation.results import Mark, Trouble, lost_brief
 from evaluation.statistics import percent_of
 from loop import Loop
-from loop.records import Status, Understood, Verdict
+from loop.records import Brief, Grade, Status, Understood, Verdict
 from loop.rubric import PLAIN, Rubric
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError, check_request, check_text
@@ -32,6 +34,8 @@ class JudgingTrial:
     with_checks: bool = False
     """Also check in code the limits that the request states, as the loop does."""
     out_of: float | None = None
+    _briefs: dict[str, Brief] = field(default_factory=dict)
+    _reading: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
     result_type = JudgingResult
 
     @cached_property
@@ -72,7 +76,7 @@ class JudgingTrial:
         read = await self._read(row)
         if lost := lost_brief(read.brief):
             return blank.model_copy(update={"failure": lost, "usage": read.usage})
-        grades = [await self.loop.rate(t, read.rubric, request=row.request) for t in row.texts]
+        grades = [await self._grade(row, text, read) for text in row.texts]
         verdicts = [grade.verdict for grade in grades]
         judged = {
             "usage": sum((grade.usage for grade in grades), read.usage),
@@ -99,8 +103,32 @@ class JudgingTrial:
     def _given(self, row: JudgingRow) -> Rubric:
         return self.rubrics[row.rubric] if isinstance(row.rubric, Unsure) else row.rubric or PLAIN
 
+    def _is_marking(self, row: JudgingRow) -> bool:
+        """One text under a rubric is put to the judge exactly as `redraft grade` puts it."""
+        return bool(row.rubric) and self.data.kind != "pairs"
+
+    async def _grade(self, row: JudgingRow, text: str, read: Understood) -> Grade:
+        if not self._is_marking(row):
+            return await self.loop.rate(text, read.rubric, request=row.request)
+        return await self.loop.grade(
+            text, read.rubric, task=row.request, understood=read.brief, proofread=True
+        )
+
+    async def _read_assignment(self, task: str) -> Understood:
+        """Once for all the rows that have it, as for a class."""
+        async with self._reading[task]:
+            if not task or task in self._briefs:
+                return Understood(rubric=PLAIN, brief=self._briefs.get(task))
+            read = await self.loop.read(task, rubric=PLAIN, assignment=task)
+            if read.brief and not read.brief.failure:
+                self._briefs[task] = read.brief
+            return read
+
     async def _read(self, row: JudgingRow) -> Understood:
         given = self._given(row)
+        if self._is_marking(row):
+            marked = given.model_copy(update={"pass_mark": self.loop.freeze(given).pass_mark})
+            return (await self._read_assignment(row.request)).model_copy(update={"rubric": marked})
         if self.with_checks and row.request:
             return await self.loop.read(row.request, rubric=given)
         # With no request, there is nothing for "does what was asked" to go by.

@@ -8,7 +8,7 @@ from loop.checks.counting import count, measure
 from loop.checks.form import as_fault
 from loop.checks.kinds import Check, Count, Form, scope_of, stated
 from loop.checks.meant import as_meant
-from loop.checks.papers import author_of
+from loop.checks.papers import author_of, possible_authors
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
 from loop.checks.scopes import can_count
@@ -29,6 +29,7 @@ __all__ = [
     "measure",
     "parse_checks",
     "places_of",
+    "possible_authors",
     "run_checks",
     "scope_of",
     "stated",

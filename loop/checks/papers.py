@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from itertools import takewhile
-from pathlib import Path
 
 from loop.text.markup import Role, Row, filled, read_rows
 from loop.text.scripts import WORD
@@ -31,11 +29,7 @@ _CHINESE_CLASS = r"[初高一-鿿\d]{1,4}\s?[(（]?[一二三四五六七八九�
 _IN_A_CLASS = re.compile(
     rf"{_CHINESE_CLASS}\s*([一-鿿]{{2,4}})|([一-鿿]{{2,4}})\s+{_CHINESE_CLASS}"
 )
-# Surnames that seldom open a word. 王老师 is somebody written about, and so is 李白.
-_CHINESE_NAME = re.compile(
-    r"(?!李白|杜甫|杜鹃|杨[柳树梅])[李王张刘陈杨赵吴徐孙朱郭郑梁宋韩冯邓曹彭肖董袁潘蒋蔡杜魏吕沈姚卢崔谭廖]"
-    r"(?!老师|先生|师傅|同学|医生|阿姨|[叔伯爷奶婆妈哥姐]|大[爷妈叔])[一-鿿]{1,2}(?<![子者国望])"
-)
+_CHINESE_NAME = re.compile(r"[一-鿿]{2,4}")
 _DATE_OR_CLASS = re.compile(
     rf"{_CHINESE_CLASS}|{_CLASS}|[\d ./年月日-]{{6,}}"
     r"|(?:\d\d?\w{0,2} [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8}\.? \d\d?\w{0,2}),? \d{4}"
@@ -46,29 +40,31 @@ _REFERENCES = re.compile(
 _CITATION = re.compile(r"\d{4}|https?://|www\.|n\.d\.")
 
 
-@cache
-def _given_names() -> frozenset[str]:
-    return frozenset(Path(__file__).with_name("given_names.txt").read_text("utf-8").split())
-
-
 def name_in(row: Row) -> str:
-    """The name that a line gives, if it is there to give one.
-
-    Only a known given name tells "Ben Sample" from "Sunday Doors". A heading is never a name.
-    """
+    """The name that a line gives beyond doubt: under a label, after "by", or beside a class."""
     if found := _LABELLED.match(row.text) and _LABELLED_NAME.search(row.text):
         return found[1]
     if row.role is not Role.TEXT:
         return ""
     if found := _IN_A_CLASS.fullmatch(row.text):
         return found[1] or found[2]
-    if row.emphasised or row.text.endswith("."):
-        return ""
-    if found := _NAME.fullmatch(row.text):
-        first, *others = found["name"].split()
-        is_full = bool(others) or found["name"] != row.text
-        return found["name"] if is_full and first.lower() in _given_names() else ""
-    return row.text if _CHINESE_NAME.fullmatch(row.text) else ""
+    found = _NAME.fullmatch(row.text)
+    return found["name"] if found and found["by"] in {"by ", "by: ", "By: "} else ""
+
+
+def possible_authors(text: str) -> dict[str, str]:
+    """The names that the first two lines may be, each with the text less that byline.
+
+    Only a reader can tell "Ben Sample" from "Sunday Doors".
+    """
+    lines, found = filled(read_rows(text)), {}
+    for at, row in enumerate([] if author_of(text) else lines[:-1][:2]):
+        named = _NAME.fullmatch(row.text)
+        if not row.text.endswith(".") and (named or _CHINESE_NAME.fullmatch(row.text)):
+            byline = {each.number for each in (row, *takewhile(_is_byline, lines[at + 1 : -1]))}
+            rest = (line for n, line in enumerate(text.splitlines(), 1) if n not in byline)
+            found[named["name"] if named else row.text] = "\n".join(rest).strip("\n")
+    return found
 
 
 def school_heading(lines: Sequence[Row]) -> list[Row]:

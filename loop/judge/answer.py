@@ -1,7 +1,7 @@
 """What the judge answers: its fields, and their schema for one rubric and one draft."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
@@ -73,6 +73,7 @@ class Answer(Reply):
     excerpts: _Numbers = ()
     criteria: Keyed[Rated] = Keyed()
     typos: _Typos | None = None
+    author: str = ""
     weakest: str = ""
     impossible: Annotated[str, steer(maxLength=0)] = ""
     """The bound reaches only small models, which would call every rubric impossible."""
@@ -93,6 +94,7 @@ def answer_for(
     criteria: Sequence[Criterion],
     draft: str,
     *,
+    authors: Collection[str],
     wants_typos: bool,
     wants_claims: bool,
     wants_excerpts: bool,
@@ -106,6 +108,10 @@ def answer_for(
         excerpts=(_Numbers if wants_excerpts else SkipJsonSchema[_Numbers], ()),
         criteria=(Annotated[ratings, BeforeValidator(_by_id)], Keyed()),
         typos=(_Typos if wants_typos else SkipJsonSchema[_Typos], None),
+        author=(
+            Annotated[str, one_of(authors, or_null=True)] if authors else SkipJsonSchema[str],
+            "",
+        ),
         weakest=(SkipJsonSchema[str] if is_plain(rubric) else quote, ""),
     )
 

@@ -1,11 +1,11 @@
 """Everything that code and a caller's evaluators can say of a draft, before the judge is asked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import partial
 
 import prosody
-from loop.checks import measure, run_checks
+from loop.checks import measure, possible_authors, run_checks
 from loop.checks.form import as_fault, scan
 from loop.checks.kinds import Form
 from loop.checks.meant import as_meant
@@ -34,6 +34,8 @@ class Findings:
     metadata: Metadata
     workings: tuple[Working, ...] = ()
     kept_faults: tuple[Fault, ...] = ()
+    if_by: dict[str, "Findings"] = field(default_factory=dict)
+    """For each top line that may be the author's name, the findings if the judge says it is."""
 
     @property
     def faults(self) -> tuple[Fault, ...]:
@@ -84,6 +86,18 @@ def inspect(
         other_faults=cut + run_checks(limits_of(rubric), piece, verse=verse),
         metadata=measure(piece, verse=verse),
         kept_faults=kept,
+    )
+
+
+def inspect_paper(rubric: Rubric, text: str, given: Metadata) -> Findings:
+    """As `inspect`, for a text that someone has handed in. `given` overrides what is measured."""
+
+    def of(text: str) -> Findings:
+        found = inspect(rubric, text)
+        return replace(found, metadata=found.metadata | given)
+
+    return replace(
+        of(text), if_by={name: of(rest) for name, rest in possible_authors(text).items()}
     )
 
 

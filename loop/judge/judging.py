@@ -57,6 +57,9 @@ async def judge(
         status = Status.FAILED if opinion.impossible else Status.UNJUDGED
         return findings.verdict(status, failure=failure, impossible=opinion.impossible, **said)
 
+    if signed := findings.if_by.get(opinion.author):
+        findings, said["author"] = signed, opinion.author
+        known |= await asyncio.to_thread(rate_in_code, rubric, signed)
     rated = known | opinion.ratings
     ratings = tuple(rated[each.id] for each in rubric.criteria)
     rulings = tuple(rated[each.id] for each in questions(rubric))
@@ -92,7 +95,7 @@ async def _consult(
 ) -> tuple[Opinion, Failure | None]:
     """Ask, and ask once more for whatever was missing or rested on invented quotes."""
     opinion, history, left_out, again = Opinion(), turn.plan.history, 0, False
-    if not criteria and not wants_typos:
+    if not (criteria or wants_typos or findings.if_by):
         return opinion, None
     for attempt in range(1, MAX_CALLS + 1):
         wants_typos = wants_typos and opinion.typos is None
@@ -111,6 +114,7 @@ async def _consult(
             turn.plan.rubric,
             criteria,
             findings.text,
+            authors=findings.if_by,
             wants_typos=wants_typos,
             wants_claims=leads is not None,
             wants_excerpts=bool(leads and leads.broken),

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from statistics import mode
 
 from loop.judge.reply import Opinion
 from loop.model.base import Failure
@@ -35,6 +36,7 @@ async def consult_panel(turn: Turn, consult: Callable[[Turn], Awaitable[Consulte
         impossible=reasons[0] if 2 * len(reasons) > len(opinions) else "",
         quotes=sum(each.quotes for each in opinions),
         invented_quotes=sum(each.invented_quotes for each in opinions),
+        author=mode(each.author for each in opinions),
         weakest=next((each.weakest for each in opinions if each.weakest), ""),
         absent=tuple(name for name, (_, failure) in named if failure),
         claims=tuple(

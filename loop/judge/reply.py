@@ -30,6 +30,7 @@ class Opinion:
     impossible: str = ""
     quotes: int = 0
     invented_quotes: int = 0
+    author: str = ""
     weakest: str = ""
     absent: tuple[str, ...] = ()
     claims: tuple[Claim, ...] = ()
@@ -43,6 +44,7 @@ class Opinion:
             entry = entries.get(criterion.id)
             if entry and (rating := self._rate(entry, criterion, rubric, draft)):
                 self.ratings[criterion.id] = rating
+        self.author = self.author or answer.author.strip()
         self.weakest = self.weakest or "".join(verified(_text(answer.weakest), draft)[:1])
         if self.typos is None and answer.typos is not None:
             self.typos = verified_typos(answer.typos, draft)

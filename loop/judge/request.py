@@ -35,6 +35,7 @@ def verdict_prompt(
         has_levels=any(each.levels for each in criteria),
         has_bands=any(is_band(level) for each in criteria for level in each.levels),
         wants_typos=wants_typos,
+        authors=list(findings.if_by),
         wants_claims=leads is not None,
         language=options.language,
         plain=is_plain(rubric),
@@ -56,7 +57,7 @@ def verdict_prompt(
         assignment=turn.plan.assignment,
         task=turn.plan.task,
         draft=findings.text,
-        facts=_facts(rubric, findings.metadata),
+        facts=_facts(rubric, findings),
         form=findings.report.form if findings.report and findings.report.shares else None,
         limits=[each for each in limits_of(rubric) if is_located(each, findings.text)],
         measured=list(findings.report.shares) if findings.report else [],
@@ -94,10 +95,12 @@ def _rulings(turn: Turn) -> Dimension:
     )
 
 
-def _facts(rubric: Rubric, metadata: Metadata) -> Metadata:
-    unsaid = {"counted_as"}
+def _facts(rubric: Rubric, findings: Findings) -> Metadata:
+    metadata, unsaid = findings.metadata, {"counted_as"}
     # Told that there is no title, a judge takes it that one was wanted.
     ruled = [rule.field for rule in rubric.deductions] + [cap.field for cap in rubric.caps]
     if "has_title" not in ruled and not metadata.get("has_title"):
         unsaid.add("has_title")
+    if any(each.metadata["has_title"] != metadata["has_title"] for each in findings.if_by.values()):
+        unsaid.add("has_title")  # It hangs on the judge's own answer.
     return {name: value for name, value in metadata.items() if name not in unsaid}

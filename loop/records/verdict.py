@@ -73,6 +73,10 @@ class Verdict(Frozen):
     """The line that the judge would change first, in the draft's own words."""
     absent: tuple[str, ...] = ()
     """The judges of a panel that failed, and were left out."""
+    author: str = ""
+    """The name at the top of a graded text, where only the judge could tell it from a title."""
+    assignment_unread: bool = False
+    """No model read the assignment, though one should have, so its limits may be unchecked."""
     small_judge: bool = False
     """The ratings are a small model's."""
     claims: tuple[Claim, ...] = ()

@@ -1,6 +1,7 @@
 """What a file turns out to hold."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,6 +11,7 @@ Part = str | bytes
 """Text, or a JPEG picture of text."""
 
 _MAX_HEADING_WORDS = 15
+_MOST_HIDDEN = 1000
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ON_THE_LINE = "0123456789+-−=()"
 _RAISED = str.maketrans(_ON_THE_LINE, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾")
@@ -53,6 +55,13 @@ def notes_on(name: str, **counts: int) -> tuple[Notice, ...]:
         for code, count in counts.items()
         if count
     )
+
+
+def hidden_note(name: str, passages: Iterable[str]) -> tuple[Notice, ...]:
+    """A note that quotes the text that was left out as hidden, if there was any."""
+    text = " ".join(" ".join(passages).split())
+    shown = text[:_MOST_HIDDEN] + "…" * (len(text) > _MOST_HIDDEN)
+    return (Notice(code="file_hidden_words", values={"name": name, "text": shown}),) if text else ()
 
 
 def has_few_words(text: str, most: int = _MAX_HEADING_WORDS) -> bool:

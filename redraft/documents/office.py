@@ -6,7 +6,7 @@ from html.entities import name2codepoint
 
 import anydoc
 
-from redraft.documents.contents import Document, list_label, notes_on, raised
+from redraft.documents.contents import Document, hidden_note, list_label, notes_on, raised
 from redraft.documents.file_types import Kind
 from redraft.documents.office_markup import BLANK, CENTRED, INDENT, TAB, prepared
 from redraft.documents.pictures import PICTURE, with_pictures
@@ -25,7 +25,7 @@ def read_office(name: str, content: bytes, kind: Kind) -> Document:
         raise MemoryError from error
     reader = _Reader(source)
     text = reader.text()
-    notes = notes_on(name, file_hidden_text=reader.hidden, file_footnotes=len(source.notes))
+    notes = hidden_note(name, reader.hidden) + notes_on(name, file_footnotes=len(source.notes))
     return with_pictures(name, text, reader.pictures, notes)
 
 
@@ -36,7 +36,7 @@ class _Reader:
         self._blocks = source.blocks
         self._assets = [asset.data for asset in source.assets]
         self.pictures: list[bytes] = []
-        self.hidden = False
+        self.hidden: list[str] = []
 
     def text(self) -> str:
         levels = [block.level for block in self._blocks if block.kind == "heading"]
@@ -89,7 +89,7 @@ class _Reader:
         for inline in inlines:
             text = (inline.text or "").replace(PICTURE, "")
             if inline.style and inline.style.strike:
-                self.hidden |= bool(text.translate(_MARKS).strip())
+                self.hidden.append(text.translate(_MARKS))
             elif inline.kind == "math":
                 yield _equation(text)
             elif inline.kind == "line_break":

@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from loop.types import BadInputError
-from redraft.documents.contents import Document, Part, has_few_words, notes_on
+from redraft.documents.contents import Document, Part, has_few_words, hidden_note, notes_on
 from redraft.documents.layout import Line, unwrapped
 from redraft.documents.pdf_lines import read_lines, without_headers
 from redraft.documents.pictures import LONGEST_SIDE, check_page_count
@@ -32,12 +32,13 @@ def read_pdf(name: str, content: bytes) -> Document:
         ) from error
     pages.init_forms()
     found: list[Line | bytes] = []
+    hidden: list[str] = []
     counts: Counter[str] = Counter()
     for number in range(len(pages)):
         page, is_inked = _with_annotations(pages, number)
         objects = list(page.get_objects())
         pictures = [each for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE]
-        hidden = _switch_off_hidden(objects)
+        unseen = _switch_off_hidden(page, objects)
         lines = read_lines(page, number)
         if lines is None or is_inked or _is_scan(page, lines, objects):
             counts["scans"] += 1
@@ -46,11 +47,10 @@ def read_pdf(name: str, content: bytes) -> Document:
         else:
             found += lines
             rules = sum(each.type == raw.FPDF_PAGEOBJ_PATH for each in objects)
-            counts.update(hidden=hidden, pictures=len(pictures), rules=rules)
+            hidden += unseen
+            counts.update(pictures=len(pictures), rules=rules)
     width = pages.get_page_size(0)[0]
-    notes = notes_on(
-        name, file_hidden_text=counts["hidden"], file_pictures_left_out=counts["pictures"]
-    )
+    notes = hidden_note(name, hidden) + notes_on(name, file_pictures_left_out=counts["pictures"])
     parts = tuple(_parts(without_headers(found), width))
     return Document(parts, notes, lost_tables=counts["rules"] >= _MIN_TABLE_RULES)
 
@@ -74,15 +74,16 @@ def _picture_of(page: Any) -> bytes:
     return buffer.getvalue()
 
 
-def _switch_off_hidden(objects: Sequence[Any]) -> bool:
-    """Leave out text that is invisible, tiny, or white on nothing. Says whether there was any."""
+def _switch_off_hidden(page: Any, objects: Sequence[Any]) -> list[str]:
+    """Leave out text that is invisible, tiny, or white on nothing, and return it."""
     grounds = [
         each.get_bounds()
         for each in objects
         if each.type in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING)
         or (each.type == raw.FPDF_PAGEOBJ_PATH and not _is_white(each))
     ]
-    found = False
+    found: list[str] = []
+    characters = None
     for text in (each for each in objects if each.type == raw.FPDF_PAGEOBJ_TEXT):
         left, bottom, right, top = text.get_bounds()
         x, y = (left + right) / 2, (bottom + top) / 2
@@ -94,8 +95,9 @@ def _switch_off_hidden(objects: Sequence[Any]) -> bool:
             or (text.level == 0 and size <= _MIN_TEXT_HEIGHT)
             or (_is_white(text) and not any(a <= x <= c and b <= y <= d for a, b, c, d in grounds))
         ):
+            text.textpage = characters = characters or page.get_textpage()
+            found.append(text.extract())
             raw.FPDFPageObj_SetIsActive(text, False)
-            found |= top > bottom
     return found
 
 

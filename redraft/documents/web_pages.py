@@ -8,7 +8,7 @@ from typing import Any
 import lxml.html
 
 from loop.types import BadInputError
-from redraft.documents.contents import Document, list_label, notes_on, raised
+from redraft.documents.contents import Document, hidden_note, list_label, raised
 from redraft.documents.decoding import decode
 from redraft.documents.pictures import PICTURE, with_pictures
 
@@ -37,7 +37,7 @@ def read_html(name: str, content: bytes) -> Document:
     if parser.error_log.filter_from_fatals():
         raise BadInputError("file_damaged", name=name)
     text = page.text()
-    return with_pictures(name, text, page.pictures, notes_on(name, file_hidden_text=page.hidden))
+    return with_pictures(name, text, page.pictures, hidden_note(name, page.hidden))
 
 
 def _compact(css: str) -> str:
@@ -56,7 +56,7 @@ class _Page:
         }
         self._has_title = len(root.findall(".//h1")) == 1
         self.pictures: list[bytes] = []
-        self.hidden = False
+        self.hidden: list[str] = []
 
     def text(self) -> str:
         return _in_lines(self._shown(self._root))
@@ -65,7 +65,7 @@ class _Page:
         if not isinstance(element.tag, str) or element.tag in _UNSHOWN:
             return ""
         if self._is_hidden(element):
-            self.hidden |= bool(element.text_content().strip())
+            self.hidden.append(element.text_content())
             return ""
         if element.tag == "img":
             header, _, data = element.get("src", "").partition(",")

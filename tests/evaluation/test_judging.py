@@ -121,3 +121,13 @@ def test_a_slip_for_the_label_of_a_pass_is_not_taken_for_a_fail():
     with pytest.raises(RowError) as raised:
         read(sheet(rows), passing="approved")
     assert raised.value.row == 4
+
+
+async def test_a_marked_text_is_put_to_the_judge_as_grade_puts_it(tmp_path):
+    rubric, task = read_rubric("- Wit (5 points)\n- Ease (5 points)"), "Amuse me in 50 words."
+    data = read(sheet(f"prompt,text,score\n{task},A pun.,5\n{task},A jest.,4\n"), rubric)
+    tested, grading = (ScriptedModel(verdict(), brief={"intent": "write"}) for _ in range(2))
+    await run(JudgingTrial(data, Loop(tested), {}), tmp_path, data.kind)
+    await Loop(grading).grade("A pun.", rubric, task=task, proofread=True)
+    assert grading.asked("verdict")[0].text in [each.text for each in tested.asked("verdict")]
+    assert len(tested.asked("brief")) == 1

@@ -189,3 +189,30 @@ async def test_constrained_decoding_can_quote_the_draft_and_nothing_else():
     pattern = rating["properties"]["evidence"]["items"]["pattern"]
     quotes = ["Gulls (two) wheel", "$5 + tax", "潮水涨", "Gulls two wheel", "a lighthouse"]
     assert [each for each in quotes if re.fullmatch(pattern, each)] == quotes[:3]
+
+
+BODY = "The library should open on Sundays because people work. It is the only quiet place in town."
+
+
+@pytest.mark.parametrize(
+    ("top", "author", "has_title"),
+    [
+        ("Eve Marsh", "Eve Marsh", False),
+        ("Oyelaran Ade, 9B\n14 March 2026\n", "Oyelaran Ade", False),
+        ("Ben Sample\nSunday Doors", "Ben Sample", True),
+        ("Sunday Doors\nBy Ben Sample", "Ben Sample", True),
+        ("欧阳雪", "欧阳雪", False),
+        ("Anne Frank\n", "", True),
+    ],
+)
+async def test_the_judge_says_whether_a_first_line_is_a_name(top, author, has_title):
+    rubric = flat_rubric(10, deductions=(Deduction(name="Title", field="has_title", deduct=2),))
+    model = ScriptedModel(verdict=lambda asked: verdict()(asked) | {"author": author or None})
+    result = (await Loop(model).grade(f"{top}\n{BODY}", rubric)).verdict
+    assert (result.author, result.final_score) == (author, 10 if has_title else 8)
+    assert len(model.requests) == 1
+
+
+async def test_an_author_who_is_not_at_the_top_of_the_text_is_not_believed():
+    model = ScriptedModel(verdict=lambda asked: verdict()(asked) | {"author": "Ann Other"})
+    assert not (await Loop(model).grade(f"Eve Marsh\n{BODY}", flat_rubric(10))).verdict.author

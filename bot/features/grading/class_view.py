@@ -7,6 +7,7 @@ from statistics import mean, median
 
 from bot.catalogue import Words
 from bot.core.cards import Block, code, shortened, titled
+from bot.features.grading.likeness import Likeness
 from bot.features.grading.marks import Mark, points_of
 from bot.features.grading.report import bar
 from loop.checks import without_context
@@ -20,7 +21,7 @@ _MOST_TYPOS = 5
 
 
 class ClassView:
-    """Takes one mark at a time, and keeps only its figures."""
+    """Takes one mark at a time, and keeps only its figures and a sample of its text."""
 
     def __init__(self, words: Words) -> None:
         self._words = words
@@ -31,6 +32,7 @@ class ClassView:
         self._weaknesses: Counter[str] = Counter()
         self._advice: dict[str, str] = {}
         self._typos: Counter[str] = Counter()
+        self._likeness = Likeness()
         self.graded = self.by_teacher = self.resubmitted = 0
 
     def add(self, mark: Mark) -> None:
@@ -39,6 +41,7 @@ class ClassView:
         if verdict is None or not verdict.judged:
             return
         self.graded += 1
+        self._likeness.add(shortened(mark.paper.pupil or mark.title, 40), mark.text)
         self.by_teacher += mark.paper.decision.is_marked
         self.resubmitted += mark.paper.replaces
         if score := verdict.score:
@@ -79,7 +82,9 @@ class ClassView:
             for name, counts in self._levels.items()
         ]
         counts = {"by_teacher": self.by_teacher, "resubmitted": self.resubmitted}
+        alike = [[f"• {words.listed(names)}"] for names in self._likeness.alike]
         return [
+            titled(words("class.alike"), alike),
             *(self._spread(total, scores) for total, scores in self._scores.items()),
             titled(words("class.by_criterion"), [[line] for line in means + levels]),
             titled(words("class.weaknesses"), [[line] for line in self._commonest()]),

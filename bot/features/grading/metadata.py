@@ -38,11 +38,11 @@ Record = dict[str, str]
 class Supplied:
     by_file: Mapping[str, Metadata]
 
-    def of(self, path: str, author: str = "") -> Metadata | None:
+    def of(self, path: str, *authors: str) -> Metadata | None:
         """None where the file has no row. A row may name its path, name, stem or author."""
         file = PurePosixPath(_file_key(path))
         endings = ["/".join(file.parts[start:]) for start in range(len(file.parts))]
-        for key in (str(file), *endings, file.stem, _file_key(author), _EVERY_FILE):
+        for key in (str(file), *endings, file.stem, *map(_file_key, authors), _EVERY_FILE):
             if key in self.by_file:
                 return self.by_file[key]
         same_name = [row for key, row in self.by_file.items() if key.endswith(f"/{file.name}")]

@@ -85,6 +85,8 @@ def remarks(words: Words, mark: Mark) -> Iterator[str]:
     verdict = mark.verdict
     if verdict is None or mark.paper.decision.mark is not None:
         return
+    if verdict.assignment_unread:
+        yield words("grading.assignment_unread")
     barring = [each for each in verdict.ratings if each.must_pass and not each.met]
     if barring and (verdict.score or mark.status != "scored"):
         yield words("standing.must_pass", what=names_of(words, barring, most=3))

@@ -87,6 +87,8 @@ class GradeKind(TurnKind[TextToGrade]):
             roster.store(
                 turn, author=found.author, notes=found.notes, transcribed=found.transcribed
             )
+        if not found.author and (author := outcome.rounds[0].verdict.author):
+            roster.store(turn, author=author)
         gradings.drop_pages(db, turn.origin_id or turn.id)
         if turn.origin_id is None or roster.given_in(turn).earlier is None:
             roster.link_to_earlier(db, turn)

@@ -145,14 +145,10 @@ SOURCES = 'Works Cited\nExample, Ann. "Opening Hours." Town Review, 2020, pp. 1-
 @pytest.mark.parametrize(
     ("text", "author", "has_title"),
     [
-        (f"Ben Sample\n{BODY}", "Ben Sample", False),
-        (f"Priya Nair, 9B\n14 March 2026\n\n{BODY}", "Priya Nair", False),
-        (f"Ben Sample\nSunday Doors\n{BODY}", "Ben Sample", True),
         (f"Sunday Doors\nby Ben Sample\n{BODY}", "Ben Sample", True),
         (f"Name: Oyelaran Ade  Class: 9B\n{BODY}", "Oyelaran Ade", False),
         (f"Tove Ek\nMs. Wu\nEnglish 9\n4 May 2025\nDoors\n{BODY}\n{SOURCES}", "Tove Ek", True),
         (f"Sunday Doors\n{BODY}\n{SOURCES}", "", True),
-        (f"张小雨\n{ZH_BODY}", "张小雨", False),
         (f"我的母亲\n初二（3）班 欧阳雪\n{ZH_BODY}", "欧阳雪", True),
         (f"姓名：李明 班级：3班\n{ZH_BODY}\n参考文献\n[1] 胡适. 四十自述. 1933.", "李明", False),
     ],

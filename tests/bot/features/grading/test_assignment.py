@@ -61,6 +61,7 @@ async def test_a_reading_that_failed_is_tried_again_for_the_next_text(bot):
     bot.model.script(brief=[Fail(), TEN_WORDS])
     reports = await hand_in(bot, "a.txt", "b.txt", "c.txt")
     assert [TOO_LONG in each for each in reports] == [False, True, True]
+    assert ["could not be read" in each for each in reports] == [True, False, False]
     assert len(bot.model.asked("brief")) == 2
 
 
