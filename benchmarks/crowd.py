@@ -44,12 +44,13 @@ def serving(python: str) -> Iterator[Bot]:
     def slowly(entry):
         return lambda _: Slow(chance.uniform(2, 5), entry)
 
+    settings = {"REDRAFT_ALLOWED_USERS": f"{TEACHER},*", "REDRAFT_USER_DAILY_TOKENS": None}
     script = {"brief": brief("chat"), "writer": ANSWER, "verdict": verdict()}
     with (
         TemporaryDirectory() as folder,
         BotAPI(limits=SendLimits()) as api,
         ModelServer(**{purpose: slowly(entry) for purpose, entry in script.items()}) as model,
-        Redraft(api, model, folder, python=python, REDRAFT_ALLOWED_USERS=f"{TEACHER},*"),
+        Redraft(api, model, folder, python=python, **settings),
     ):
         yield Bot(api, model)
 

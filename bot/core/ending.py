@@ -15,7 +15,7 @@ from bot.core.visit import Visit
 from loop.records import Outcome, Status, best_round
 from storage import chats, outcomes, turns
 from storage.statements import get
-from storage.tables import Chat, Lane, Turn, TurnState
+from storage.tables import Chat, Turn, TurnState
 
 # An edit makes no sound, and after this long the user has put the phone away.
 _RING_AFTER = timedelta(seconds=20)
@@ -67,7 +67,7 @@ async def show_ending(services: Services, turn_id: int) -> None:
         and not await _is_followed(services, turn)
     ):
         ready = plain_card(Words(turn.language)(f"chat.ring.{turn.state}"))
-        ready = ready.model_copy(update={"background": turn.lane is Lane.BACKGROUND})
+        ready = ready.model_copy(update={"background": services.is_one_of_many(turn)})
         await services.channel.show(address, keys.ready_key(turn.id), ready, reply_to=turn.reply_to)
 
 
@@ -89,7 +89,7 @@ async def show_card(
     address = address_of(turn, chat)
     # A card may scan a poem, or compare two long texts.
     card = await asyncio.to_thread(_card, services, Words(turn.language), turn, outcome)
-    card = card.model_copy(update={"background": in_its_lane and turn.lane is Lane.BACKGROUND})
+    card = card.model_copy(update={"background": in_its_lane and services.is_one_of_many(turn)})
     await services.channel.show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
     attach = services.kinds[turn.kind].attachment
     if file := await asyncio.to_thread(attach, Words(turn.language), outcome):

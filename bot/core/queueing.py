@@ -46,7 +46,7 @@ async def queue_turn(visit: Visit, order: Order) -> None:
     await _mention_small_judge(visit)
     if turn.state is TurnState.WAITING:
         card = queued_card(visit.words, turn.id, ahead)
-        card = card.model_copy(update={"background": turn.lane is Lane.BACKGROUND})
+        card = card.model_copy(update={"background": services.is_one_of_many(turn)})
         await services.channel.show(
             address, keys.turn_key(turn.id), card, urgency=Urgency.PROGRESS, reply_to=turn.reply_to
         )

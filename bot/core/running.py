@@ -57,6 +57,7 @@ class Start:
     writer: str | None = None
     """The chat's choice, by name."""
     in_background: bool = False
+    is_one_of_many: bool = False
     shared_budgets: tuple[budget.Budget, ...] = ()
     """Those that other running turns drew on when it began. Only the first may overrun one."""
 
@@ -211,6 +212,7 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
         previews=chat.previews is not False,
         writer=chat.writer_model,
         in_background=turn.lane is Lane.BACKGROUND,
+        is_one_of_many=services.is_one_of_many(turn),
         shared_budgets=shared,
     )
 
@@ -219,7 +221,7 @@ def _status_card(services: Services, start: Start) -> StatusCard:
     at, key = start.address, keys.turn_key(start.turn_id)
 
     async def show(card: Card) -> None:
-        card = card.model_copy(update={"background": start.in_background})
+        card = card.model_copy(update={"background": start.is_one_of_many})
         await services.channel.show(
             at, key, card, urgency=Urgency.PROGRESS, reply_to=start.reply_to
         )

@@ -13,6 +13,7 @@ from bot.core.turn_kind import TurnKind
 from loop import Loop
 from loop.model import Model, Transcriber
 from storage import Database, columns
+from storage.tables import Lane, Turn
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,10 @@ class Services:
     outages: Outages | None = None
     """None where a model's failure is to end the turn at once."""
     now: Callable[[], datetime] = columns.now
+
+    def is_one_of_many(self, turn: Turn) -> bool:
+        """Its cards are sent after the chat's others."""
+        return turn.lane is Lane.BACKGROUND and self.kinds[turn.kind].rings_last_only
 
     def loop_with(self, writer: str | None) -> Loop:
         """The loop with the named writer and the usual judge. An unlisted name changes nothing."""

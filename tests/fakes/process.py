@@ -32,6 +32,7 @@ class Redraft:
             "TELEGRAM_BOT_TOKEN": TOKEN,
             "REDRAFT_TELEGRAM_API_URL": api.url,
             "REDRAFT_ALLOWED_USERS": "*",
+            "REDRAFT_USER_DAILY_TOKENS": "0",
             "REDRAFT_LISTEN_HOST": "127.0.0.1",
             "DATABASE_URL": f"sqlite:///{self.folder / 'redraft.db'}",
             "HOME": str(folder),

@@ -65,6 +65,9 @@ class _Result(Frozen):
 class TypedKind(TurnKind[_Case]):
     name = roster.TYPED
 
+    def needs_earlier(self, db: Session, turn: Turn, loop: Loop) -> bool:
+        return True
+
     def prepare(self, db: Session, turn: Turn, loop: Loop, history_tokens: int) -> _Case:
         as_text = GradeKind().prepare(db, turn, loop, history_tokens)
         terms = turn.input

@@ -21,7 +21,7 @@ from bot.features.grading.marks import opening_of
 from bot.features.grading.roster import GRADE, GradeInput
 from loop.types import BadInputError, Notice, check_text
 from redraft.documents import HandIn, check_not_link, hand_ins, joined
-from storage import chats, gradings, rubrics
+from storage import chats, gradings, rubrics, turns
 from storage.tables import Lane, Turn, TurnState
 
 T = TypeVar("T")
@@ -60,6 +60,7 @@ async def take(
     """`name` is for a text that is no file, and `own` for one that brings its own rubric."""
     origin = visit.message.origin if visit.message else ""
     caption, texts, queued = shortened(caption, _LABEL_CHARACTERS), _texts(source, name), False
+    lane = await visit.read(lambda db: _lane(db, visit, kind))
     for number in count():
         found = await asyncio.to_thread(next, texts, None)
         if found is None:
@@ -77,7 +78,7 @@ async def take(
             terms = own or await visit.read(partial(terms_for, visit=visit))
             facts = {"name": title, "author": found.author, "label": caption or origin}
             given = terms.model_copy(update=facts | {"notes": found.notes})
-            await queue_turn(alone, _order(kind, found, given, follows=queued))
+            await queue_turn(alone, _order(kind, lane, found, given, follows=queued))
         except BadInputError as error:  # Whatever stops this text would stop the rest of its file.
             await _refuse(alone, title or opening_of(found.text), error.notice)
             return
@@ -110,12 +111,16 @@ def _texts(source: Source, name: str) -> Iterator[HandIn]:
         yield joined([page for file in source for page in hand_ins(file.name, file.content)])
 
 
-def _order(kind: str, found: HandIn, given: GradeInput, *, follows: bool) -> Order:
+def _lane(db: Session, visit: Visit, kind: str) -> Lane:
+    """A typed message may ask about marks, so it follows the class, without holding up others."""
+    joins_class = kind == GRADE or Lane.BACKGROUND in turns.lanes_in_chat(db, visit.chat.id)
+    return Lane.BACKGROUND if joins_class else Lane.AFTER_ALL
+
+
+def _order(kind: str, lane: Lane, found: HandIn, given: GradeInput, *, follows: bool) -> Order:
     def keep_pages(db: Session, turn: Turn) -> None:
         gradings.keep_pages(db, turn.id, found.parts if found.pictures else ())
 
-    # A typed message may ask about marks, so it waits until they are all there.
-    lane = Lane.BACKGROUND if kind == GRADE else Lane.AFTER_ALL
     return Order(kind, found.text, given, follows=follows, lane=lane, also_store=keep_pages)
 
 
