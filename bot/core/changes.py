@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 from bot.core.cards import Span, Style, joined, spans_of
@@ -16,6 +17,7 @@ _CONTEXT_TOKENS = 12
 _TOKENS_BESIDE = 4
 # Matching takes quadratic time at worst. Longer passages are shown as replaced whole.
 _MOST_TOKENS = 1500
+_MOST_PAIRS = 100
 _LEAST_SHARED = 0.3
 
 
@@ -59,12 +61,31 @@ def changed_passages(before: str, after: str, rubric: Rubric) -> list[Change]:
 
 
 def _differing(old: list[str], new: list[str], joiner: str) -> Iterator[tuple[int, str, str]]:
-    """Each with its place in `old`. A run that changed its length is one passage."""
+    """Each passage with its place in `old`."""
     for tag, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
-        if tag == "replace" and j - i == m - k:
-            yield from zip(range(i, j), old[i:j], new[k:m], strict=True)
-        elif tag != "equal":
-            yield i, joiner.join(old[i:j]), joiner.join(new[k:m])
+        for place, was, now in _paired(old[i:j], new[k:m], i) if tag != "equal" else ():
+            yield place, joiner.join(was), joiner.join(now)
+
+
+def _paired(old: list[str], new: list[str], at: int) -> Iterator[tuple[int, list[str], list[str]]]:
+    """A run that changed its length is split at its most alike pair, or else is one passage."""
+    if len(old) == len(new):
+        yield from ((at + n, [old[n]], [new[n]]) for n in range(len(old)))
+        return
+    pairs = product(range(len(old)), range(len(new))) if len(old) * len(new) <= _MOST_PAIRS else ()
+    likeness, i, k = max(((_likeness(old[i], new[k]), i, k) for i, k in pairs), default=(0, 0, 0))
+    if likeness < 0.5:
+        yield at, old, new
+        return
+    yield from _paired(old[:i], new[:k], at)
+    yield at + i, [old[i]], [new[k]]
+    yield from _paired(old[i + 1 :], new[k + 1 :], at + i + 1)
+
+
+def _likeness(one: str, other: str) -> float:
+    """From 0 to 1, by the words that both have."""
+    old, new = ({each for each in _TOKEN.findall(text) if each.strip()} for text in (one, other))
+    return 2 * len(old & new) / (len(old) + len(new))
 
 
 def changes(before: str, after: str) -> list[Span] | None:

@@ -115,7 +115,7 @@ def _list(db: Session, visit: Visit, search: str, page: int) -> Card:
 
 def _entry(words: Words, number: int, piece: Piece) -> Block:
     version = piece.current
-    asked = words("piece.own") if version.own else shortened(version.request, 40)
+    asked = words("piece.own") if version.own else shortened(version.request.partition("\n")[0], 40)
     count = len(piece.versions)
     about = words("pieces.versions", asked=asked, count=count) if count > 1 else asked
     return [f"{number}. {shortened(version.name, 40)}\n", italic(about)]

@@ -11,12 +11,15 @@ from bot.core.cards import (
     bold,
     button,
     card_of,
+    folded,
     in_rows,
+    italic,
     joined,
     marked,
     shortened,
+    spans_of,
 )
-from bot.core.claims import claims_block
+from bot.core.claims import claims_block, evidence_line
 from bot.core.footer import circumstances, verdict_line
 from bot.core.keys import number_in
 from bot.features.chat.versions import version_heading
@@ -114,7 +117,14 @@ def _story(words: Words, report: Report) -> Iterator[Block]:
         yield [length_line(words, verdict)]
     else:
         yield from on_one_screen(words, _rounds(words, report))
-        yield claims_block(words, outcome.best.verdict) if outcome.best else []
+        yield _evidence(words, outcome)
+
+
+def _evidence(words: Words, outcome: Outcome) -> Block:
+    """What was verified, and folded under that, each claim with its grounds."""
+    claims = spans_of(claims_block(words, outcome.best.verdict)) if outcome.best else []
+    grounds = "".join(span.text for span in claims)
+    return joined([[italic(evidence_line(words, outcome))], [folded(grounds)]])
 
 
 def _rounds(words: Words, report: Report) -> list[Stage]:
@@ -137,7 +147,7 @@ def _rounds(words: Words, report: Report) -> list[Stage]:
             rubric=outcome.rubric,
             made_from=None if each.aside else made_from,
             repairs=each.repairs,
-            remark=rounds.why_lost(words, each),
+            remark=each.draft if each.aside and not sent else rounds.why_lost(words, each),
             chosen=sent,
         )
         stages.append(stage)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Span, bold, folded, joined, quote, shortened, titled
+from bot.core.cards import Block, Span, bold, folded, italic, joined, quote, shortened, titled
 from bot.core.changes import changes
 from bot.core.claims import claims_block
 from bot.core.footer import name_of, score_of
 from bot.features.grading.report import additions
-from bot.features.verdicts.story import Stage, checked_as, repaired
+from bot.features.verdicts.lines import checked_as, kept, repaired
+from bot.features.verdicts.story import Stage
 from loop.records import Rating, Round, Status, Verdict, name_of_text
 from loop.rubric import Score
 from loop.types import Fault
@@ -26,6 +27,7 @@ def heading(words: Words, each: Round, sent: bool) -> Span:
     title = words("verdicts.title", request=shortened(name_of_text(each.draft), 16))
     name = name_of_round(words, each) + (f" {title}" if each.idea else "")
     standing = with_standing(words, name, each.verdict)
+    standing = f"{name} · {words('verdicts.aside')}" if each.aside else standing
     return bold(f"{standing} · {words('verdicts.sent')}" if sent else standing)
 
 
@@ -50,14 +52,16 @@ def in_full(words: Words, stage: Stage) -> Iterator[Block]:
     yield joined([[stage.heading or ""], [shown(stage.text)]])
     yield [words("standing.impossible", reason=verdict.impossible)] if verdict.impossible else []
     yield [words.failure(verdict.failure)] if verdict.failure else []
-    yield [stage.remark]
+    yield [stage.remark] if stage.remark != stage.text else []
     yield _changed(words, stage.made_from.text, stage.text) if stage.made_from else []
     yield titled(words("verdicts.repairs"), [repaired(words, each) for each in stage.repairs])
     under_ratings = [fault for rating in verdict.ratings for fault in rating.faults]
     apart = [fault for fault in verdict.faults if fault not in under_ratings]
     yield titled(words("verdicts.faults"), _listed(words, apart))
     yield claims_block(words, verdict)
-    yield from _ratings(words, verdict.ratings)
+    yield joined([line] for line in kept(words, verdict))
+    disputed = [each for each in verdict.rulings if each.before_objection]
+    yield from _ratings(words, [*verdict.ratings, *disputed])
     yield titled(words("verdicts.weakest"), [[quote(verdict.weakest)]] if verdict.weakest else [])
     yield titled(words("verdicts.advice"), _listed(words, verdict.advice))
     yield titled(words("verdicts.sum"), _arithmetic(words, verdict.score) if verdict.score else [])
@@ -66,7 +70,11 @@ def in_full(words: Words, stage: Stage) -> Iterator[Block]:
 
 def _ratings(words: Words, ratings: Sequence[Rating]) -> Iterator[Block]:
     """Those that fell short, worst first. The rest are folded together, if they are several."""
-    sound = [each for each in ratings if each.met and not (each.gap or each.faults or each.split)]
+    sound = [
+        each
+        for each in ratings
+        if each.met and not (each.gap or each.faults or each.split or each.before_objection)
+    ]
     sound = sound if len(sound) > 1 else []
     for each in sorted(ratings, key=lambda each: (each.met, each.percent)):
         yield [] if each in sound else _rating(words, each)
@@ -90,8 +98,16 @@ def _rating(words: Words, rating: Rating) -> Block:
             [words("verdicts.split", votes=votes)] if votes else [],
             *_listed(words, rating.faults),
             [words("verdicts.gap", gap=rating.gap)] if rating.gap else [],
+            _objected_to(words, rating),
         ]
     )
+
+
+def _objected_to(words: Words, rating: Rating) -> Block:
+    if not (before := rating.before_objection):
+        return []
+    said = {"rating": before.rating, "why": before.gap or before.reasoning}
+    return [italic(words("verdicts.objected", objection=shortened(rating.objection, 300), **said))]
 
 
 def _arithmetic(words: Words, score: Score) -> list[Block]:

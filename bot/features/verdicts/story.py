@@ -7,22 +7,30 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Span, italic, joined, spans_of
-from bot.core.changes import Change, added, changed_passages, changes, removed
+from bot.core.cards import Block, Span, italic, joined
+from bot.core.changes import Change, changed_passages, changes
 from bot.core.footer import name_of
+from bot.features.verdicts.lines import (
+    QUOTE_COLUMNS,
+    SCREEN_COLUMNS,
+    checked_as,
+    kept,
+    old_to_new,
+    rated_again,
+    repaired,
+    within,
+)
 from loop.records import Rating, Repair, Verdict
-from loop.rubric import FREE_VERSE, Rubric
+from loop.rubric import ASKED, Rubric
 from loop.types import Fault
 
-# What a phone shows at once, in Latin letters, between the page's heading and its buttons.
-_SCREEN_COLUMNS = 40
 _SCREEN_ROWS = 30
+"""What a phone shows between the page's heading and its buttons."""
 _MOST_TOLD = 4
 _GAP_COLUMNS = 150
-_QUOTE_COLUMNS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +57,7 @@ def on_one_screen(words: Words, stages: Sequence[Stage]) -> list[Block]:
 
 def _rows(blocks: Sequence[Block]) -> int:
     text = "".join(span.text for span in joined(blocks, "\n\n"))
-    return sum(ceil(cell_len(row) / _SCREEN_COLUMNS) or 1 for row in text.split("\n"))
+    return sum(ceil(cell_len(row) / SCREEN_COLUMNS) or 1 for row in text.split("\n"))
 
 
 class Story:
@@ -77,19 +85,24 @@ class Story:
         words, heir = self._words, self._heirs.get(stage)
         yield [stage.heading or ""]
         yield from self._other_changes(stage, untold.get(stage, []), most)
+        for rating in (*stage.verdict.ratings, *stage.verdict.rulings):
+            yield [rated_again(words, rating)]
         for repair in stage.repairs[:most]:
             yield repaired(words, repair, most=1)
         wrong = _what_was_wrong(stage.verdict)
         for each in wrong[:most]:
             yield [f"▸ {_wording(words, each)}"]
             if heir:
-                made = _made_for(each, stage, heir, untold[heir])[: ceil(most / 2)]
-                untold[heir] = [change for change in untold[heir] if change not in made]
-                yield from (old_to_new(words, change) for change in made)
+                made = _made_for(each, stage, heir, self._changes[heir])
+                made = [one for one in made if one in untold[heir]][: ceil(most / 2)] or made[:1]
+                untold[heir] = [one for one in untold[heir] if one not in made]
+                yield from (["↳ ", *old_to_new(words, one)] for one in made)
                 yield [italic(_result(words, each, heir.verdict))]
         if more := len(wrong[most:]) + len(stage.repairs[most:]):
             yield [words("verdicts.more", count=more)]
-        yield [_within(stage.remark, _GAP_COLUMNS)] if most > 1 or not heir else []
+        yield [within(stage.remark, _GAP_COLUMNS)] if most > 1 or not heir else []
+        if not heir:
+            yield from ([within(each, _GAP_COLUMNS)] for each in kept(words, stage.verdict)[:most])
         if stage.chosen and most > 1:
             yield [checked_as(words, stage.verdict)]
         if stage.chosen and most > 2:
@@ -120,9 +133,9 @@ def _what_was_wrong(verdict: Verdict) -> list[Fault | Rating]:
 
 def _wording(words: Words, wrong: Fault | Rating) -> str:
     if isinstance(wrong, Fault):
-        return _within(words.fault(wrong), _GAP_COLUMNS)
-    label = f"{_within(name_of(words, wrong), _QUOTE_COLUMNS)} {wrong.rating}"
-    gap = _within(wrong.gap or wrong.reasoning, _GAP_COLUMNS)
+        return within(words.fault(wrong), _GAP_COLUMNS)
+    label = f"{within(name_of(words, wrong), QUOTE_COLUMNS)} {wrong.rating}"
+    gap = within(wrong.gap or wrong.reasoning, _GAP_COLUMNS)
     return words("verdicts.gap_of", label=label, gap=gap) if gap else label
 
 
@@ -143,68 +156,52 @@ def _made_for(
     if near := [each for each in dict.fromkeys(found) if cell_len(each.old) <= 2 * _GAP_COLUMNS]:
         return near
     # In a text that was written anew, what the judge quoted under this criterion then and now.
-    again = _rated_again(wrong, heir.verdict)
+    again = _later_rating(wrong, heir.verdict)
     gone = (each for each in wrong.evidence if each not in heir.text)
     come = (each for each in (again.evidence if again else ()) if each not in stage.text)
     return list(map(Change, gone, come))[:1]
 
 
-def _rated_again(rating: Rating, later: Verdict) -> Rating | None:
+def _later_rating(rating: Rating, later: Verdict) -> Rating | None:
     return next((e for e in later.ratings if (e.id, e.name) == (rating.id, rating.name)), None)
 
 
 def _result(words: Words, wrong: Fault | Rating, later: Verdict) -> str:
     if isinstance(wrong, Fault):
-        alike = (e for e in later.faults if (e.kind, e.line) == (wrong.kind, wrong.line))
-        stands = any(each.text == wrong.text or each.kind != "claim" for each in alike)
-        return words("verdicts.result.stands" if stands else "verdicts.result.gone")
-    again = _rated_again(wrong, later)
+        return words(f"verdicts.result.{_fate(wrong, later)}")
+    again = _later_rating(wrong, later)
     if again is None:
         return words("verdicts.result.unrated")
-    if again.percent > wrong.percent:
+    if again.before_objection:
+        key = "disputed"
+    elif again.percent > wrong.percent:
         key = "mended" if again.met else "better"
     else:
         key = "same" if again.percent == wrong.percent else "worse"
     return words(f"verdicts.result.{key}", was=wrong.rating, now=again.rating)
 
 
+def _fate(fault: Fault, later: Verdict) -> str:
+    def is_among(faults: Sequence[Fault]) -> bool:
+        alike = (each for each in faults if (each.kind, each.line) == (fault.kind, fault.line))
+        return any(each.text == fault.text or each.kind != "claim" for each in alike)
+
+    if is_among(later.faults):
+        return "stands"
+    if is_among(later.kept_faults):
+        return "kept"
+    # Claims are settled only in a draft that reaches the judge.
+    return "unrated" if fault.kind == "claim" and not later.judged else "gone"
+
+
 def _sound(words: Words, verdict: Verdict, wrong: Sequence[Fault | Rating]) -> Iterator[Block]:
     """The other criteria by their rating. One that stands alone gives its reason."""
     sound = [each for each in verdict.ratings if each not in wrong and not each.faults]
+    sound = [each for each in sound if each.id != ASKED] or sound
     names: dict[str, list[str]] = {}
     for each in sorted(sound, key=lambda each: -each.percent):
-        names.setdefault(each.rating, []).append(_within(name_of(words, each), _QUOTE_COLUMNS))
+        names.setdefault(each.rating, []).append(within(name_of(words, each), QUOTE_COLUMNS))
     for rating, some in names.items():
         yield [words("verdicts.rated", rating=rating, names=words.listed(some))]
     if sound and len(verdict.ratings) == 1:
-        yield [_within(sound[0].reasoning, 2 * _GAP_COLUMNS)]
-
-
-def checked_as(words: Words, verdict: Verdict) -> str:
-    return "" if verdict.form in {None, FREE_VERSE} else words("verdicts.form", form=verdict.form)
-
-
-def old_to_new(words: Words, change: Change) -> Block:
-    is_long = max(cell_len(change.old), cell_len(change.new)) > _SCREEN_COLUMNS
-    old, new, line = change.narrowed() if is_long else change
-    return spans_of(
-        [
-            words("verdicts.line", line=line) if line else "",
-            removed(_within(old, _QUOTE_COLUMNS)),
-            " → " if old and new else "",
-            added(_within(new, _QUOTE_COLUMNS)),
-        ]
-    )
-
-
-def repaired(words: Words, repair: Repair, most: int | None = None) -> Block:
-    """The faults that called for it, and the line before and after."""
-    reasons = [[f"🔧 {words.fault(each)}"] for each in repair.faults[:most]]
-    change = old_to_new(words, Change(repair.before, repair.after, repair.line))
-    return joined([*(reasons or [[f"🔧 {words('verdicts.repaired')}"]]), change])
-
-
-def _within(text: str, columns: int) -> str:
-    """On one line. A Chinese character takes two columns."""
-    line = " ".join(text.split())
-    return line if cell_len(line) <= columns else set_cell_size(line, columns - 1).rstrip() + "…"
+        yield [within(sound[0].reasoning, 2 * _GAP_COLUMNS)]

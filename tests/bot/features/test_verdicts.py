@@ -28,7 +28,7 @@ async def test_it_opens_on_what_was_wrong_what_changed_and_whether_that_mended_i
     page = await bot.send("/verdicts")
     assert (
         "Round 1 · 70/100 · not passed\n▸ Imagery C: Nothing is seen.\n"
-        "Boats sit on the water. → Boats doze on the pewter water.\n✓ Mended: C → A"
+        "↳ Boats sit on the water. → Boats doze on the pewter water.\n✓ Mended: C → A"
     ) in page.text
     assert list(page.buttons) == [
         *("● Summary", "Round 1", "Round 2", "Details", "‹ Older", "All turns")
@@ -76,6 +76,35 @@ async def test_a_draft_written_anew_is_told_by_what_the_judge_quoted_in_each(bot
     assert ("nice place → Gulls stitch fog" in text, "Written anew." in text) == (True, True)
 
 
+async def test_a_sentence_that_was_added_is_told_apart_from_one_that_was_changed(bot):
+    rest = "The sun is up. " * 8
+    drafts = [f"{rest}The boats sit on water.", f"{rest}Gulls cry. The boats doze on water."]
+    flat = {"rating": "C", "gap": "Flat.", "evidence": ["boats sit"]}
+    bot.model.script(writer=drafts, verdict=[verdict(c1=flat), verdict()])
+    await bot.ask(REQUEST)
+    text = (await bot.send("/verdicts")).text
+    assert "↳ The boats sit on water. → The boats doze on water." in text
+    assert "Added: Gulls cry." in text
+
+
+async def test_a_kept_fault_and_a_second_rating_are_on_record_and_not_called_mended(bot):
+    off_rhyme = JUEJU.replace("飞入芦花不肯休", "飞入芦花深处藏")
+    bot.model.script(writer=off_rhyme, repair={}, verdict=verdict())
+    await bot.press(await bot.ask("七绝", read_as=brief("write", "七绝")), "It’s deliberate")
+    await bot.work()
+    assert "✎ Kept as your choice. Line 4: “藏”" in (await bot.send("/verdicts")).text
+    assert "Mended" not in (await bot.verdicts("Versions")).text
+
+    bot.model.script(writer=HAIKU, verdict=verdict(cut={"rating": "C", "gap": "Nothing is cut."}))
+    await bot.ask("a haiku", read_as=brief("write", "haiku"))
+    bot.model.script(verdict=verdict())
+    await bot.ask("line 1 is the cut", read_as=brief("object", disputed=["cut"]))
+    assert "↺ Cut, rated again: C → A" in (await bot.send("/verdicts")).text
+    both = "At first C: Nothing is cut.\nYou said: “line 1 is the cut”"
+    assert both in (await bot.verdicts("Round 1")).text
+    assert "Nothing is cut.\n↺ You objected." in (await bot.verdicts("Versions")).text
+
+
 async def test_all_lists_the_sessions_turns_and_a_number_opens_one(bot):
     await bot.ask("in another session")
     await bot.send("/new")
@@ -103,7 +132,7 @@ async def test_a_piece_shows_its_critique_across_versions_in_whole_points(bot):
     await bot.press(await bot.send("/versions"), "Critique across versions")
     assert (
         "▸ Cut B: The close is stock.\n"
-        "Line 3: leaves drift past the door → smoke slides past the door\n✓ Mended: B → A\n\n"
+        "↳ Line 3: leaves drift past the door → smoke slides past the door\n✓ Mended: B → A\n\n"
         "● Version 2 · a fresher close · 100/100 · passed"
     ) in bot.last.text
 
