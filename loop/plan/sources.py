@@ -54,7 +54,7 @@ def _needed(plan: Plan, sources: Sequence[Source]) -> set[int]:
     is_verse, was_read = bool(form_of(plan.rubric)), brief.reader is not Reader.WORDING
     if brief.small_talk:
         return attached
-    if brief.intent is Intent.REVISE and plan.piece:
+    if (brief.intent is Intent.REVISE or brief.is_another) and plan.piece:
         attached |= set(plan.piece.current.sources)
     if is_verse and was_read:
         return attached

@@ -17,6 +17,8 @@ def listed_for(db: Session, turn: Turn) -> tuple[tuple[ListedPiece, ...], int]:
     Of many: the latest, the first, and those whose request has most in common with the message.
     """
     kept = _kept_before(db, turn)
+    if not kept:
+        return (), 0
     current = [each for each in kept if each.id == turn.piece_id]
     said = _triples(turn.request[:1000])
     nearest = sorted(kept[_FIRST:-_LATEST], key=lambda each: -len(said & _triples(each.request)))
