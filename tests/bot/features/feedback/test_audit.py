@@ -66,7 +66,7 @@ async def test_it_is_paid_from_the_first_half_of_the_overall_budget_and_by_no_us
     for _ in range(6):
         await passing(bot)
     before, by_ann = await spent(bot), await spent(bot, ANN.id)
-    spare = before // 2
+    spare = before // 3
     bot.configure(limits=Limits(daily_tokens=2 * (before + spare)))
     await audit(bot.services, 100)
     assert 0 < len(await audited(bot)) < 6
