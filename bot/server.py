@@ -18,9 +18,10 @@ from bot.doors.telegram.hosting import answering_on, host_that_discards
 from bot.doors.telegram.job_queue import Schedule
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.receiver import Receiver
-from bot.durable.lease import Lease
 from bot.durable.lifetime import Spawn, live, share_one_arena
-from bot.durable.turns import DurableTurns
+from bot.durable.runner import Runner
+from bot.durable.sole_receiver import sole_receiver
+from bot.durable.sqlite_runner import SqliteRunner
 from bot.features.admin.housekeeping import back_up, purge
 from bot.features.daily.sending import send_dailies
 from bot.features.feedback.audit import audit
@@ -73,7 +74,7 @@ def _opened(settings: Settings) -> closing[Database]:
     return closing(wiring.open_database(settings))
 
 
-def _schedule(jobs: Schedule, receiver: Receiver, turns: DurableTurns, more: list[Job]) -> None:
+def _schedule(jobs: Schedule, receiver: Receiver, turns: Runner, more: list[Job]) -> None:
     """Every scheduled job. Only the receiver runs them, so each runs once, workers or not."""
     jobs.repeat(turns.queue_overlooked, seconds=30)
     jobs.repeat(receiver.inbox.purge, seconds=3600)
@@ -91,12 +92,11 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
             answering_on(str(settings.listen_host), settings.port)
         )
         app = await enter(connected(settings))
-        lease, outbox = Lease(database, receiver=True), Outbox(database)
-        conversation, turns = await _assemble(settings, database, lease, outbox)
+        outbox = Outbox(database)
+        conversation, turns = await _assemble(settings, database, outbox)
         receiver = Receiver(app.bot, conversation, outbox)
-        await enter(lease.held(stand_by=is_hosted))
+        await enter(sole_receiver(database, spawn, stand_by=is_hosted))
         await enter(receiver.sending(spawn))
-        stack.callback(spawn(lease.keep()).cancel)
         await database.transact(purge_dbos_records)
         await turns.queue_overlooked()  # Ahead of anything new.
         await enter(turns.running(conversation, spawn))
@@ -115,22 +115,28 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
 
 @asynccontextmanager
 async def _worker(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
-    lease = Lease(database, receiver=False)
-    conversation, turns = await _assemble(settings, database, lease, Outbox(database))
-    async with lease.held(), AsyncExitStack() as stack:
-        stack.callback(spawn(lease.keep()).cancel)
-        await stack.enter_async_context(turns.running(conversation, spawn))
+    conversation, turns = await _assemble(settings, database, Outbox(database))
+    async with turns.running(conversation, spawn):
         logger.info("Working on %s", database.place)
         yield
 
 
 async def _assemble(
-    settings: Settings, database: Database, lease: Lease, outbox: Outbox
-) -> tuple[Conversation, DurableTurns]:
-    loop, turns = await wiring.build_loop(settings), DurableTurns(database, lease)
+    settings: Settings, database: Database, outbox: Outbox
+) -> tuple[Conversation, Runner]:
+    loop, turns = await wiring.build_loop(settings), runner_for(settings, database)
     gc.freeze()  # Or every full collection walks all that was imported, while chats wait.
     erase = partial(erase_chat, database, turns)
     return wiring.build_conversation(settings, database, loop, outbox, turns, erase), turns
+
+
+def runner_for(settings: Settings, database: Database) -> Runner:
+    if database.file:
+        return SqliteRunner(database)
+    from bot.durable.postgres_runner import PostgresRunner  # SQLite's users need not load it.
+
+    # As many turns as calls. The embedded model answers one call at a time.
+    return PostgresRunner(database, settings.max_concurrent_calls if settings.writer else 1)
 
 
 def _warn_of_throwaway_disk(database: Database) -> None:
@@ -138,11 +144,10 @@ def _warn_of_throwaway_disk(database: Database) -> None:
         logger.warning("%s", Words()("notice.throwaway_disk", host=host, place=database.place))
 
 
-async def erase_chat(database: Database, turns: DurableTurns, chat_id: int) -> None:
+async def erase_chat(database: Database, turns: Runner, chat_id: int) -> None:
     """Stop a Telegram chat's turns, and erase what the queue, outbox and inbox have of it."""
     # Again and again, since a daily piece may fall due meanwhile.
     while queued := await database.read(lambda db: queue.of_chat(db, chat_id)):
         await turns.cancel(*queued)
-    await turns.wait_for_workers()
     await database.transact(lambda db: outbox.erase(db, chat_id))
     await database.transact(lambda db: inbox.erase(db, chat_id))

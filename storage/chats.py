@@ -7,7 +7,6 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, SQLModel, col, delete, select, true, update
 
 from storage import sources
-from storage.delivery import queue
 from storage.statements import get, insert_if_absent, run
 from storage.tables import Chat, ChatSession, Turn
 
@@ -91,5 +90,4 @@ def _absorb(db: Session, chat: Chat, newcomer: Chat) -> None:
                 with suppress(IntegrityError), db.begin_nested():
                     theirs = key.parent == newcomer.id
                     db.exec(update(table).where(theirs).values({key.parent: chat.id}))
-    queue.move(db, newcomer.id, chat.id)
     db.exec(delete(Chat).where(col(Chat.id) == newcomer.id))

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session
 
@@ -34,7 +33,8 @@ _NOTICING_SILENCE = {
     "keepalives_count": 4,
     "tcp_user_timeout": 30_000,
 }
-IDLE_TRANSACTION_SECONDS = 30
+# A pooler hands each transaction to another session, which lacks what was prepared in the last.
+_POSTGRES = _NOTICING_SILENCE | {"prepare_threshold": None}
 _DRIVERS = {
     "sqlite": "sqlite",
     "postgres": "postgresql+psycopg",
@@ -75,6 +75,9 @@ class StorageError(RuntimeError):
 
 
 class Database:
+    silent_seconds = 12
+    """On PostgreSQL, a process that is silent for this long loses its locks and its turns."""
+
     def __init__(self, url: str) -> None:
         self.url = parse_url(url)
         self.engine = open_engine(self.url)
@@ -102,7 +105,7 @@ class Database:
         """Create the database or bring it up to date. Processes may do this at the same time."""
         from storage.migrations import UnknownRevisionError, upgrade
 
-        with self._explaining():
+        with self.explaining():
             if self.file:
                 _keep_private(self.file)
             try:
@@ -126,11 +129,12 @@ class Database:
         self.engine.dispose()
 
     def _run(self, engine: Engine, work: Callable[[Session], T]) -> T:
-        with self._explaining(), Session(engine, expire_on_commit=False) as db, db.begin():
+        with self.explaining(), Session(engine, expire_on_commit=False) as db, db.begin():
             return work(db)
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def explaining(self) -> Iterator[None]:
+        """Turn an outage into a `StorageError`."""
         try:
             yield
         except OSError as error:
@@ -177,8 +181,8 @@ def open_engine(url: URL) -> Engine:
     sqlite = url.drivername == "sqlite"
     engine = create_engine(
         url,
-        connect_args={"timeout": BUSY_SECONDS} if sqlite else _NOTICING_SILENCE,
-        pool_size=CONNECTIONS,
+        connect_args={"timeout": BUSY_SECONDS} if sqlite else _POSTGRES,
+        pool_size=CONNECTIONS + 1,  # One is for the receiver's lock.
         pool_pre_ping=not sqlite,
         # Parameters are people's messages, and errors end up in logs.
         hide_parameters=True,
@@ -188,15 +192,15 @@ def open_engine(url: URL) -> Engine:
         event.listen(engine, "connect", _prepare_sqlite)
         event.listen(engine, "begin", _begin_sqlite)
     else:
-        event.listen(engine, "connect", _prepare_postgres)
+        event.listen(engine, "begin", _begin_postgres)
     return engine
 
 
-def _prepare_postgres(connection: DBAPIConnection, _record: object) -> None:
-    """End idle transactions, so that a process which is cut off does not keep its locks."""
-    setting = f"idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_SECONDS}s'"
-    connection.cursor().execute(f"SET {setting}")
-    connection.commit()
+def _begin_postgres(connection: Connection) -> None:
+    """Set for each transaction, since behind a pooler the session is not ours."""
+    if not connection.get_execution_options().get("reading"):
+        setting = f"idle_in_transaction_session_timeout = '{Database.silent_seconds}s'"
+        connection.exec_driver_sql(f"SET LOCAL {setting}")
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:

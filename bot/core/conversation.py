@@ -104,10 +104,12 @@ class Conversation:
                 self.services, turn_id, step, journal or Journal(self.services, turn_id)
             )
 
-    async def abandon_turn(self, turn_id: int) -> None:
+    async def abandon_turn(self, turn_id: int, journal: Journal | None = None) -> None:
         """End a turn that cannot be run, and tell the user. One that has ended is left so."""
         with logging_turn(turn_id):
-            await running.break_off(self.services, turn_id, notice=Notice(code="turn_broke"))
+            await running.break_off(
+                self.services, turn_id, journal, notice=Notice(code="turn_broke")
+            )
 
     async def unfinished_turns(self, platform: str = "telegram") -> list[Unfinished]:
         """Oldest first. The terminal's turns are its own, even in a database that it shares."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from math import inf
 from typing import TypeVar
 
 from sqlmodel import Session
@@ -25,12 +26,22 @@ class LostTurnError(Exception):
     """The turn was stopped, erased or taken over, and this run of it is to go no further."""
 
 
+class NotYetError(Exception):
+    """The turn has to wait for others, which may be running in another process."""
+
+
 class Journal:
     """An entry is stored before the turn's next step begins, or else within a moment."""
 
     def __init__(
-        self, services: Services, turn_id: int, is_ours: Callable[[Session], bool] = lambda _: True
+        self,
+        services: Services,
+        turn_id: int,
+        is_ours: Callable[[Session], bool] = lambda _: True,
+        patience: float = inf,
     ) -> None:
+        """After `patience` seconds of waiting for other turns, the run ends in `NotYetError`."""
+        self.patience = patience
         self._services, self._turn_id, self._is_ours = services, turn_id, is_ours
         self._is_lost = False
         self._sender_id: int | None = None

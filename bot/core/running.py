@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from time import monotonic
 from typing import Any, TypeVar
 
 from sqlmodel import Session
@@ -13,7 +14,7 @@ from bot.catalogue import Words
 from bot.core import budget, keys
 from bot.core.cards import Card
 from bot.core.ending import address_of, show_ending
-from bot.core.journal import Journal
+from bot.core.journal import Journal, NotYetError
 from bot.core.outages import OutageWait
 from bot.core.owner_alerts import tell_of_outage
 from bot.core.ports import Address, Sender, Urgency
@@ -35,10 +36,6 @@ T = TypeVar("T")
 
 _FIRST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 5
-
-
-class _NotYetError(Exception):
-    """The turn has to wait for others, which may be running in another process."""
 
 
 @dataclass(frozen=True)
@@ -68,9 +65,11 @@ class Start:
 
 async def run(services: Services, turn_id: int, step: StepRunner, journal: Journal) -> None:
     begin = partial(_start, services, turn_id, journal)
-    start = await step("start", lambda: _once_possible(lambda: services.database.transact(begin)))
+    start = await step(
+        "start", lambda: _once_possible(journal, lambda: services.database.transact(begin))
+    )
     if start is not None:
-        status = _status_card(services, start)
+        status = _status_card(services, start, journal)
         loop = replace(services.loop_with(start.writer), **start.loop_options)
         loop = _with_limits_and_fallback(loop, services, start, status)
         work = Run(
@@ -85,7 +84,7 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
                 outcome = await services.kinds[start.kind].run(work, start.prepared)
                 if start.in_background:
                     is_next = partial(_require_next, turn_id)
-                    await _once_possible(lambda: services.database.read(is_next))
+                    await _once_possible(journal, lambda: services.database.read(is_next))
         except BadInputError as error:
             return await break_off(services, turn_id, journal, notice=error.notice)
         except ModelError as error:
@@ -138,12 +137,14 @@ async def break_off(
     await show_ending(services, turn_id)
 
 
-async def _once_possible(attempt: Callable[[], Awaitable[T]]) -> T:
-    pause = _FIRST_PAUSE_SECONDS
+async def _once_possible(journal: Journal, attempt: Callable[[], Awaitable[T]]) -> T:
+    pause, deadline = _FIRST_PAUSE_SECONDS, monotonic() + journal.patience
     while True:
         try:
             return await attempt()
-        except _NotYetError:
+        except NotYetError:
+            if monotonic() > deadline:
+                raise
             await asyncio.sleep(pause)
             pause = min(pause * 1.1, _LONGEST_PAUSE_SECONDS)
 
@@ -151,20 +152,20 @@ async def _once_possible(attempt: Callable[[], Awaitable[T]]) -> T:
 def _require_next(turn_id: int, db: Session) -> None:
     """Turns in the background end in order: a pupil's second essay is compared with the first."""
     if (turn := db.get(Turn, turn_id)) and not turn.finished_at and turns.ahead_of(db, turn):
-        raise _NotYetError
+        raise NotYetError
 
 
 def _admit(
     db: Session, services: Services, turn: Turn, sender: Sender
 ) -> tuple[budget.Budget, ...]:
-    """Gives the budgets that the turn shares, or raises `_NotYetError`."""
+    """Gives the budgets that the turn shares, or raises `NotYetError`."""
     if turn.lane is Lane.BACKGROUND and (ahead := turns.ahead_of(db, turn)):
         # They begin in order too, or a later one could hold the budget that an earlier one needs.
         kind = services.kinds[turn.kind]
         if TurnState.WAITING in ahead or kind.needs_earlier(db, turn, services.loop):
-            raise _NotYetError
+            raise NotYetError
     if (shared := budget.admit(db, services, sender)) is None:
-        raise _NotYetError
+        raise NotYetError
     return shared
 
 
@@ -217,11 +218,12 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
     )
 
 
-def _status_card(services: Services, start: Start) -> StatusCard:
+def _status_card(services: Services, start: Start, journal: Journal) -> StatusCard:
     at, key = start.address, keys.turn_key(start.turn_id)
 
     async def show(card: Card) -> None:
         card = card.model_copy(update={"background": start.is_one_of_many})
+        await services.database.transact(journal.require_turn)
         await services.channel.show(
             at, key, card, urgency=Urgency.PROGRESS, reply_to=start.reply_to
         )

@@ -5,10 +5,13 @@ import logging
 import pickle
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import TypeVar, cast
 
+from sqlmodel import Session
+
 from bot.core.journal import Journal
-from storage import StorageError
+from storage import Database, StorageError
 from storage.delivery import queue
 
 logger = logging.getLogger(__name__)
@@ -34,6 +37,11 @@ async def until_database_is_back(work: Callable[[], Awaitable[T]]) -> T:
                 logger.error("Waiting for the database: %s", error)
             complained = True
         await asyncio.sleep(PAUSE_SECONDS)
+
+
+async def patiently(database: Database, work: Callable[[Session], T], *, urgent: bool = False) -> T:
+    """Run `work` in a transaction, as soon as the database lets it through."""
+    return await until_database_is_back(partial(database.transact, work, urgent=urgent))
 
 
 class OutdatedError(Exception):

@@ -1,1 +1,1 @@
-"""What keeps a message from being lost: the inbox, the outbox, and the leases of processes."""
+"""What keeps a message from being lost: the inbox, the queue of turns and the outbox."""

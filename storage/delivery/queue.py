@@ -2,16 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Executable, Index, LargeBinary, Text, bindparam, literal
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Executable, LargeBinary, Text, bindparam
 from sqlmodel import Field, Session, SQLModel, col, delete, select, update
 
-from storage.columns import Id, column, owner
-from storage.delivery.leases import Lease
+from storage.columns import column, owner
 from storage.statements import dialect_of, insert_into, run, upsert
 from storage.tables import Chat, Lane, Turn
 
@@ -21,16 +18,12 @@ BACKGROUND_AT_A_TIME = 11
 
 class QueuedTurn(SQLModel, table=True):
     __tablename__ = "queue"
-    __table_args__ = (Index("ix_queue_topic", "chat_id", "topic_id", "turn_id"),)
 
     turn_id: int = owner("turns.id", primary_key=True)
-    chat_id: int = column(Id)
-    topic_id: int = column(BigInteger())
-    lease_id: str | None = Field(
-        sa_type=Text, foreign_key=f"{Lease.__tablename__}.id", ondelete="SET NULL"
-    )
-    """Of the process that runs it."""
     starts: int
+    """The number of the one attempt that may write."""
+    crashes: int
+    """How often a process has ended without warning while it ran this turn."""
 
 
 class Step(SQLModel, table=True):
@@ -59,51 +52,45 @@ class Place(NamedTuple):
         return topic
 
 
-def ready(queue: Iterable[Place]) -> set[Place]:
-    """The turns that need not wait for an earlier one."""
-    found: set[Place] = set()
-    locks: set[str] = set()
-    lanes: defaultdict[tuple[int, int], set[Lane]] = defaultdict(set)
-    for place in sorted(queue):
-        earlier = lanes[place.chat_id, place.topic_id]
-        awaited = earlier if place.lane is Lane.AFTER_ALL else earlier - {Lane.BACKGROUND}
-        if not awaited and place.lock not in locks:
-            found.add(place)
-        earlier.add(place.lane)
-        locks.add(place.lock)
-    return found
-
-
-class Claim(NamedTuple):
-    """A process's right to run a turn. It lapses when the turn is removed or claimed again."""
+class Attempt(NamedTuple):
+    """One run of a turn. It may write until the turn is removed, or another attempt begins."""
 
     turn_id: int
-    starts: int
+    number: int
+    crashes: int
+    """Before this attempt."""
 
 
-_ID, _STARTS, _LEASE = col(QueuedTurn.turn_id), col(QueuedTurn.starts), col(QueuedTurn.lease_id)
-_ALL = select(_ID, Turn.chat_id, Turn.topic_id, Turn.lane, _STARTS, _LEASE).join(Turn).order_by(_ID)
+_ID, _STARTS = col(QueuedTurn.turn_id), col(QueuedTurn.starts)
 _THE_TURN = bindparam("turn") == _ID
-_THE_CLAIM = _THE_TURN & (bindparam("start") == _STARTS)
-_CLAIM = update(QueuedTurn).where(_THE_TURN).values(lease_id=bindparam("lease"), starts=_STARTS + 1)
-_HELD = select(_ID, _STARTS).where(bindparam("lease") == _LEASE)
-_STILL_HELD = select(_ID).where(_THE_CLAIM).with_for_update(read=True, key_share=True)
+_THE_ATTEMPT = _THE_TURN & (bindparam("number") == _STARTS)
+_PLACES = select(_ID, Turn.chat_id, Turn.topic_id, Turn.lane).join(Turn)
+_PLACE = _PLACES.where(_THE_TURN)
+_PLACES_IN_CHAT = _PLACES.filter_by(chat_id=bindparam("chat"))
+_BEGIN = (
+    update(QueuedTurn)
+    .where(_THE_TURN)
+    .values(starts=_STARTS + 1)
+    .returning(_ID, _STARTS, col(QueuedTurn.crashes))
+)
+_IS_CURRENT = select(_ID).where(_THE_ATTEMPT).with_for_update(read=True)
+_SET_CRASHES = update(QueuedTurn).where(_THE_ATTEMPT).values(crashes=bindparam("count"))
 _REMOVE = delete(QueuedTurn).where(_THE_TURN)
-_RELEASE = delete(QueuedTurn).where(_THE_CLAIM)
+_FINISH = delete(QueuedTurn).where(_THE_ATTEMPT)
 
 
-def add(db: Session, turn_id: int) -> None:
-    """Safe to repeat, and does nothing for a turn that was erased."""
-    run(db, _add(dialect_of(db)), {"turn": turn_id})
+def add(db: Session, turn_id: int) -> bool:
+    """False for a turn that is queued already, or was erased."""
+    return run(db, _add(dialect_of(db)), {"turn": turn_id}).first() is not None
 
 
 @cache
 def _add(dialect: str) -> Executable:
-    turn = select(Turn.id, Turn.chat_id, Turn.topic_id, literal(0)).filter_by(id=bindparam("turn"))
     # The lock waits out an erasure that is under way, which the foreign key would else refuse.
+    turn = select(Turn.id).filter_by(id=bindparam("turn"))
     turn = turn.with_for_update(read=True, key_share=True)
-    columns = ["turn_id", "chat_id", "topic_id", "starts"]
-    return insert_into(dialect, QueuedTurn).from_select(columns, turn).on_conflict_do_nothing()
+    insert = insert_into(dialect, QueuedTurn).from_select(["turn_id"], turn)
+    return insert.on_conflict_do_nothing().returning(_ID)
 
 
 def overlooked(db: Session) -> list[int]:
@@ -119,36 +106,56 @@ def of_chat(db: Session, external_id: int) -> Sequence[int]:
     return db.exec(query.filter_by(platform="telegram", external_id=external_id)).all()
 
 
-def move(db: Session, old_chat_id: int, new_chat_id: int) -> None:
-    """One that is running is put back, since the other chat may have one running too."""
-    theirs = update(QueuedTurn).filter_by(chat_id=old_chat_id)
-    db.exec(theirs.values(chat_id=new_chat_id, lease_id=None))
+def place_of(db: Session, turn_id: int) -> Place | None:
+    found = run(db, _PLACE, {"turn": turn_id}).first()
+    return Place(*found) if found else None
 
 
-def has_next(db: Session) -> bool:
-    return bool(_next(db))
+def places(db: Session, chat_id: int | None = None) -> list[Place]:
+    found = run(db, _PLACES if chat_id is None else _PLACES_IN_CHAT, {"chat": chat_id})
+    return [Place(*row) for row in found]
 
 
-def _next(db: Session) -> list[tuple[int, int]]:
-    rows = [(Place(*row[:4]), *row[4:]) for row in run(db, _ALL, {})]
-    free = ready(place for place, _, _ in rows)
-    taken = {place.lock for place, _, lease in rows if lease}
-    return [(at.turn_id, starts) for at, starts, _ in rows if at in free and at.lock not in taken]
+def ready(queue: Iterable[Place]) -> list[Place]:
+    """The turns that need not wait for an earlier one, oldest first."""
+    found: list[Place] = []
+    locks: set[str] = set()
+    lanes: defaultdict[tuple[int, int], set[Lane]] = defaultdict(set)
+    for place in sorted(queue):
+        earlier = lanes[place.chat_id, place.topic_id]
+        awaited = earlier if place.lane is Lane.AFTER_ALL else earlier - {Lane.BACKGROUND}
+        if not awaited and place.lock not in locks:
+            found.append(place)
+        earlier.add(place.lane)
+        locks.add(place.lock)
+    return found
 
 
-def claim_next(db: Session, lease_id: str) -> list[Claim]:
-    """The oldest turn of each topic in which none is running."""
-    db.exec(select(Lease.id).order_by(Lease.id).with_for_update()).all()  # One process at a time.
-    if found := _next(db):
-        # The lease has ended.
-        with suppress(IntegrityError), db.begin_nested():
-            run(db, _CLAIM, [{"turn": turn_id, "lease": lease_id} for turn_id, _ in found])
-            return [Claim(turn_id, starts + 1) for turn_id, starts in found]
-    return []
+def begin(db: Session, turn_id: int) -> Attempt | None:
+    """Replace any earlier attempt. None for a turn that is no longer queued."""
+    found = run(db, _BEGIN, {"turn": turn_id}).first()
+    return Attempt(*found) if found else None
 
 
-def held_by(db: Session, lease_id: str) -> set[Claim]:
-    return {Claim(*row) for row in run(db, _HELD, {"lease": lease_id})}
+def is_current(db: Session, attempt: Attempt) -> bool:
+    """If so, the attempt cannot be replaced before the transaction ends."""
+    return run(db, _IS_CURRENT, _values(attempt)).first() is not None
+
+
+def replaced(db: Session, attempts: Collection[Attempt]) -> list[Attempt]:
+    """Those that may no longer write."""
+    theirs = select(_ID, _STARTS).where(_ID.in_([each.turn_id for each in attempts]))
+    current = dict(db.exec(theirs).all())
+    return [each for each in attempts if current.get(each.turn_id) != each.number]
+
+
+def set_crashes(db: Session, attempt: Attempt, count: int) -> None:
+    run(db, _SET_CRASHES, _values(attempt) | {"count": count})
+
+
+def finish(db: Session, attempt: Attempt) -> None:
+    """Remove a turn that is done, unless another attempt has taken it over."""
+    run(db, _FINISH, _values(attempt))
 
 
 def remove(db: Session, turn_ids: Collection[int]) -> None:
@@ -157,18 +164,8 @@ def remove(db: Session, turn_ids: Collection[int]) -> None:
         run(db, _REMOVE, [{"turn": turn_id} for turn_id in turn_ids])
 
 
-def release(db: Session, claim: Claim) -> None:
-    """Remove a turn that is done, unless another process has taken it over."""
-    run(db, _RELEASE, _values(claim))
-
-
-def holds(db: Session, claim: Claim) -> bool:
-    """If so, the claim cannot lapse before the transaction ends."""
-    return run(db, _STILL_HELD, _values(claim)).first() is not None
-
-
 def add_step(db: Session, turn_id: int, name: str, version: int, result: bytes) -> None:
-    """The caller has made sure that its claim `holds`."""
+    """The caller has made sure that its attempt `is_current`."""
     upsert(db, Step, [{"turn_id": turn_id, "name": name, "version": version, "result": result}])
 
 
@@ -178,10 +175,10 @@ def steps_of(db: Session, turn_id: int) -> Sequence[Step]:
     return db.exec(query.filter_by(id=turn_id, finished_at=None)).all()
 
 
-def forget_steps(db: Session, claim: Claim) -> None:
-    if holds(db, claim):
-        db.exec(delete(Step).filter_by(turn_id=claim.turn_id))
+def forget_steps(db: Session, attempt: Attempt) -> None:
+    if is_current(db, attempt):
+        db.exec(delete(Step).filter_by(turn_id=attempt.turn_id))
 
 
-def _values(claim: Claim) -> dict[str, int]:
-    return {"turn": claim.turn_id, "start": claim.starts}
+def _values(attempt: Attempt) -> dict[str, int]:
+    return {"turn": attempt.turn_id, "number": attempt.number}

@@ -12,7 +12,7 @@ from tests.fakes.bot_api_rules import Refusal
 # Any other parameter of a form is written as JSON.
 PLAIN = {
     *("text", "caption", "url", "secret_token", "action", "callback_query_id", "file_id"),
-    *("language_code", "parse_mode", "inline_query_id"),
+    *("language_code", "parse_mode", "inline_query_id", "description", "short_description"),
 }
 
 

@@ -15,6 +15,7 @@ __all__ = ["main"]
 
 for name in (
     *("bot.server", "bot.cli.evaluate.optimise", "storage.migrations"),
+    "bot.durable.postgres_runner",
     *("anyio._backends._asyncio", "httpcore", "httpcore2", "pytest"),
 ):
     import_module(name)

@@ -1,12 +1,22 @@
+"""The guarantees of docs/deployment.md, on both runners."""
+
 import re
 import resource
 import sys
+from functools import partial
 
 import pytest
 
 from tests.fakes.bot_api import Outage
-from tests.fakes.scripted import Gate, brief, verdict
-from tests.process.watching import answers, echo, eventually, sql
+from tests.fakes.process import QUICK_PACE
+from tests.fakes.scripted import Gate, Slow, brief, verdict
+from tests.process.watching import answers, echo, eventually, free_port, kill_and_wait_out, sql
+
+
+@pytest.fixture
+def own(own, database_url):
+    own.url, own.process = database_url, partial(own.process, DATABASE_URL=database_url)
+    return own
 
 
 def caught_judging(own):
@@ -27,16 +37,16 @@ def answered_once_each(chat, count):
 
 def test_after_a_kill_the_turn_resumes_without_paying_again_and_then_is_purged(own):
     bot, chat = caught_judging(own)
-    bot.kill()
+    kill_and_wait_out(bot)
     chat.say("Question 3")
     bot.start()
     assert answered_once_each(chat, 3)
     assert len(own.model.asked("writer")) == 3
 
     assert bot.stop() == 0
-    assert sql(own.file, "SELECT * FROM queue") == sql(own.file, "SELECT * FROM steps") == []
-    assert not sql(own.file, "SELECT 1 FROM inbox WHERE payload IS NOT NULL")
-    assert not sql(own.file, "SELECT 1 FROM outbox WHERE coalesce(reply, progress) IS NOT NULL")
+    assert sql(own.url, "SELECT * FROM queue") == sql(own.url, "SELECT * FROM steps") == []
+    assert not sql(own.url, "SELECT 1 FROM inbox WHERE payload IS NOT NULL")
+    assert not sql(own.url, "SELECT 1 FROM outbox WHERE coalesce(reply, progress) IS NOT NULL")
 
 
 def test_a_prosecutor_that_its_writer_overtook_is_replayed_in_its_place(own):
@@ -45,8 +55,8 @@ def test_a_prosecutor_that_its_writer_overtook_is_replayed_in_its_place(own):
     bot = own.process().start()
     chat.say("Question 1. Write a cover letter for a junior accountant who is moving to Leeds.")
     prosecuting.wait_until_reached()
-    eventually(lambda: sql(own.file, "SELECT 1 FROM calls WHERE purpose = 'writer'"))
-    bot.kill()
+    eventually(lambda: sql(own.url, "SELECT 1 FROM calls WHERE purpose = 'writer'"))
+    kill_and_wait_out(bot)
     prosecuting.release()
     bot.start()
     reply = chat.wait_for("Answer 1")
@@ -56,10 +66,11 @@ def test_a_prosecutor_that_its_writer_overtook_is_replayed_in_its_place(own):
     assert "cannot be replayed" not in bot.log
 
 
-def test_sigterm_stops_it_within_ten_seconds_and_loses_nothing(own):
+def test_sigterm_stops_it_within_ten_seconds_loses_nothing_and_counts_against_no_turn(own):
     bot, chat = caught_judging(own)
     assert bot.stop(timeout=10) == 0
     assert not re.search("Traceback|WARNING|ERROR", bot.log)
+    assert sql(own.url, "SELECT crashes FROM queue") == [(0,), (0,)]
     bot.start()
     assert answered_once_each(chat, 2)
     assert len(own.model.asked("writer")) == 2
@@ -72,7 +83,8 @@ def test_updates_that_were_confirmed_but_not_handled_survive_a_kill(own):
     chat.say("Question 2")
     chat.say("Question 3")
     own.api.wait_until(lambda: own.api.calls_to("getFile") and not own.api.unconfirmed)
-    bot.restart()
+    kill_and_wait_out(bot)
+    bot.start()
     assert answered_once_each(chat, 3)
 
 
@@ -81,15 +93,15 @@ def test_updates_that_were_confirmed_but_not_handled_survive_a_kill(own):
     [
         "UPDATE steps SET version = 1",
         "UPDATE steps SET name = 'no more: ' || name",
-        "UPDATE steps SET result = CAST('not a pickle' AS BLOB) WHERE name != 'start#1'",
+        "UPDATE steps SET result = substr(result, 1, 9) WHERE name != 'start#1'",
         "DELETE FROM steps; DELETE FROM queue",
     ],
 )
 def test_a_turn_that_cannot_be_replayed_starts_again_in_its_place(own, upgrade):
     bot, chat = caught_judging(own)
-    bot.kill()
+    kill_and_wait_out(bot)
     for statement in upgrade.split(";"):
-        sql(own.file, statement)
+        sql(own.url, statement)
     bot.start()
     assert answered_once_each(chat, 2)
 
@@ -101,24 +113,54 @@ def test_a_turn_starts_again_after_each_upgrade_and_then_resumes_from_its_latest
     chat.say("Question 1")
     for number, is_upgrade in enumerate((True, True, False), 1):
         gate.wait_until_reached(number)
-        bot.kill()
+        kill_and_wait_out(bot)
         if is_upgrade:
-            sql(own.file, "UPDATE steps SET version = 1")
+            sql(own.url, "UPDATE steps SET version = 1")
         bot.start()
     gate.release()
     assert answered_once_each(chat, 1)
     assert len(own.model.asked("writer")) == 3
 
 
-def test_a_turn_that_keeps_killing_its_process_is_given_up(own):
-    bot, chat = caught_judging(own)
-    bot.kill()
-    sql(own.file, "UPDATE queue SET starts = 99 WHERE starts > 0")
+def test_a_turn_that_keeps_killing_its_process_is_given_up_alone(own):
+    sooner = {"bot.durable.runner._AT_A_TIME": {1: 1}, "bot.durable.runner._MOST_CRASHES": 3}
+    bot, held, kills = own.process(constants=QUICK_PACE | sooner), Gate(echo), []
+
+    def write(asked):
+        if "Question 9" in asked.text and "Question 10" not in asked.text:
+            kills.append(bot.child.kill())
+        return Slow(0.3, echo) if kills else held
+
+    own.model.script(writer=write)
     bot.start()
-    chat.wait_for("Answer 2")
-    assert chat.wait_for("went wrong") is chat.messages[0]
+    guilty, *innocent = (own.api.private() for _ in range(4))
+    for chat in innocent:
+        chat.say("Question 1")
+    held.wait_until_reached(len(innocent))
+    guilty.say("Question 9")
+    guilty.say("Question 10")
+    for _ in range(3):
+        bot.wait()
+        kill_and_wait_out(bot)
+        bot.start(wait=False)
+    guilty.wait_for("Answer 10")
+    assert "went wrong" in guilty.messages[0].text
+    assert all(answered_once_each(chat, 1) for chat in innocent)
+    assert len(kills) == 3
 
 
+def test_a_second_receiver_waits_and_takes_over_when_the_first_stops(own):
+    old, chat = own.process().start(), own.api.private()
+    new = own.process(PORT=free_port()).start(wait=False)
+    new.wait_for_log("Waiting for the receiver")
+    chat.ask("Question 1", "Answer 1")
+    assert not new.has_logged("Listening as")
+    assert old.stop() == 0
+    chat.say("Question 2")
+    assert answered_once_each(chat, 2)
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 def test_a_slow_turn_ends_with_a_message_that_rings(own):
     gate, chat = Gate(echo), own.api.private()
     own.model.script(writer=gate)
@@ -130,6 +172,7 @@ def test_a_slow_turn_ends_with_a_message_that_rings(own):
     assert status.text == "Answer 1"
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 def test_a_full_disk_loses_nothing_and_the_user_is_told_once(own):
     gate, busy, chat = Gate(verdict()), own.api.private(), own.api.private()

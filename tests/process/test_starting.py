@@ -8,7 +8,7 @@ from http.client import HTTPConnection
 import pytest
 
 from tests.fakes.bot_api import TOKEN, Outage
-from tests.process.watching import answers, eventually, free_port, sql
+from tests.process.watching import answers, free_port
 
 
 def refusal(process):
@@ -68,10 +68,6 @@ def test_a_successor_with_a_port_answers_health_checks_and_waits_to_take_over(ow
     url = f"http://127.0.0.1:{port}/hook" if by_webhook else None
     new = own.process(PORT=port, REDRAFT_WEBHOOK_URL=url).start(wait=False)
     new.wait_for_log("Waiting for the receiver")
-    expiry = "SELECT expires_at FROM leases WHERE role = 'receiver'"
-    for _ in range(2):  # By the second renewal it knows that the old one lives.
-        seen = sql(own.file, expiry)
-        eventually(lambda seen=seen: sql(own.file, expiry) != seen)
     assert [status_of(method, port) for method in ("GET", "POST")] == [200, 503]
     chat.ask("Question 1", "Answer 1")
     assert old.stop() == 0

@@ -7,6 +7,8 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 
+import psycopg
+
 
 def echo(asked):
     """Answers the latest "Question N" with "Answer N"."""
@@ -17,9 +19,24 @@ def answers(chat):
     return [text for text in chat.texts if text.startswith("Answer")]
 
 
-def sql(file, statement):
+def sql(database, statement):
+    """On a SQLite file, or on the database of a URL."""
+    if str(database).startswith("postgres"):
+        with psycopg.connect(database) as connection:
+            cursor = connection.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+    file = str(database).removeprefix("sqlite:///")
     with closing(sqlite3.connect(file, timeout=60)) as connection, connection:
         return connection.execute(statement).fetchall()
+
+
+def kill_and_wait_out(process):
+    """`kill -9` the process that started last, and skip the wait for its next heartbeat."""
+    process.kill()
+    if (url := process.settings["DATABASE_URL"]).startswith("postgres"):
+        latest = "SELECT max(id) FROM procrastinate_workers"
+        long_ago = "last_heartbeat = now() - interval '15 s'"
+        sql(url, f"UPDATE procrastinate_workers SET {long_ago} WHERE id = ({latest})")
 
 
 def eventually(condition, timeout=90):

@@ -143,7 +143,7 @@ async def test_a_process_that_stalls_in_a_transaction_loses_its_locks_and_can_go
         db.exec(text("SELECT pg_advisory_xact_lock(1)"))
 
     def stall(db):
-        assert db.exec(text("SHOW idle_in_transaction_session_timeout")).one() == ("30s",)
+        assert db.exec(text("SHOW idle_in_transaction_session_timeout")).one() == ("12s",)
         take_lock(db)
         db.exec(text("SET LOCAL idle_in_transaction_session_timeout = '50ms'"))
         with Session(database.engine) as rival:

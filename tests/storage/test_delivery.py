@@ -6,9 +6,8 @@ from sqlmodel import Session, select
 
 from storage import Database, chats
 from storage.columns import now
-from storage.delivery import inbox, leases, outbox
+from storage.delivery import inbox, outbox
 from storage.delivery.inbox import InboxEntry
-from storage.delivery.leases import Lease
 from storage.delivery.outbox import OutboxCard, OutboxMessage, Rank, Slot
 from storage.migrations import upgrade
 
@@ -119,24 +118,6 @@ def test_erasing_takes_one_chat_and_leaves_the_others(db):
     assert [each.chat_id for each in inbox.unhandled(db)] == [5]
     assert db.exec(select(OutboxCard.chat_id)).all() == [5]
     assert db.exec(select(OutboxMessage.chat_id)).all() == [5]
-
-
-def test_only_one_lease_has_a_role_until_it_ends(db):
-    first, second = (Lease(id=name, role="receiver", host="h", pid=1) for name in "ab")
-    assert leases.hold(db, first, 10) is None
-    assert leases.hold(db, second, 10).id == "a"
-    assert leases.hold(db, Lease(id="worker", host="h", pid=2), 10) is None
-    leases.end(db, ["a"])
-    assert leases.hold(db, second, 10) is None
-    assert leases.hold(db, first, 10).id == "b"
-
-
-def test_a_receiver_that_was_wrongly_taken_for_dead_gets_its_role_back(db):
-    receiver = Lease(id="a", role="receiver", host="h", pid=1)
-    leases.hold(db, receiver, 10)
-    leases.end(db, ["a"])
-    assert leases.hold(db, receiver, 10) is None
-    assert [(each.role, over) for each, over in leases.everyone(db)] == [("receiver", False)]
 
 
 def test_a_database_from_before_the_inbox_keeps_its_chats(database_url):

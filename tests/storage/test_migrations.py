@@ -2,6 +2,7 @@ import importlib
 import pkgutil
 import subprocess
 import sys
+from importlib.resources import files
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -13,12 +14,24 @@ import storage
 from storage import StorageError
 
 
+def is_ours(name, kind, _parents):
+    return kind != "table" or not name.startswith(("procrastinate_", "leases"))
+
+
 def test_the_migrations_build_exactly_the_tables(database):
     for module in pkgutil.walk_packages(storage.__path__, "storage."):
         if not module.name.startswith("storage.migrations"):
             importlib.import_module(module.name)
     with database.engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        context = MigrationContext.configure(connection, opts={"include_name": is_ours})
+        assert compare_metadata(context, SQLModel.metadata) == []
+
+
+def test_the_installed_procrastinate_needs_no_further_migration():
+    """If this fails, add a migration that runs the library's newer ones on existing databases."""
+    scripts = files("procrastinate.sql.migrations").iterdir()
+    latest = max(each.name for each in scripts if each.name.endswith(".sql"))
+    assert latest == "03.04.00_50_post_add_retry_failed_job_procedure.sql"
 
 
 def test_several_processes_can_migrate_a_new_database_at_once(database_url):

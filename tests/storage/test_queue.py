@@ -1,13 +1,15 @@
 import asyncio
+import time
 
 import pytest
+from sqlalchemy import inspect
 from sqlmodel import Session, delete, text
 
 from storage import chats
 from storage.columns import now
-from storage.delivery import leases, queue
-from storage.delivery.leases import Lease
-from storage.delivery.queue import Claim, Place
+from storage.delivery import queue
+from storage.delivery.queue import Place
+from storage.delivery.receiver_lock import outlived_leases
 from storage.erasure import purge_dbos_records
 from storage.tables import Lane, Turn
 from tests.process.watching import eventually
@@ -16,8 +18,6 @@ from tests.process.watching import eventually
 @pytest.fixture
 def db(database):
     with Session(database.engine, expire_on_commit=False) as session, session.begin():
-        for name in "ab":
-            leases.hold(session, Lease(id=name, host="h", pid=1), 10)
         yield session
 
 
@@ -35,47 +35,47 @@ def queued(db, **where):
     return turn_id
 
 
+def ready(db):
+    return [place.turn_id for place in queue.ready(queue.places(db))]
+
+
 def test_each_topic_runs_one_turn_at_a_time_oldest_first(db):
     first, second, in_topic, elsewhere = (
         queued(db, **where) for where in ({}, {}, {"topic": 7}, {"chat": 2})
     )
-    queue.add(db, first)
-    assert queue.claim_next(db, "a") == [Claim(each, 1) for each in (first, in_topic, elsewhere)]
-    assert not queue.has_next(db)
-    queue.release(db, Claim(first, 1))
-    assert queue.claim_next(db, "b") == [Claim(second, 1)]
-
-
-def test_an_older_turn_that_is_queued_late_waits_for_the_one_that_runs(db):
-    older, _newer = stored(db), queued(db)
-    queue.claim_next(db, "a")
-    queue.add(db, older)
-    assert queue.claim_next(db, "b") == []
+    assert not queue.add(db, first)
+    assert ready(db) == [first, in_topic, elsewhere]
+    queue.finish(db, queue.begin(db, first))
+    assert ready(db) == [second, in_topic, elsewhere]
 
 
 def test_a_group_merged_with_its_supergroup_runs_one_turn_at_a_time(db):
-    old, new, last = queued(db, chat=1), queued(db, chat=2), queued(db, chat=2)
-    queue.claim_next(db, "a")
+    old, _new = queued(db, chat=1), queued(db, chat=2)
     chats.move(db, "telegram", 1, 2)
-    assert (queue.held_by(db, "a"), queue.claim_next(db, "a")) == ({Claim(old, 1)}, [])
-    queue.release(db, Claim(old, 1))
-    assert queue.claim_next(db, "a") == [Claim(new, 2)]
-    queue.release(db, Claim(new, 2))
-    assert queue.claim_next(db, "a") == [Claim(last, 1)]
+    assert ready(db) == [old]
 
 
-def test_a_process_that_was_taken_for_dead_can_no_longer_hold_claim_or_release(db):
+def test_an_attempt_that_was_replaced_can_change_nothing(db):
     turn = queued(db)
-    [old] = queue.claim_next(db, "a")
+    old = queue.begin(db, turn)
     queue.add_step(db, turn, "draft", 1, b"kept")
-    leases.end(db, ["a"])
-    assert queue.claim_next(db, "a") == []
-    [new] = queue.claim_next(db, "b")
-    assert (queue.holds(db, old), queue.holds(db, new)) == (False, True)
+    new = queue.begin(db, turn)
+    assert (queue.is_current(db, old), queue.is_current(db, new)) == (False, True)
+    assert queue.replaced(db, [old, new]) == [old]
     queue.forget_steps(db, old)
-    queue.release(db, old)
+    queue.set_crashes(db, old, 9)
+    queue.finish(db, old)
     assert [step.result for step in queue.steps_of(db, turn)] == [b"kept"]
-    assert (queue.held_by(db, "a"), queue.held_by(db, "b")) == (set(), {new})
+    assert queue.begin(db, turn).crashes == 0
+
+
+def test_an_earlier_releases_receiver_is_waited_for_and_then_its_table_goes(db):
+    db.exec(text(f"INSERT INTO leases VALUES ('a', 'receiver', 'h', 1, {time.time() + 60})"))
+    assert not outlived_leases(db)
+    db.exec(text("UPDATE leases SET expires_at = expires_at - 120"))
+    assert outlived_leases(db)
+    assert not inspect(db.connection()).has_table("leases")
+    assert outlived_leases(db)
 
 
 def test_a_turn_that_has_ended_is_not_replayed(db):
@@ -113,7 +113,7 @@ async def test_a_turn_that_is_erased_as_it_is_queued_is_left_out(database):
         adding = asyncio.create_task(database.transact(lambda db: queue.add(db, turn)))
         await asyncio.to_thread(eventually, lambda: erasing.exec(waiting).first())
     await adding
-    assert not await database.read(queue.has_next)
+    assert not await database.read(queue.places)
 
 
 def test_background_turns_run_side_by_side_and_hold_up_only_a_turn_that_waits_for_all():

@@ -15,7 +15,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 from bot.doors.telegram.card_messages import Change, carry_out, next_change
 from bot.doors.telegram.client import flood_seconds, is_unsupported
 from bot.doors.telegram.rate_limits import LONGEST_BACKOFF_SECONDS, Pace
-from bot.durable.steps import until_database_is_back
+from bot.durable.steps import patiently, until_database_is_back
 from storage import Database, chats, dailies
 from storage.delivery import outbox
 from storage.delivery.outbox import OutboxCard, OutboxMessage, Rank
@@ -170,7 +170,7 @@ class CardSender:
 
         # Until this is stored the chat must wait, or the same message would be sent again.
         # Urgent, since a crash before it is stored sends that message again too.
-        return await until_database_is_back(partial(self._database.transact, settle, urgent=True))
+        return await patiently(self._database, settle, urgent=True)
 
     async def _attempt(self, card: OutboxCard, change: Change | None, pace: Pace) -> Record:
         if change is None:

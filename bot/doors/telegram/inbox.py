@@ -25,7 +25,7 @@ from bot.doors.telegram.update_fields import (
     text_of,
     vote_in,
 )
-from bot.durable.steps import until_database_is_back
+from bot.durable.steps import patiently, until_database_is_back
 from storage import Database, StorageError
 from storage.columns import now
 from storage.delivery import inbox
@@ -230,7 +230,7 @@ class Inbox:
             await until_database_is_back(attempt)
 
     async def _store(self, work: Callable[[Session], T]) -> T:
-        return await until_database_is_back(partial(self._database.transact, work))
+        return await patiently(self._database, work)
 
 
 def _takes_a_while(message: Message) -> bool:

@@ -31,7 +31,6 @@ def test_the_open_turn_is_answered_once_without_loading_its_old_steps(upgraded):
     eventually(lambda: not sql(upgraded.file, "SELECT 1 FROM queue"))
     assert answers(chat) == ["Answer 3", "Answer 4"]
     assert sql(upgraded.file, "SELECT * FROM steps") == []
-    assert "cannot be replayed (OutdatedError)" in upgraded.bot.log
 
 
 def test_verdicts_and_memories_are_whole(upgraded):

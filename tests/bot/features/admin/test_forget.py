@@ -71,7 +71,7 @@ def test_every_table_is_erased_with_its_chat_or_is_known_not_to_be():
         return table.name in {"chats", "outbox"} or any(map(cascades, parents))
 
     apart = {name for name, table in SQLModel.metadata.tables.items() if not cascades(table)}
-    assert apart == {"inbox", "leases", "members", "owner_links", "spending"}
+    assert apart == {"inbox", "members", "owner_links", "spending"}
 
 
 async def test_rows_that_sqlite_moved_between_pages_leave_no_trace(bot):

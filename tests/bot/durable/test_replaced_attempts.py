@@ -4,13 +4,13 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from sqlmodel import select, update
+from sqlmodel import select
 
 from bot.core.journal import LostTurnError
 from bot.server import erase_chat
 from storage import erasure
 from storage.delivery import outbox
-from storage.delivery.queue import QueuedTurn, Step
+from storage.delivery.queue import Step
 from storage.tables import StoredCall, Turn, TurnState
 from tests.fakes.scripted import WAIT_SECONDS, Fail, Gate, verdict
 
@@ -33,16 +33,11 @@ async def stalled_run(durable):
     return partial(wake, await asyncio.wait_for(first, WAIT_SECONDS))
 
 
-async def take_over(durable):
-    await durable.database.transact(lambda db: db.exec(update(QueuedTurn).values(lease_id=None)))
-    await durable.turns.submit(1)
-
-
 async def test_a_late_start_neither_runs_the_turn_twice_nor_counts_its_calls_twice(durable):
     durable.model.script(verdict=[judging := Gate(verdict()), verdict()])
-    async with durable.start():
+    async with durable.start() as restart:
         wake = await stalled_run(durable)
-        await take_over(durable)
+        await restart()
         await judging.reached()
         await wake()
         judging.release()
@@ -54,10 +49,10 @@ async def test_a_late_start_neither_runs_the_turn_twice_nor_counts_its_calls_twi
 async def test_a_late_failure_does_not_end_the_turn_that_another_process_runs(durable):
     late, timely = Gate(Fail("key")), Gate("A draft")
     durable.model.script(writer=[late, timely])
-    async with durable.start():
+    async with durable.start() as restart:
         stalled = asyncio.create_task((await stalled_run(durable))())
         await late.reached()
-        await take_over(durable)
+        await restart()
         await timely.reached()
         late.release()
         await stalled
