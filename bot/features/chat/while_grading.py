@@ -132,7 +132,11 @@ async def _corrections(
     for change in reading.changes:
         if change.text not in turn_ids or not (span := locate(change.words, case.said)):
             raise BadInputError("whose_mark")
-        passages.setdefault(turn_ids[change.text], []).append(case.said[slice(*span)])
+        key, words = turn_ids[change.text], case.said[slice(*span)]
+        named = named_in(words, list(case.marks.values()))
+        if named and case.marks[key] not in named:  # The model has miscounted.
+            raise BadInputError("whose_mark")
+        passages.setdefault(key, []).append(words)
     corrections = {
         key: await read_correction(loop, calls.branch(f"text{n}"), case.marks[key], "\n".join(said))
         for n, (key, said) in enumerate(passages.items(), 1)

@@ -71,7 +71,8 @@ async def test_one_message_changes_the_marks_of_the_pupils_that_it_names(bot):
 
 
 @pytest.mark.parametrize(
-    ("second", "mark"), [({"text": 0}, 44), ({"words": "Eve gets 50"}, 50), ({}, 31)]
+    ("second", "mark"),
+    [({"text": 0}, 44), ({"text": 6}, 44), ({"words": "Eve gets 50"}, 50), ({}, 31)],
 )
 async def test_if_one_change_is_not_borne_out_none_is_made(bot, second, mark):
     bot.model.script(
