@@ -92,7 +92,8 @@ class Tally:
 async def score_request(loop: Loop, row: Row, tally: Tally) -> None:
     usual = "sonnet" if row["input"].isascii() else "七律"
     got = await read(loop, row["input"], row.get("previous") or usual * (row["intent"] == "chat"))
-    intended = got.brief.intent in INTENTS.get(row["intent"], {row["intent"]})
+    intent = Intent.REVIEW if got.brief.mends else got.brief.intent  # Both bring a text.
+    intended = intent in INTENTS.get(row["intent"], {row["intent"]})
     right = intended and is_the_form(row["form"], got.form)
     tally.add("intent and form", right, row["input"], (got.brief.intent.value, got.form))
 

@@ -1,6 +1,7 @@
 """The footer of a reply: the verdict line, and whatever the user should know beside it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from bot.catalogue import Words, describe
 from bot.core.cards import shortened
@@ -12,6 +13,7 @@ from loop.types import Fault
 
 _MOST_FAULTS = 4
 _MOST_GAPS = 2
+_LONGEST_KEPT = 20
 _TOLD = {"rare_variant", "borrowed", "borrowed_nearly"}
 """Advice that must not pass unremarked: a miscount that fits a rare variant, a borrowed line."""
 
@@ -58,10 +60,10 @@ def verdict_line(words: Words, outcome: Outcome) -> str:
     if best:
         # A small model's score stands on a line of its own, as an opinion.
         parts.append("" if best.verdict.small_judge else _measure(words, outcome, best.verdict))
-        if len(outcome.rounds) > 1:
+        if (drafts := len(outcome.rounds) - bool(outcome.question)) > 1:
             in_order = outcome.status is Status.SATISFIED and not outcome.rounds[0].idea
             key = "standing.in_round" if in_order else "standing.best_of"
-            parts.append(words(key, round=best.number, count=len(outcome.rounds)))
+            parts.append(words(key, round=best.number, count=drafts))
     return " · ".join(filter(None, parts))
 
 
@@ -131,12 +133,14 @@ def _remarks(words: Words, outcome: Outcome) -> list[str]:
 
 def _kept(words: Words, faults: Sequence[Fault]) -> list[str]:
     """By their words alone, since the user knows what the form would have."""
-    places = dict.fromkeys(
-        words("last_word.place", line=each.line, text=shortened(each.text, 20))
-        if each.line and each.text
-        else words.fault(each)
-        for each in faults
-    )
+    places = []
+    for line, group in groupby(faults, key=lambda each: each.line):
+        some = list(group)
+        texts = dict.fromkeys(each.text for each in some if 0 < len(each.text) <= _LONGEST_KEPT)
+        key = "last_word.place" if texts else "last_word.line"
+        places += (
+            [words(key, line=line, text=words.listed(texts))] if line else map(words.fault, some)
+        )
     return [words("last_word.kept", places=words.listed(places))] if places else []
 
 

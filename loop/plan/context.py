@@ -15,9 +15,9 @@ def context_of(plan: Plan, prompts: Prompts) -> str:
     is_new = brief.intent is Intent.WRITE and not brief.is_another
     if piece is None or is_new or brief.small_talk:
         return ""
-    if plan.start_from and not plan.named_lines:  # The draft and its review say it all.
-        return ""
     current = piece.current
+    if plan.start_from and not (plan.named_lines or current.dictated):
+        return ""  # The draft and its review say it all.
     is_shown = brief.intent is not Intent.CHAT or len(current.text) <= _LONGEST_IN_CHAT
     return prompts.render(
         "piece.md",

@@ -10,6 +10,7 @@ from loop.checks.kinds import Count
 from loop.checks.reading import stated_limits
 from loop.model.base import Message
 from loop.plan.forms import form_fields
+from loop.plan.last_word import selected_lines
 from loop.plan.own_text import own_poem
 from loop.records import Brief, Intent, Piece, StatedLimit, lines_of
 from loop.rubric.model import FREE_VERSE, Rubric, limits_of
@@ -131,6 +132,8 @@ def _language_named(message: str) -> str:
 
 def _is_in_hand(piece: Piece, history: Sequence[Message]) -> bool:
     """Whether "it" is still the piece: nothing but questions and thanks has come since."""
+    if selected_lines(history, piece.current):
+        return True
     for message in reversed(history):
         if piece.current.text in message.content:
             return True

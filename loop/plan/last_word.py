@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from loop.model.base import Message
-from loop.records import Brief, Intent, Piece, Version, is_scanned, lines_of
+from loop.records import Brief, Intent, Piece, Reader, Version, is_scanned, lines_of
 from loop.rubric.model import demands_of, form_of
 from loop.rubric.scoring import HUNDRED
 from loop.text.quotes import locate
@@ -61,10 +61,15 @@ def disputed_ratings(named: Collection[str], version: Version) -> tuple[str, ...
     return tuple(each.id for each in meant or unmet or [r for r in rated if r.percent < HUNDRED])
 
 
-def releasing_dictation(brief: Brief, piece: Piece | None) -> Brief:
-    """A demand for a dictated line ends when the user has that line changed."""
+def on_their_lines(brief: Brief, piece: Piece | None, history: Sequence[Message]) -> Brief:
+    """With the selected lines, where no model read them, and without a demand that they end.
+
+    A demand for a dictated line ends when the user has that line changed.
+    """
     if piece is None:
         return brief
+    if brief.reader is Reader.WORDING and brief.intent is Intent.REVISE and not brief.lines:
+        brief = brief.model_copy(update={"lines": selected_lines(history, piece.current)})
     current, named = (
         piece.current,
         piece.offer.lines if brief.option and piece.offer else brief.lines,
@@ -83,14 +88,12 @@ def with_kept_faults(plan: Plan) -> Plan:
     brief, piece = plan.brief, plan.piece
     if brief.intent in {Intent.RESTORE, Intent.REVIEW}:
         return plan
-    kept: list[Fault] = []
-    if piece is None or brief.intent in {Intent.WRITE, Intent.CHAT}:
-        piece = None
-    else:
+    kept, own = list[Fault](), False
+    if piece and brief.intent not in {Intent.WRITE, Intent.CHAT}:
         kept += piece.current.verdict.kept_faults
         if brief.meant or brief.intent is Intent.KEEP:
             kept += _meant(piece.current, brief.meant)
-    own = piece is not None and any(each.own for each in piece.versions)
+        own = any(each.own for each in piece.versions)
     fields = {"kept_faults": tuple(kept), "own_poem": own}
     return replace(plan, rubric=plan.rubric.model_copy(update=fields))
 

@@ -11,7 +11,7 @@ from loop.model.base import Message
 from loop.options import Options
 from loop.plan import fallback
 from loop.plan.context import context_of
-from loop.plan.last_word import releasing_dictation, with_kept_faults
+from loop.plan.last_word import on_their_lines, with_kept_faults
 from loop.plan.rubrics import (
     built_in_for,
     carried_over,
@@ -33,6 +33,7 @@ from loop.records import (
     Source,
     Status,
     Version,
+    is_scanned,
 )
 from loop.rubric.model import PLAIN, Rubric, form_of, is_plain, with_checks, with_demands
 from loop.rubric.parse import Found, find_rubric, rubric_in
@@ -95,7 +96,7 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
         theirs = found.rubric if found else situation.standing
         plan = _own_text(brief, situation.request, theirs, options)
     else:
-        brief = releasing_dictation(brief, situation.piece)
+        brief = on_their_lines(brief, situation.piece, situation.history)
         plan = _on_the_piece(_writing(situation, brief, found, options.prompts), situation.piece)
     plan = with_kept_faults(plan)
     # A verdict on some other text is for questions, and must not colour a piece.
@@ -225,7 +226,7 @@ def _own_text(brief: Brief, request: str, theirs: Rubric | None, options: Option
     findings = inspect(rubric, brief.text)
     verdict = findings.verdict(Status.NEEDS_REVISION if findings.faults else Status.UNJUDGED)
     own = Version(text=brief.text, rubric=rubric, verdict=verdict, request=request, own=True)
-    if brief.mends and not brief.whole:
+    if brief.mends and is_scanned(rubric) and not brief.whole:
         brief = brief.model_copy(update={"lines": own.faulty_lines})
     piece = Piece(versions=(own,), number=1)
     return Plan(request, rubric if brief.mends else PLAIN, brief, piece=piece)

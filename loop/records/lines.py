@@ -75,10 +75,13 @@ def replaced(text: str, lines: Sequence[Line], new: Mapping[int, str]) -> str:
     return text.rstrip("\n")
 
 
-def with_only(named: Collection[int], draft: str, before: str, rubric: Rubric) -> str:
+def with_only(
+    named: Collection[int], draft: str, before: str, rubric: Rubric, dictated: Collection[str] = ()
+) -> str:
     """`before`, with the named lines from the draft, and any that must change for the rhyme.
 
-    The draft's notes and translation come too, since they follow the lines.
+    A line that was `dictated` does not change for a rhyme. The draft's notes and translation come
+    too, since they follow the lines.
     """
     if annexes := draft[len(without_annexes(draft, rubric)) :]:
         before = without_annexes(before, rubric) + annexes
@@ -88,7 +91,7 @@ def with_only(named: Collection[int], draft: str, before: str, rubric: Rubric) -
     if _off_rhyme(text, rubric) <= _off_rhyme(before, rubric):
         return text
     # A partner is taken only if the writer's restores the rhyme. Else repair sees to it.
-    for number in (each for each in new if each not in named):
+    for number in (n for n in new if n not in named and lines[n - 1].text not in dictated):
         both = replaced(before, lines, kept | {number: new[number]})
         if _off_rhyme(both, rubric) < _off_rhyme(text, rubric):
             text, kept = both, kept | {number: new[number]}

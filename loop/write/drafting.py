@@ -76,11 +76,11 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     if aside := text.lstrip().startswith(_ASIDE):
         text = text.lstrip().removeprefix(_ASIDE).strip() or text
     elif turn.plan.named_lines and turn.plan.piece:
-        before = turn.plan.piece.current.text
+        before, theirs = turn.plan.piece.current.text, turn.plan.piece.current.dictated
         aside = not turn.rounds and _speaks_to_the_user(text, before)
         if not aside:
             text = await asyncio.to_thread(
-                with_only, turn.plan.named_lines, text, before, turn.plan.rubric
+                with_only, turn.plan.named_lines, text, before, turn.plan.rubric, theirs
             )
     else:
         text = await asyncio.to_thread(answers_alone, text, turn.plan.rubric)

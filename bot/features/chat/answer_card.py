@@ -49,12 +49,11 @@ def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | Non
         name = words("verdicts.title", request=shortened(name_of_text(outcome.reply), 40))
         return card_of([bold(name), " · ", words("piece.version", number=version)])
     reply, notes = [markdown(outcome.reply)], verdict_lines(words, outcome)
-    is_version = (
-        brief.intent in {Intent.REVISE, Intent.RESTORE} and version and not (best and best.aside)
-    )
+    is_change = brief.intent in {Intent.REVISE, Intent.RESTORE} or brief.keeps_the_text
+    is_version = is_change and version and not (best and best.aside)
     changed = (
         _what_changed(words, outcome, brief, version or 0)
-        if is_version and (notes or brief.lines or brief.intent is Intent.RESTORE)
+        if is_version and (notes or brief.lines or brief.mends or brief.intent is Intent.RESTORE)
         else []
     )
     if best and best.offer:
@@ -100,7 +99,7 @@ def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) ->
         key = "draft_taken" if brief.draft else "taken_up" if brief.piece else "restored"
         return [bold(words(f"piece.{key}", number=version, piece=brief.piece))]
     title = [bold(words("piece.version", number=version))]
-    recast = brief.form and not brief.lines
+    recast = brief.form and not (brief.lines or brief.mends)
     if not brief.text or recast or max(len(brief.text), len(outcome.reply)) > _LONGEST_COMPARED:
         return title
     if not form_of(outcome.rubric):

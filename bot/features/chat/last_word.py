@@ -16,6 +16,8 @@ from bot.core.cards import (
 from bot.core.footer import name_of, worst_faults
 from loop.records import Brief, Outcome, Round, parts_of
 
+_MOST_LINES = 8
+"""A button has room for no more."""
 _VERSE_FAULTS = {"structure", "tone", "rhyme", "metre"}
 
 
@@ -24,12 +26,13 @@ def dictation_card(
 ) -> Card:
     """The poem with the user's line in it, what that breaks, and their choice."""
     assert made.offer is not None
+    # The blame for a broken rhyme may fall on its other line.
     faults = [each for each in made.verdict.faults if each.line in made.offer.lines]
-    why = worst_faults(words, faults or made.verdict.faults, "standing.more_faults")
+    faults = faults or list(made.verdict.faults)
+    why = worst_faults(words, faults, "standing.more_faults")
     options = {n: f"{n}. {' / '.join(each)}" for n, each in enumerate(made.offer.options, 1)}
     choice = words("last_word.choose" if options else "last_word.none_near")
-    # Where the blame fell on a rhyme's other line, it is that line's fault that is kept.
-    blamed = sorted({each.line or 0 for each in faults})[:8]
+    blamed = sorted({each.line or 0 for each in faults})[:_MOST_LINES]
     return card_of(
         [markdown(outcome.reply)],
         changed,

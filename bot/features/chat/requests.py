@@ -81,6 +81,8 @@ async def press_revise(visit: Visit, turn_id: str) -> None:
         request, given = visit.words("grading.revise"), _own_text(turn)
     else:
         request, given = turn.request, ReplyInput.model_validate(turn.input | {"revises": turn.id})
+    if turn.brief and turn.brief.keeps_the_text:  # That request was to change nothing.
+        request = visit.words("last_word.revise_request")
     await queue_turn(visit, Order(ReplyKind.name, request, given, again=turn))
 
 

@@ -196,6 +196,7 @@ async def test_a_question_in_a_later_round_reaches_the_user_and_the_next_turn(po
     assert reply.text.startswith(BIRTHDAY)
     assert reply.text.endswith(f"The writer asks: {question}")
     assert poet.model.purposes.count("verdict") == 1
+    assert "best of" not in reply.text
     await poet.says("可以", brief("chat"), verdict=verdict())
     assert question in poet.model.asked("brief")[0].last
 
@@ -249,7 +250,7 @@ async def test_one_message_can_keep_a_fault_and_change_another_line(poet):
     reading = brief("revise", lines=[9], meant=[11])
     reply = await poet.says("line 11 is short on purpose; fix line 9", reading, fixed)
     assert "✅ Passed" in reply.text
-    assert "in line 11" in reply.text
+    assert "Kept as your choice: line 11" in reply.text
 
 
 async def test_an_objection_has_that_criterion_rated_again_and_both_ratings_stay(poet):
@@ -313,6 +314,7 @@ async def test_prose_is_mended_within_the_messages_limits(poet):
     reply = await poet.says(f"Please correct this, at most 9 words: {text}", reading, drafts)
     assert reply.text.startswith(drafts[1])
     assert "do not rewrite" not in poet.writer_saw
+    assert "Version 2" in reply.text
 
 
 async def test_a_selected_line_is_the_one_that_is_meant(poet):
@@ -343,3 +345,48 @@ async def test_three_answers_to_a_line_are_three_lines(poet, written):
     reply = await poet.says("上联：烟锁池塘柳。给我对三个下联", reading, written)
     assert reply.text.startswith("\n".join(ANSWERS) + "\n\n✅ Passed")
     assert "own title" not in poet.writer_saw
+
+
+async def test_a_selected_line_is_meant_also_where_no_model_reads_the_message(poet):
+    shown = await poet.says("七绝 夜渡", brief("write", "七绝"), JUEJU)
+    how = {"quoted": Quoted(text="飞入芦花不肯休", card_key=shown.key)}
+    written = JUEJU.replace("飞入芦花不肯休", "点破寒江万顷秋")
+    reply = await poet.says("重写", Fail(), written.replace("野渡", "古渡"), how)
+    assert reply.text.startswith(written)
+
+
+@pytest.mark.parametrize("line", ["金陵秋好正好称觞", "秋好正称觞", "金陵秋色正宜人，同举寿觞"])
+async def test_a_dictated_line_of_the_wrong_shape_loses_no_other_line(poet, line):
+    await birthday(poet)
+    reading = brief("revise", lines=[2], dictated=line)
+    reply = await poet.says(f"第二句改成{line}", reading, repair=NEAR)
+    assert reply.text.startswith(BIRTHDAY.replace("金陵秋好正称觞", line))
+    for label in list(reply.buttons)[:-1]:
+        mended = await poet.taps(reply, label)
+        assert mended.text.startswith(BIRTHDAY.replace("金陵秋好正称觞", label[3:]))
+
+
+async def test_a_rhyme_that_a_dictated_line_breaks_is_kept_though_its_partner_is_blamed(poet):
+    await review(poet)
+    line = "and every cupboard is a kind of hurt."
+    reading = brief("revise", lines=[9], dictated=line)
+    near = {"9": ["and every cupboard is a kind of pain.", "and every cupboard is a burial mound."]}
+    reply = await poet.says(f"make line 9: {line}", reading, repair=near)
+    assert "“around” does not rhyme with hurt" in reply.text
+    assert list(reply.buttons) == ["1. and every cupboard is a burial mound.", "Keep mine"]
+    assert "✅ Passed" in (await poet.taps(reply, "Keep mine")).text
+
+
+async def test_revising_again_after_keeping_a_line_tells_the_writer_to_leave_it(poet):
+    poet.model.script(verdict=verdict("B", asked="A"))
+    kept = await poet.taps(await dictate(poet), "Keep mine")
+    poet.model.script(writer=DICTATED.replace("伴寿长", "伴寿康"))
+    await poet.taps(kept, "Revise again")
+    told = poet.model.asked("writer")[0].text
+    assert "The user dictated line 2" in told
+    assert "keep it as it is" not in told
+
+
+async def test_undo_takes_a_kept_fault_back(poet):
+    await poet.taps(await dictate(poet), "Keep mine")
+    assert "失对" in (await poet.ask("/undo")).text
