@@ -1,7 +1,7 @@
 """Sends messages to the real bot while killing it and failing both its services.
 
 python -m benchmarks.faults
-python -m benchmarks.faults --database-url postgres://localhost/an_empty_database --workers 2
+python -m benchmarks.faults --database-url postgres://localhost/an_empty_database --workers 3
 """
 
 import argparse

@@ -22,7 +22,7 @@ def _migrated(url):
 
 
 @contextmanager
-def _on_postgres(template="template0"):
+def on_postgres(template="template0"):
     if "REDRAFT_TEST_POSTGRES_URL" not in os.environ:
         pytest.skip("set REDRAFT_TEST_POSTGRES_URL")
     server = parse_url(os.environ["REDRAFT_TEST_POSTGRES_URL"])
@@ -42,7 +42,7 @@ def sqlite_template(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def postgres_template():
-    with _on_postgres() as url:
+    with on_postgres() as url:
         yield _migrated(url).url.database
 
 
@@ -55,7 +55,7 @@ def database_url(request, tmp_path):
             shutil.copy(template, tmp_path / "redraft.db")
         yield f"sqlite:///{tmp_path}/redraft.db"
     else:
-        with _on_postgres(template or "template0") as url:
+        with on_postgres(template or "template0") as url:
             yield url
 
 
