@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from bot import wiring
 from bot.catalogue import Words
+from bot.core.cards import Card
 from bot.core.conversation import Conversation
 from bot.core.owner_link import owner_link
 from bot.core.services import Services
@@ -22,9 +23,10 @@ from bot.durable.lifetime import Spawn, live, share_one_arena
 from bot.durable.runner import Runner
 from bot.durable.sole_receiver import sole_receiver
 from bot.durable.sqlite_runner import SqliteRunner
-from bot.features.admin.housekeeping import back_up, purge
+from bot.features.admin.housekeeping import back_up, purge, scrub_when_quiet
 from bot.features.daily.sending import send_dailies
 from bot.features.feedback.audit import audit
+from bot.health import Vitals, report
 from bot.settings import Settings
 from loop.types import BadInputError
 from storage import Database
@@ -46,6 +48,7 @@ def jobs_for(settings: Settings, services: Services) -> list[Job]:
     jobs = [
         Job(lambda: send_dailies(services), seconds=10),
         Job(lambda: purge(services, settings.retention_days), _HOUR),
+        Job(lambda: scrub_when_quiet(services), seconds=60),
         Job(lambda: back_up(services, settings.backup_dir), _HOUR),
     ]
     if settings.audit_percent:
@@ -85,16 +88,17 @@ def _schedule(jobs: Schedule, receiver: Receiver, turns: Runner, more: list[Job]
 @asynccontextmanager
 async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
-        enter = stack.enter_async_context
+        enter, vitals = stack.enter_async_context, Vitals()
         # A host that gives us a port may keep our forerunner alive until we listen on it.
         port = await enter(AsyncExitStack())
         is_hosted = "port" in settings.model_fields_set and await port.enter_async_context(
-            answering_on(str(settings.listen_host), settings.port)
+            answering_on(str(settings.listen_host), settings.port, vitals)
         )
         app = await enter(connected(settings))
         outbox = Outbox(database)
         conversation, turns = await _assemble(settings, database, outbox)
-        receiver = Receiver(app.bot, conversation, outbox)
+        receiver = Receiver(app.bot, conversation, outbox, vitals)
+        stack.callback(spawn(report(settings, "run", vitals, database.is_writable)).cancel)
         await enter(sole_receiver(database, spawn, stand_by=is_hosted))
         await enter(receiver.sending(spawn))
         await database.transact(purge_dbos_records)
@@ -116,7 +120,8 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
 @asynccontextmanager
 async def _worker(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
     conversation, turns = await _assemble(settings, database, Outbox(database))
-    async with turns.running(conversation, spawn):
+    async with turns.running(conversation, spawn), AsyncExitStack() as stack:
+        stack.callback(spawn(report(settings, "worker", Vitals(), database.is_writable)).cancel)
         logger.info("Working on %s", database.place)
         yield
 
@@ -144,10 +149,10 @@ def _warn_of_throwaway_disk(database: Database) -> None:
         logger.warning("%s", Words()("notice.throwaway_disk", host=host, place=database.place))
 
 
-async def erase_chat(database: Database, turns: Runner, chat_id: int) -> None:
+async def erase_chat(database: Database, turns: Runner, chat_id: int, ending: Card) -> None:
     """Stop a Telegram chat's turns, and erase what the queue, outbox and inbox have of it."""
     # Again and again, since a daily piece may fall due meanwhile.
     while queued := await database.read(lambda db: queue.of_chat(db, chat_id)):
         await turns.cancel(*queued)
-    await database.transact(lambda db: outbox.erase(db, chat_id))
+    await database.transact(lambda db: outbox.erase(db, chat_id, ending.model_dump(mode="json")))
     await database.transact(lambda db: inbox.erase(db, chat_id))

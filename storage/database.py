@@ -10,10 +10,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlmodel import Session
 
@@ -25,6 +26,7 @@ T = TypeVar("T")
 
 BUSY_SECONDS = 60
 CONNECTIONS = 6
+_RECOVERED_SECONDS = 6  # Work that waits for the database tries again sooner than this.
 # Without these, the system waits for many minutes on a server that has gone without a word.
 _NOTICING_SILENCE = {
     "connect_timeout": 10,
@@ -85,6 +87,7 @@ class Database:
         # SQLite has one writer at a time: queueing here is fair, and its own waiting is not.
         self._writers = WriteQueue(1 if self.file else CONNECTIONS - 2)
         self._readers = ThreadPoolExecutor(2, "database-read")
+        self._failed_at = -inf
 
     @property
     def file(self) -> Path | None:
@@ -123,6 +126,17 @@ class Database:
         pending = self._readers.submit(self._run, self._reading_engine, work)
         return await asyncio.wrap_future(pending)
 
+    async def between_writes(self, work: Callable[[], T]) -> T:
+        """On SQLite, run `work` while this process has no transaction that writes."""
+        return await asyncio.wrap_future(self._writers.submit(work, urgent=False))
+
+    async def is_writable(self) -> bool:
+        """False too just after a write has failed: a full disk refuses only real changes."""
+        nothing = text("UPDATE alembic_version SET version_num = version_num WHERE 1 = 0")
+        with suppress(StorageError):
+            await self.transact(lambda db: db.connection().execute(nothing), urgent=True)
+        return time.monotonic() > self._failed_at + _RECOVERED_SECONDS
+
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
@@ -148,6 +162,7 @@ class Database:
             raise
 
     def _unusable(self, cause: object) -> StorageError:
+        self._failed_at = time.monotonic()
         code = "database_file_unusable" if self.file else "database_server_unusable"
         return StorageError(code, place=self.place, detail=str(cause).partition("\n")[0])
 
@@ -163,10 +178,10 @@ def _keep_private(file: Path) -> None:
                 each.chmod(each.stat().st_mode & stat.S_IRWXU)
 
 
-def parse_url(text: str) -> URL:
+def parse_url(address: str) -> URL:
     """Accept the spellings that hosts hand out, and make a SQLite path absolute."""
     try:
-        url = make_url(text)
+        url = make_url(address)
         url = url.set(drivername=_DRIVERS[url.drivername.partition("+")[0]])
     except (ArgumentError, KeyError, ValueError):
         raise BadInputError("database_url") from None

@@ -16,6 +16,12 @@ def holds_anything(db: Session, chat_id: int) -> bool:
     return any(db.exec(select(owner).where(owner == chat_id).limit(1)).first() for owner in owners)
 
 
+def erase_turns(db: Session, chat_id: int, most: int) -> int:
+    """Delete up to `most` of a chat's turns, and say how many there were."""
+    some = select(Turn.id).filter_by(chat_id=chat_id).limit(most)
+    return db.exec(delete(Turn).where(col(Turn.id).in_(some))).rowcount
+
+
 def erase_chat(db: Session, chat_id: int) -> None:
     db.exec(delete(Chat).filter_by(id=chat_id))
 
@@ -37,6 +43,12 @@ def purge_sources(db: Session, before: datetime, most: int) -> int:
     db.exec(delete(WaitingPhoto).where(col(WaitingPhoto.created_at) < before))
     old = select(StoredSource.id).where(col(StoredSource.created_at) < before).limit(most)
     return db.exec(delete(StoredSource).where(col(StoredSource.id).in_(old))).rowcount
+
+
+def is_quiet(db: Session, since: datetime) -> bool:
+    """Whether no turn is open, or has ended since then."""
+    recent = col(Turn.finished_at).is_(None) | (col(Turn.finished_at) > since)
+    return db.exec(select(Turn.id).where(recent).limit(1)).first() is None
 
 
 def purge_empty_sessions(db: Session) -> None:

@@ -1,32 +1,51 @@
-"""Work on a SQLite file as a whole. It blocks, and is safe while the bot runs."""
+"""Work on a SQLite file as a whole. It blocks."""
 
 import os
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
+
+from sqlmodel import Session
 
 from storage.database import BUSY_SECONDS, StorageError
 
 
 def scrub(file: Path) -> None:
-    """Leave no byte of a deleted row in the file or its log.
+    """Rewrite the file. Nothing else can be written meanwhile.
 
-    `secure_delete` is not enough: a row that was moved to another page leaves a copy behind.
+    Deleted rows are overwritten at once. But a row that had once moved to another page can have
+    left a copy of a part of itself behind, which only this removes.
     """
     with _connected(file, place=file) as connection:
         connection.execute("VACUUM")
-        deadline = time.monotonic() + BUSY_SECONDS
-        # Beside another connection's checkpoint it reports that it is busy, and does not wait.
-        while connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-            if time.monotonic() > deadline:
-                raise TimeoutError("its log is in use")
-            time.sleep(0.05)
+        connection.execute("PRAGMA user_version = 0")
+
+
+def owe_scrub(db: Session, now: datetime) -> None:
+    """Note in the file's header since when a scrub has been due."""
+    if not scrub_owed_since(db):
+        db.connection().exec_driver_sql(f"PRAGMA user_version = {int(now.timestamp()) // 60}")
+
+
+def scrub_owed_since(db: Session) -> datetime | None:
+    minutes = db.connection().exec_driver_sql("PRAGMA user_version").scalar_one()
+    return datetime.fromtimestamp(minutes * 60, UTC) if minutes else None
+
+
+def empty_log(file: Path) -> bool:
+    """Move the log into the file, and cut it to nothing. False, at once, while it is being read.
+
+    Let no write overlap it: before 3.51.3, SQLite can then damage the file.
+    """
+    with _connected(file, place=file) as connection:
+        connection.execute("PRAGMA busy_timeout = 50")
+        return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 def copy(file: Path, target: Path) -> None:
-    """Write a consistent copy, without deleted rows. It takes its name only once it is whole."""
+    """Write a copy without deleted rows, while the bot runs. It is named once it is whole."""
     partial = target.with_name(f"{file.name}.partial")
     with _connected(file, place=target) as connection:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -283,6 +283,19 @@ def worker() -> None:
     server.work(start(service=True))
 
 
+@app.command()
+def health() -> None:
+    """Exit with 1 unless the bot or worker on this machine can take and answer messages."""
+    from bot.health import troubles
+
+    found = troubles(start())
+    for notice in found:
+        tell(notice)
+    if found:
+        raise typer.Exit(Exit.NOT_PASSED)
+    print(local_words()("notice.health_good"))
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Redirected on Windows, it would refuse Chinese.

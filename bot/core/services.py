@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
+from bot.core.cards import Card
 from bot.core.outages import Outages
 from bot.core.ports import Address, Channel, Turns
 from bot.core.slots import Slots
@@ -28,8 +29,11 @@ class Limits:
     max_active_chats: int = 0
 
 
-EraseDelivery = Callable[[int], Awaitable[None]]
-"""Given a chat's external id, erases what its front door has stored of it."""
+EraseDelivery = Callable[[int, Card], Awaitable[None]]
+"""Given a chat's external id, erases what its front door has stored of it.
+
+The card replaces each status that the chat still shows.
+"""
 
 
 @dataclass(frozen=True)

@@ -221,8 +221,13 @@ def move(db: Session, old_chat_id: int, new_chat_id: int) -> None:
     db.exec(delete(OutboxCard).filter_by(chat_id=old_chat_id).where(~_IS_DUE))
 
 
-def erase(db: Session, chat_id: int) -> None:
-    db.exec(delete(OutboxCard).filter_by(chat_id=chat_id))
+def erase(db: Session, chat_id: int, ending: Payload) -> None:
+    """Delete a chat's cards. One that may still show a status stays, to show `ending` instead."""
+    is_open = ~col(OutboxCard.final) | (col(OutboxCard.shown) & _IS_DUE)
+    db.exec(delete(OutboxCard).filter_by(chat_id=chat_id).where(~is_open))
+    ended = {"progress": None, "reply": ending, "final": True, "rank": Rank.REPLY}
+    left = update(OutboxCard).filter_by(chat_id=chat_id)
+    db.exec(left.values(**ended, version=OutboxCard.version + 1))
 
 
 def purge(db: Session, before: datetime | None) -> None:

@@ -20,6 +20,10 @@ class HangUp(Exception):
     """Close the connection without an answer."""
 
 
+class Nonsense(Exception):
+    """Answer with this status and body, as they are."""
+
+
 def _fields(content_type, body):
     if not content_type.startswith("multipart/"):
         return dict(parse_qsl(body.decode(), keep_blank_values=True)), {}
@@ -65,6 +69,9 @@ class _Handler(BaseHTTPRequestHandler):
             status, answer = 200, {"result": self.server.api.answer(token, method, given)}
         except HangUp:
             self.close_connection = True
+            return
+        except Nonsense as nonsense:
+            self._respond(*nonsense.args)
             return
         except Refusal as refusal:
             status = refusal.status

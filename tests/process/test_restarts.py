@@ -149,6 +149,14 @@ def test_a_turn_that_keeps_killing_its_process_is_given_up_alone(own):
     assert len(kills) == 3
 
 
+def test_forget_ends_the_statuses_of_open_turns(own):
+    _bot, chat = caught_judging(own)
+    chat.press(chat.ask("/forget", "Erase"), "Erase everything")
+    chat.wait_for("Erased")
+    own.api.wait_until(lambda: all("Stopped" in each.text for each in chat.messages[:2]))
+    assert not sql(own.url, "SELECT 1 FROM turns")
+
+
 def test_a_second_receiver_waits_and_takes_over_when_the_first_stops(own):
     old, chat = own.process().start(), own.api.private()
     new = own.process(PORT=free_port()).start(wait=False)

@@ -114,7 +114,7 @@ def test_erasing_takes_one_chat_and_leaves_the_others(db):
         outbox.put(db, SLOT._replace(chat_id=chat_id), {}, final=True)
         sent(db, chat_id)
     inbox.erase(db, CHAT)
-    outbox.erase(db, CHAT)
+    outbox.erase(db, CHAT, {})
     assert [each.chat_id for each in inbox.unhandled(db)] == [5]
     assert db.exec(select(OutboxCard.chat_id)).all() == [5]
     assert db.exec(select(OutboxMessage.chat_id)).all() == [5]

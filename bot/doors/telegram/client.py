@@ -1,9 +1,10 @@
 """Connects to the Bot API, and says what is wrong where it cannot."""
 
 import asyncio
+import json
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from warnings import catch_warnings, filterwarnings
 from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError
 from telegram.ext import Application, ApplicationBuilder
+from telegram.request import HTTPXRequest
 
 from bot.catalogue import LANGUAGES, Words
 from bot.doors.telegram.rate_limits import backoff
@@ -28,6 +30,9 @@ App = Application[Any, Any, Any, Any, Any, Any]
 TIMEOUT_SECONDS = 10
 START_ATTEMPTS = 7
 """Half a minute's worth: after a reboot the network may not be up yet."""
+MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)
+"""What PTB raises for an answer of the wrong shape."""
+_NONSENSE = "the answer is not that of a Bot API server"
 
 
 class UnreachableError(RuntimeError):
@@ -36,6 +41,21 @@ class UnreachableError(RuntimeError):
     def __init__(self, host: str, detail: str) -> None:
         super().__init__(f"{host}: {detail}")
         self.notice = Notice(code="telegram_unreachable", values={"host": host, "detail": detail})
+
+
+class _Request(HTTPXRequest):
+    def __init__(self) -> None:
+        wait = TIMEOUT_SECONDS
+        super().__init__(connect_timeout=wait, read_timeout=wait, write_timeout=wait)
+
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> dict[str, Any]:
+        """PTB takes any JSON for an answer, and logs a traceback for anything else."""
+        with suppress(ValueError):
+            answer = json.loads(payload.decode(errors="replace"))
+            if isinstance(answer, dict) and ("result" in answer or answer.get("ok") is False):
+                return answer
+        raise TelegramError(_NONSENSE)
 
 
 def _application(token: str, api_url: str) -> App:
@@ -47,9 +67,8 @@ def _application(token: str, api_url: str) -> App:
         .token(token)
         .base_url(f"{api_url}/bot")
         .base_file_url(f"{api_url}/file/bot")
-        .connect_timeout(TIMEOUT_SECONDS)
-        .read_timeout(TIMEOUT_SECONDS)
-        .write_timeout(TIMEOUT_SECONDS)
+        .request(_Request())
+        .get_updates_request(_Request())
         .updater(None)
         .job_queue(None)
         .build()
@@ -69,6 +88,8 @@ async def connected(settings: Settings, attempts: int = START_ATTEMPTS) -> Async
     try:
         with starting_up(url):
             await retrying(app.bot.initialize, attempts)
+            if not app.bot.username:
+                raise TelegramError(_NONSENSE)
         yield app
     finally:
         await app.bot.shutdown()
@@ -84,6 +105,10 @@ def starting_up(api_url: str) -> Iterator[None]:
         raise BadInputError("telegram_token", host=host) from None
     except TelegramError as error:
         raise UnreachableError(host, error.message[:200]) from None
+    except BadInputError:
+        raise
+    except MISSHAPEN:
+        raise UnreachableError(host, _NONSENSE) from None
 
 
 def flood_seconds(error: RetryAfter) -> float:

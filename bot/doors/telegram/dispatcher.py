@@ -16,6 +16,7 @@ from bot.doors.telegram.card_messages import Change, carry_out, next_change
 from bot.doors.telegram.client import flood_seconds, is_unsupported
 from bot.doors.telegram.rate_limits import LONGEST_BACKOFF_SECONDS, Pace
 from bot.durable.steps import patiently, until_database_is_back
+from bot.health import Vitals
 from storage import Database, chats, dailies
 from storage.delivery import outbox
 from storage.delivery.outbox import OutboxCard, OutboxMessage, Rank
@@ -29,9 +30,9 @@ _NO_TOPIC = ("thread not found", "topic_deleted")
 
 
 class Dispatcher:
-    def __init__(self, bot: Bot, database: Database) -> None:
+    def __init__(self, bot: Bot, database: Database, vitals: Vitals) -> None:
         self._database = database
-        self._sender = CardSender(bot, database)
+        self._sender = CardSender(bot, database, vitals)
         self._due: dict[int, Rank] = {}
         self._sending: dict[int, asyncio.Task[None]] = {}
         self._paces: dict[int, Pace] = {}
@@ -128,8 +129,8 @@ class Dispatcher:
 class CardSender:
     """Makes one chat's next call to Telegram, and records what came of it."""
 
-    def __init__(self, bot: Bot, database: Database) -> None:
-        self._bot = bot
+    def __init__(self, bot: Bot, database: Database, vitals: Vitals) -> None:
+        self._bot, self._vitals = bot, vitals
         self._database = database
         self.blocked: set[int] = set()
         """Chats that have shut the bot out. What is due there is dropped, without a call."""
@@ -180,6 +181,7 @@ class CardSender:
         finally:
             pace.spend(monotonic())
         pace.failures = 0
+        self._vitals.note("sending", works=True)
         return partial(_record_change, card=card, change=change, message_id=message_id)
 
     def _after_failure(self, card: OutboxCard, error: Exception, pace: Pace) -> Record | None:
@@ -192,8 +194,9 @@ class CardSender:
         if isinstance(error, TelegramError) and not permanent:
             logger.warning("A send to chat %d failed and will be repeated: %s", card.chat_id, error)
             pace.back_off(monotonic())
+            self._vitals.note("sending", works=False)
             return None
-        logger.error("Card %s cannot be sent to chat %d", card.key, card.chat_id, exc_info=error)
+        logger.error("Card %s cannot be sent to chat %d: %r", card.key, card.chat_id, error)
         return partial(outbox.finish, card=card)
 
 

@@ -5,7 +5,10 @@ import logging
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, nullcontext, suppress
+from functools import partial
 from pathlib import Path
+
+from bot.health import Vitals
 
 logger = logging.getLogger(__name__)
 
@@ -26,13 +29,13 @@ def host_that_discards(file: Path) -> str | None:
 
 
 @asynccontextmanager
-async def answering_on(host: str, port: int) -> AsyncIterator[bool]:
+async def answering_on(host: str, port: int, vitals: Vitals) -> AsyncIterator[bool]:
     """Answer health checks on a port: some hosts kill a process that does not listen.
 
     Gives whether the port could be had.
     """
     try:
-        server = await asyncio.start_server(_say_alive, host, port)
+        server = await asyncio.start_server(partial(_answer, vitals), host, port)
     except OSError as error:
         logger.warning("Not listening on %s, port %d: %s", host, port, error.strerror)
         server = None
@@ -40,9 +43,12 @@ async def answering_on(host: str, port: int) -> AsyncIterator[bool]:
         yield server is not None
 
 
-async def _say_alive(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def _answer(
+    vitals: Vitals, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+) -> None:
     with closing(writer), suppress(OSError, EOFError, asyncio.LimitOverrunError):
         head = await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), 5)
         # A POST is an update for a webhook that is not served yet. Telegram must offer it again.
-        status = b"503 Service Unavailable" if head.startswith(b"POST") else b"200 OK"
+        is_down = head.startswith(b"POST") or vitals.failing()
+        status = b"503 Service Unavailable" if is_down else b"200 OK"
         writer.write(b"HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n" % status)

@@ -11,7 +11,7 @@ from bot.core.cards import File
 from bot.core.ports import Incoming
 from bot.doors.telegram import actions, update_fields
 from bot.doors.telegram.actions import messages_in
-from bot.doors.telegram.client import retrying
+from bot.doors.telegram.client import MISSHAPEN, retrying
 from bot.doors.telegram.update_fields import recording_in
 from loop.types import MAX_FILE_BYTES, MEGABYTE, BadInputError, Notice
 
@@ -67,7 +67,7 @@ class Downloads:
             async with self._slots:
                 located = await retrying(source.get_file)
                 content = await retrying(located.download_as_bytearray)
-        except TelegramError as error:
+        except (TelegramError, *MISSHAPEN) as error:
             logger.warning("A file could not be fetched: %s", error)
             raise BadInputError("telegram_file_unavailable", name=name) from None
         return File(name=name, content=bytes(content))

@@ -12,8 +12,9 @@ from bot.doors.telegram.dispatcher import Dispatcher
 from bot.doors.telegram.error_replies import ErrorReplies
 from bot.doors.telegram.inbox import Inbox
 from bot.doors.telegram.outbox import Outbox
-from bot.doors.telegram.updates import listen, poll
+from bot.doors.telegram.updates import listen, poll, watch_webhook
 from bot.durable.lifetime import Spawn
+from bot.health import Vitals
 from bot.settings import Settings
 
 _HANDLING_GRACE_SECONDS = 1
@@ -21,10 +22,12 @@ _SENDING_GRACE_SECONDS = 3
 
 
 class Receiver:
-    def __init__(self, bot: Bot, conversation: Conversation, outbox: Outbox) -> None:
-        self._bot, self._conversation = bot, conversation
+    def __init__(
+        self, bot: Bot, conversation: Conversation, outbox: Outbox, vitals: Vitals
+    ) -> None:
+        self._bot, self._conversation, self._vitals = bot, conversation, vitals
         database = conversation.services.database
-        self._dispatcher = Dispatcher(bot, database)
+        self._dispatcher = Dispatcher(bot, database, vitals)
         adapter = Adapter(bot, database, conversation, self._dispatcher)
         self.inbox = Inbox(bot, database, adapter, ErrorReplies(bot))
         outbox.on_due = self._dispatcher.announce
@@ -48,8 +51,9 @@ class Receiver:
             if url:
                 with starting_up(settings.telegram_api_url):
                     updater = await listen(self._bot, self.inbox, settings, url)
+                tasks.append(spawn(watch_webhook(self._bot, url, self._vitals)))
             else:
-                tasks.append(spawn(poll(self._bot, self.inbox)))
+                tasks.append(spawn(poll(self._bot, self.inbox, self._vitals)))
             yield
         finally:
             for task in tasks:

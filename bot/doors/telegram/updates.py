@@ -18,6 +18,7 @@ from telegram.error import BadRequest, Conflict, RetryAfter, TelegramError
 from telegram.ext import Updater
 
 from bot.doors.telegram.client import (
+    MISSHAPEN,
     START_ATTEMPTS,
     TIMEOUT_SECONDS,
     flood_seconds,
@@ -27,6 +28,7 @@ from bot.doors.telegram.client import (
 )
 from bot.doors.telegram.inbox import Inbox
 from bot.doors.telegram.rate_limits import backoff
+from bot.health import Vitals
 from bot.settings import Settings
 from loop.types import BadInputError
 from storage import StorageError
@@ -43,6 +45,7 @@ UPDATE_KINDS = (
 _POLL_SECONDS = 25
 _SHORTEST_POLL_SECONDS = 0.25
 _LONGEST_PAUSE_SECONDS = 5
+_WEBHOOK_LOOK_SECONDS = 30
 
 
 @dataclass
@@ -61,7 +64,7 @@ class _PollerConflict:
         return now - self.first > min(3 + 2 * (self.first - self.started), 120)
 
 
-async def poll(bot: Bot, inbox: Inbox) -> None:
+async def poll(bot: Bot, inbox: Inbox, vitals: Vitals) -> None:
     unhook = partial(optional, "remove the webhook", bot.delete_webhook, attempts=1)
     unhooked = await unhook()
     conflict, failures, offset = _PollerConflict(), 0, None
@@ -72,10 +75,12 @@ async def poll(bot: Bot, inbox: Inbox) -> None:
             await inbox.accept(list(_parsed(bot, batch)))
         except (TelegramError, StorageError) as error:
             failures += 1
+            vitals.note("receiving", works=False)
             if isinstance(error, Conflict) and not unhooked:
                 unhooked = await unhook()
             await asyncio.sleep(_pause_after(error, failures, conflict))
         else:
+            vitals.note("receiving", works=True)
             if following in (None, offset):  # Nothing new, from a server that may not wait for it.
                 await asyncio.sleep(asked_at + _SHORTEST_POLL_SECONDS - monotonic())
             # No offset outlives the call that confirms it: after a quiet week, ids start again.
@@ -90,8 +95,9 @@ async def _fetch(bot: Bot, offset: int | None) -> tuple[list[dict[str, Any]], in
         batch = await bot.do_api_request(
             "getUpdates", asking, read_timeout=_POLL_SECONDS + TIMEOUT_SECONDS
         )
-        return batch or [], batch[-1]["update_id"] + 1 if batch else None
-    except (LookupError, TypeError):
+        ids = [update["update_id"] + 1 for update in batch or []]
+        return batch or [], ids[-1] if ids else None
+    except MISSHAPEN:
         raise TelegramError("The answer is not a list of updates") from None
 
 
@@ -154,6 +160,15 @@ async def listen(bot: Bot, inbox: Inbox, settings: Settings, url: str) -> Update
             detail=error.strerror or "",
         ) from None
     return updater
+
+
+async def watch_webhook(bot: Bot, url: str, vitals: Vitals) -> None:
+    """Silence at a webhook proves nothing, so ask Telegram whether it gets its updates to us."""
+    while True:
+        await asyncio.sleep(_WEBHOOK_LOOK_SECONDS)
+        info = await optional("ask after the webhook", bot.get_webhook_info)
+        is_stuck = info and info.pending_update_count and info.last_error_date
+        vitals.note("receiving", works=bool(info and info.url == url and not is_stuck))
 
 
 def _secret(bot: Bot, settings: Settings) -> str:

@@ -1,14 +1,10 @@
 """/forget: after a confirmation, erases all that is stored about the chat."""
 
-import asyncio
-import logging
-
 from bot.core.cards import bold, button, card_of, plain_card
 from bot.core.ending import stop_turns
 from bot.core.visit import Visit
-from storage import StorageError, erasure, sqlite_file, turns
-
-logger = logging.getLogger(__name__)
+from bot.features.admin import housekeeping
+from storage import turns
 
 _KEEP = "keep"
 
@@ -44,12 +40,5 @@ async def _erase(visit: Visit) -> None:
     services, chat = visit.services, visit.chat
     await stop_turns(visit, lambda db: turns.unfinished_of_chat(db, chat.id))
     if services.erase_delivery:
-        await services.erase_delivery(chat.external_id)
-    had_data = await visit.read(lambda db: erasure.holds_anything(db, chat.id))
-    await services.database.transact(lambda db: erasure.erase_chat(db, chat.id))
-    # Rewriting the file holds up every chat, so a stranger must not be able to ask for it.
-    if had_data and services.database.file:
-        try:
-            await asyncio.to_thread(sqlite_file.scrub, services.database.file)
-        except StorageError as error:
-            logger.error("A chat was erased, but the file may hold traces of it: %s", error)
+        await services.erase_delivery(chat.external_id, plain_card(visit.words("forget.stopped")))
+    await housekeeping.erase(services, chat.id)

@@ -1,3 +1,4 @@
+from bot.core.cards import plain_card
 from bot.server import erase_chat
 from storage.delivery import inbox, outbox
 from storage.delivery.inbox import InboxEntry
@@ -15,10 +16,10 @@ async def test_erasing_a_chat_stops_its_turns_and_leaves_no_record_of_them(durab
             await database.transact(lambda db, entry=entry: inbox.add(db, [entry]))
         await judging.reached(2)
 
-        await erase_chat(database, durable.turns, 5)
+        await erase_chat(database, durable.turns, 5, plain_card("Stopped"))
 
         assert await durable.column(QueuedTurn.turn_id) == await durable.column(Step.turn_id) == [3]
-        assert list(await database.read(outbox.ranks)) == [55]
+        assert await database.read(lambda db: outbox.ranks(db, 5)) == {5: outbox.Rank.REPLY}
         assert [each.chat_id for each in await database.read(inbox.unhandled)] == [55]
         judging.release()
         await durable.ended(3)
@@ -30,7 +31,7 @@ async def test_a_supergroups_erasure_reaches_what_it_queued_as_a_group(durable):
     await durable.say("Name a river", -5)
     await durable.conversation.move_chat(-5, -1005)
     assert await durable.column(QueuedTurn.turn_id) == [1]
-    await erase_chat(durable.database, durable.turns, -1005)
+    await erase_chat(durable.database, durable.turns, -1005, plain_card("Stopped"))
     assert await durable.column(QueuedTurn.turn_id) == []
 
 
@@ -45,6 +46,6 @@ async def test_a_turn_that_is_queued_during_an_erasure_is_erased_too(durable):
 
     await durable.say("Name a river")
     database.read = read_as_a_turn_is_queued
-    await erase_chat(database, durable.turns, 5)
+    await erase_chat(database, durable.turns, 5, plain_card("Stopped"))
     assert database.read == read
     assert await durable.column(QueuedTurn.turn_id) == []

@@ -6,6 +6,7 @@ from functools import partial
 
 from sqlmodel import select
 
+from bot.core.cards import plain_card
 from bot.core.journal import LostTurnError
 from bot.server import erase_chat
 from storage import erasure
@@ -69,9 +70,13 @@ async def test_a_late_draft_of_an_erased_chat_is_neither_judged_nor_spoken_of(du
     async with durable.start():
         stalled = asyncio.create_task((await stalled_run(durable))())
         await late.reached()
-        await erase_chat(durable.database, durable.turns, 5)
+        await erase_chat(durable.database, durable.turns, 5, plain_card("Stopped"))
         await durable.database.transact(lambda db: erasure.erase_chat(db, 1))
         late.release()
         await stalled
-    assert await durable.database.read(outbox.ranks) == {}
+    due = await durable.database.read(lambda db: outbox.next_due(db, 5))
+    assert (due.card.progress, due.card.reply) == (
+        None,
+        plain_card("Stopped").model_dump(mode="json"),
+    )
     assert durable.model.asked("verdict") == []

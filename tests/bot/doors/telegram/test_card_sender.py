@@ -10,6 +10,7 @@ from bot.core.ports import Address, Urgency
 from bot.doors.telegram.dispatcher import CardSender
 from bot.doors.telegram.outbox import Outbox
 from bot.doors.telegram.rate_limits import Pace
+from bot.health import Vitals
 from storage import Database
 from tests.fakes.bot_api import TOKEN, BotAPI, Outage
 
@@ -29,7 +30,7 @@ async def show(chat, tmp_path):
     with closing(Database(f"sqlite:///{tmp_path}/redraft.db")) as database:
         database.migrate()
         async with Bot(TOKEN, base_url=f"{chat.api.url}/bot") as bot:
-            sender = CardSender(bot, database)
+            sender = CardSender(bot, database, Vitals())
             address = Address(platform="telegram", chat_id=chat.id)
             pace = Pace(1)
 

@@ -1,14 +1,21 @@
+import asyncio
 import importlib
 import pkgutil
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
 from random import Random
 
+import pytest
 from sqlalchemy import MetaData
 from sqlmodel import SQLModel
 
 import storage
-from storage import chats
+from bot.features.admin import housekeeping
+from storage import chats, sqlite_file
 from storage.tables import Turn
 from tests.bot.harness import ANN, GROUP, PRIVATE
+from tests.process.watching import eventually, sql
 
 MARKER = "quokka"
 
@@ -93,6 +100,43 @@ async def test_rows_that_sqlite_moved_between_pages_leave_no_trace(bot):
     assert tables_with(bot.database, MARKER) == set()
     if file := bot.database.file:
         assert (MARKER.encode() in bytes_of(file), b"wombat" in bytes_of(file)) == (False, True)
+
+
+async def test_a_large_file_is_wiped_at_once_and_rewritten_only_when_nobody_chats(bot, monkeypatch):
+    if not (file := bot.database.file):
+        pytest.skip("PostgreSQL has no file of ours")
+    monkeypatch.setattr(housekeeping, "_SMALL_FILE_BYTES", 0)
+
+    async def is_rewritten(minutes_later):
+        bot.time += timedelta(minutes=minutes_later)
+        await housekeeping.scrub_when_quiet(bot.services)
+        return sql(file, "PRAGMA freelist_count") == [(0,)]
+
+    await bot.ask(f"{MARKER} " * 3000)
+    await forget(bot)
+    assert MARKER.encode() not in bytes_of(file)
+    assert not await is_rewritten(1)
+    await bot.send("An open turn", at=GROUP)
+    assert not await is_rewritten(60)
+    await bot.work()
+    assert not await is_rewritten(1)
+    assert await is_rewritten(10)
+    assert await bot.database.read(sqlite_file.scrub_owed_since) is None
+
+
+async def test_a_reader_of_the_log_holds_up_the_erasure_but_no_other_chat(bot):
+    if not (file := bot.database.file):
+        pytest.skip("PostgreSQL has no file of ours")
+    await bot.ask(MARKER)
+    question = await bot.send("/forget")
+    with closing(sqlite3.connect(file)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM turns")
+        erasing = asyncio.create_task(bot.press(question, "Erase everything"))
+        await asyncio.to_thread(eventually, lambda: not sql(file, "SELECT 1 FROM chats"))
+        await bot.send("/remember the wombat", at=GROUP)
+        assert not erasing.done()
+    await erasing
+    assert MARKER.encode() not in bytes_of(file)
 
 
 async def test_it_asks_first_names_the_backups_and_its_button_works_once(bot):
