@@ -188,7 +188,7 @@ async def answer(case: Case, loop: Loop) -> tuple[Outcome, str]:
     """The question's outcome, and the message that its user got."""
     with tempfile.TemporaryDirectory() as folder:
         database = Database(f"sqlite:///{folder}/chat.db")
-        await asyncio.to_thread(database.migrate)
+        database.migrate()  # Not in a thread: alembic runs one migration at a time in a process.
         chat = Harness(database)
         await chat.ask("", file=File(name=case.language.file_name, content=case.text.encode()))
         chat.model.script(writer="…")

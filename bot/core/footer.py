@@ -168,8 +168,10 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
 
 def grounds(words: Words, outcome: Outcome) -> list[str]:
     """What the reply rests on: the evidence for it, and any source that was read only in part."""
-    names = [shortened(each, 60) for each in outcome.brief.partly_read] if outcome.brief else []
-    in_part = words("sources.partly_read", names=words.listed(names)) if names else ""
+    names = outcome.brief.partly_read if outcome.brief else ()
+    in_part = (
+        words("sources.partly_read", names=shortened(words.listed(names), 200)) if names else ""
+    )
     return list(filter(None, [evidence_line(words, outcome), in_part]))
 
 

@@ -6,7 +6,7 @@ quicker than indexing all of its words.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby, pairwise, zip_longest
 from math import log
 
@@ -30,15 +30,8 @@ _GAP = "\n[…]\n"
 
 def search(sources: Sequence[Source], queries: Iterable[str]) -> Iterator[Passage]:
     """The passages that hold a query's terms: each query's best, then each one's second..."""
-    wanted = [_terms(query) for query in queries]
-    counts: dict[str, dict[Passage, int]] = {term: {} for term in chain(*wanted)}
-    for source in sources:
-        text = _folded(source.text)
-        for term, found in counts.items():
-            places = Counter(hit.start() // _LENGTH for hit in re.finditer(term, text))
-            found.update(((source.number, place), n) for place, n in places.items())
-    total = sum(len(source.text) // _LENGTH + 1 for source in sources)
-    rankings = [_ranked([counts[term] for term in terms], total) for terms in wanted]
+    texts = {each.number: _folded(each.text) for each in sources}
+    rankings = [_ranked(texts, query) for query in queries]
     return filter(None, chain.from_iterable(zip_longest(*rankings)))
 
 
@@ -113,11 +106,17 @@ def _both_ends(terms: list[str]) -> list[str]:
     return distinct[:_TERMS_AT_AN_END] + distinct[-_TERMS_AT_AN_END:]
 
 
-def _ranked(counts: Iterable[dict[Passage, int]], total: int) -> list[Passage]:
-    """`counts` has, for each term, how often it stands in each passage. All are of one length."""
+def _ranked(texts: Mapping[int, str], query: str) -> list[Passage]:
+    """All passages are of one length, so BM25's correction for length falls away."""
+    total = sum(len(text) // _LENGTH + 1 for text in texts.values())
     scores: dict[Passage, float] = defaultdict(float)
-    for found in counts:
-        rarity = log((total + 1) / (len(found) + 0.5))
-        for passage, count in found.items():
-            scores[passage] += rarity * count / (count + _SATURATION)
+    for term in _terms(query):
+        found = {
+            number: Counter(hit.start() // _LENGTH for hit in re.finditer(term, text))
+            for number, text in texts.items()
+        }
+        rarity = log((total + 1) / (sum(map(len, found.values())) + 0.5))
+        for number, places in found.items():
+            for place, count in places.items():
+                scores[number, place] += rarity * count / (count + _SATURATION)
     return sorted(scores, key=scores.__getitem__, reverse=True)
