@@ -21,7 +21,7 @@ Setting = bool | int | float | str | None
 
 _LATER_RUBRIC_FIELDS = {
     *("guide", "weight", "of_score", "rulings", "mean", "rounding", "letters"),
-    *("unchecked", "each", "part", "meets", "kept_faults", "own_poem"),
+    *("unchecked", "each", "part", "exact", "meets", "kept_faults", "own_poem"),
 }
 PACKAGED = Path(prompts.__file__).parent
 

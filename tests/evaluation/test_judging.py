@@ -104,7 +104,8 @@ async def test_the_baselines_of_public_sets_are_the_known_ones(shared, tmp_path,
     table = Sheet(name, (shared / "data" / "judging" / name).read_bytes(), {})
     summary = (await hear(table, tmp_path, verdict())).summary
     assert percents(summary.baselines) == baseline
-    assert summary.coefficients["kappa"].value == pytest.approx(0)
+    # Not quite 0, since code alone fails one answer, whose Python does not parse.
+    assert summary.coefficients["kappa"].value == pytest.approx(0, abs=0.01)
 
 
 def test_the_judge_is_never_shown_the_true_label():
