@@ -57,9 +57,6 @@ def strays(draft: str, plan: Plan) -> list[str]:
     if not plan.sources and len(given) < _SHORTEST_MATERIAL:
         return []
     prose = "\n".join(row.text for row in read_rows(draft) if row.role is not Role.CODE)
-    # One by one, since folding a text takes twelve bytes a character for a moment.
-    folded = "\n".join(
-        map(str.casefold, [*(each.text for each in plan.sources), users_words(plan)])
-    )
+    folded = given.casefold()
     names = [each for each in _NAME.findall(prose) if each.casefold() not in folded]
     return list(dict.fromkeys(stray_figures(prose, given) + names))[:_MOST_STRAYS]

@@ -25,7 +25,7 @@ def test_voice_notes_are_transcribed_shown_and_answered(own):
 
     chat.voice(b"OggS two", **forwarded_from("Pat"))
     chat.wait_for("Answer 2")
-    assert "> Forwarded from Pat:\n> Question 2" in own.model.asked("writer")[-1].text
+    assert '"Forwarded from Pat">\nQuestion 2' in own.model.asked("writer")[-1].text
 
     group.ask(f"@{BOT['username']} answer this", "Answer 3", reply_to=group.voice(b"OggS three"))
 
