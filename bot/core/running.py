@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from time import monotonic
@@ -79,8 +80,9 @@ async def run(services: Services, turn_id: int, step: StepRunner, journal: Journ
             services.database,
             status.on_text if start.previews else None,
         )
+        place = nullcontext() if start.in_background else services.slots.turns.place()
         try:
-            async with journal.kept(), status.previewing():
+            async with place, journal.kept(), status.previewing():
                 outcome = await services.kinds[start.kind].run(work, start.prepared)
                 if start.in_background:
                     is_next = partial(_require_next, turn_id)

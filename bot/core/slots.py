@@ -2,6 +2,8 @@
 
 import asyncio
 import heapq
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
 from math import inf
@@ -13,6 +15,8 @@ Priority = tuple[bool, int]
 """Whether the turn is in the background, and its id. The lowest goes first."""
 
 _REGAINED_A_SECOND = 1
+_TURNS_AT_WORK = 64
+_USUAL_TURN_SECONDS = 30
 
 
 class Slots:
@@ -23,6 +27,8 @@ class Slots:
         self._waiting: list[tuple[Priority, int, asyncio.Future[None]]] = []
         self._arrivals = count()
         self._cut_to, self._cut_at = most, -inf
+        self.turns = SoftLimit(max(most, _TURNS_AT_WORK), _USUAL_TURN_SECONDS)
+        """Keeps the oldest turns ahead where the processor is the limit, and slots are free."""
 
     @property
     def limit(self) -> int:
@@ -57,3 +63,35 @@ class Slots:
         """Calls that were sent before the last cut say nothing about the new limit."""
         if began > self._cut_at:
             self._cut_to, self._cut_at = max(min(self._taken, self.limit) // 2, 1), monotonic()
+
+
+class SoftLimit:
+    """A semaphore whose holder gives up its place after `longest_stay` seconds, and goes on.
+
+    If a crowd's work were all done at once, no chat would hear a word until the last was nearly
+    done. But slow work, such as a download or the wait for a model that is down, must not
+    hold up the others.
+    """
+
+    def __init__(self, places: int, longest_stay: float) -> None:
+        self._places = asyncio.Semaphore(places)
+        self._longest_stay = longest_stay
+
+    @asynccontextmanager
+    async def place(self) -> AsyncIterator[None]:
+        await self._places.acquire()
+        loop = asyncio.get_running_loop()
+        has_left = False
+
+        def leave() -> None:
+            nonlocal has_left
+            if not has_left:
+                has_left = True
+                self._places.release()
+
+        timer = loop.call_later(self._longest_stay, leave)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            leave()

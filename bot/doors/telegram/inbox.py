@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from sqlmodel import Session
 from telegram import Bot, Message, Update
 
+from bot.core.slots import SoftLimit
 from bot.doors.telegram import actions
 from bot.doors.telegram.actions import PendingUpdates, messages_in
 from bot.doors.telegram.adapter import Adapter
 from bot.doors.telegram.error_replies import ErrorReplies
-from bot.doors.telegram.rate_limits import SoftLimit
 from bot.doors.telegram.update_fields import (
     bring_a_file,
     has_file,

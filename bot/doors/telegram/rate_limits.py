@@ -1,9 +1,6 @@
-"""Paces sends within Telegram's limits, and limits how many updates are handled at once."""
+"""Paces sends within Telegram's limits."""
 
-import asyncio
 from collections import deque
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 LONGEST_BACKOFF_SECONDS = 30
@@ -75,34 +72,3 @@ class _CappedPace(Pace):
 def backoff(failures: int) -> float:
     """Seconds to wait after so many failures in a row: a half, one, two, and so on."""
     return min(2.0 ** min(failures - 2, 10), LONGEST_BACKOFF_SECONDS)
-
-
-class SoftLimit:
-    """A semaphore whose holder gives up its place after `longest_stay` seconds, and goes on.
-
-    If a crowd's updates were all handled at once, no chat would hear a word until the last was
-    nearly done. But slow work, such as a download, must not hold up the others.
-    """
-
-    def __init__(self, places: int, longest_stay: float) -> None:
-        self._places = asyncio.Semaphore(places)
-        self._longest_stay = longest_stay
-
-    @asynccontextmanager
-    async def place(self) -> AsyncIterator[None]:
-        await self._places.acquire()
-        loop = asyncio.get_running_loop()
-        has_left = False
-
-        def leave() -> None:
-            nonlocal has_left
-            if not has_left:
-                has_left = True
-                self._places.release()
-
-        timer = loop.call_later(self._longest_stay, leave)
-        try:
-            yield
-        finally:
-            timer.cancel()
-            leave()

@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.cards import File
 from bot.core.services import Limits
-from bot.core.slots import Slots
+from bot.core.slots import Slots, SoftLimit
 from bot.settings import Settings
 from loop.calls import run_plainly
 from storage import outcomes, spending
@@ -196,3 +196,14 @@ async def test_the_budget_of_an_open_bot_spares_the_owner(bot):
     assert (await bot.ask("two")).text == "A reply."
     assert "no limit" in (await bot.send("/usage")).text
     assert "You have used today’s tokens" in (await bot.ask("two", **BOB)).text
+
+
+async def test_turns_beyond_those_at_work_make_no_call_until_an_older_one_ends(bot):
+    bot.model.script(writer=(gate := Gate("Done.")))
+    bot.services.slots.turns = SoftLimit(2, 60)
+    replies = asyncio.create_task(side_by_side(bot, ["Name a river"] * 5))
+    await gate.reached(2)
+    await bot.send("/usage")
+    assert gate.arrivals == 2
+    gate.release()
+    assert (await replies).count("Done.") == 5

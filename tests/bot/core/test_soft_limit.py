@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.doors.telegram.rate_limits import SoftLimit
+from bot.core.slots import SoftLimit
 
 
 async def stay(limit, name, inside, leave):
