@@ -133,7 +133,7 @@ def _remarks(words: Words, outcome: Outcome) -> list[str]:
 
 def _kept(words: Words, faults: Sequence[Fault]) -> list[str]:
     """By their words alone, since the user knows what the form would have."""
-    places = []
+    places: list[str] = []
     for line, group in groupby(faults, key=lambda each: each.line):
         some = list(group)
         texts = dict.fromkeys(each.text for each in some if 0 < len(each.text) <= _LONGEST_KEPT)

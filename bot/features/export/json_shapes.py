@@ -84,6 +84,7 @@ def verdict_json(words: Words, verdict: Verdict) -> Json:
         "gaps": list(verdict.gaps),
         "faults": [fault_json(words, fault) for fault in verdict.faults],
         "advice": [fault_json(words, fault) for fault in verdict.advice],
+        "kept_faults": [fault_json(words, fault) for fault in verdict.kept_faults],
         "claims": [_claim(claim) for claim in verdict.claims],
         "evaluation_details": [_rating(words, rating) for rating in verdict.ratings],
         "rulings": [_rating(words, ruling) for ruling in verdict.rulings],
