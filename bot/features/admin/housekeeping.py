@@ -91,14 +91,14 @@ async def erase(services: Services, chat_id: int) -> None:
 
 async def scrub_when_quiet(services: Services) -> None:
     """Rewrite a large SQLite file after an erasure: when nobody is chatting, or after a day."""
-    now = services.now()
+    file, now = services.database.file, services.now()
 
     def is_time(db: Session) -> bool:
         waited = now - (sqlite_file.scrub_owed_since(db) or now)
         is_quiet = waited > _QUIET_FOR and erasure.is_quiet(db, now - _QUIET_FOR)
         return is_quiet or waited > _SCRUB_WITHIN
 
-    if (file := services.database.file) and await services.database.read(is_time):
+    if file is not None and await services.database.read(is_time):
         await _remove_traces(services, file, rewrite=True)
 
 
