@@ -78,6 +78,7 @@ ReasoningEffort = Annotated[
     Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], BeforeValidator(str.lower)
 ]
 ModelName = Annotated[str, Field(pattern=r"^[!-~]+$")]
+HostName = Annotated[str, Field(pattern=r"^[\w.:\[\]-]+$")]
 ExtraBody = Annotated[dict[str, Any], BeforeValidator(_json)]
 
 
@@ -166,6 +167,13 @@ class Settings(BaseSettings):
     timezone: Annotated[str, AfterValidator(read_zone)] | None = None
     prompts_dir: DirectoryPath | None = None
 
+    links: bool | None = None
+    """None: on, unless the bot is behind a proxy."""
+    link_allow_hosts: Annotated[tuple[HostName, ...], BeforeValidator(_names)] = ()
+    search: Annotated[Literal["searxng", "tavily"], BeforeValidator(str.lower)] | None = None
+    search_url: WebAddress | None = None
+    search_api_key: ApiKey | None = None
+
     database_url: SecretStr = Field(
         default_factory=_default_database, validation_alias="database_url"
     )
@@ -247,6 +255,7 @@ class Settings(BaseSettings):
             self.vision_api_key,
             self.transcribe_api_key,
             self.fallback_api_key,
+            self.search_api_key,
         ]
         found = [key.get_secret_value() for key in keys if key]
         for url in (
@@ -256,6 +265,7 @@ class Settings(BaseSettings):
             self.vision_base_url,
             self.transcribe_base_url,
             self.fallback_base_url,
+            self.search_url,
         ):
             for password in re.findall(r"(?:://[^:/]*:(?=.*@)|[?&]password=)([^@&]+)", url or ""):
                 found += [password, unquote(password)]

@@ -11,6 +11,7 @@ from bot.catalogue import Words
 from bot.settings import Endpoint, Settings, variable
 from loop import EmbeddedModel, Loop, OpenAIModel, OpenAITranscriber, Prompts
 from loop.model import Failure, Model, Transcriber, abilities_of
+from loop.records import PageReader, Search
 from loop.types import BadInputError, Notice
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def open_database(settings: Settings) -> "Database":
 
 async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
     """Raises `BadInputError` where a setting needs mending. Loads the embedded model, if used."""
-    prompts = Prompts(settings.prompts_dir)
+    prompts, search = Prompts(settings.prompts_dir), build_search(settings)
     writer = await _hosted(settings, settings.writer, "writer_model") if settings.writer else None
     judge = None
     if settings.judge and settings.judge != settings.writer:
@@ -67,6 +68,8 @@ async def build_loop(settings: Settings, tell: Tell = _log) -> Loop:
         source_tokens=settings.source_tokens or source_tokens,
         timezone=settings.timezone,
         vision=build_vision(settings),
+        search=search,
+        pages=build_pages(settings),
         panel=[_beside_the_judge(settings, "panel", name) for name in settings.panel_models],
     )
 
@@ -142,6 +145,29 @@ def _further_writers(settings: Settings) -> dict[str, Model]:
     if settings.writer is None:
         raise BadInputError("writers_without_provider")
     return {name: hosted_model(settings, settings.writer._replace(model=name)) for name in names}
+
+
+def build_pages(settings: Settings) -> PageReader | None:
+    """None where links are off."""
+    from redraft.web import Pages, is_behind_a_proxy
+
+    is_on = not is_behind_a_proxy() if settings.links is None else settings.links
+    return Pages(settings.link_allow_hosts) if is_on else None
+
+
+def build_search(settings: Settings) -> Search | None:
+    """None unless an engine is named. Raises `BadInputError` if it lacks its address or key."""
+    if settings.search is None:
+        return None
+    from redraft.web import SearXNG, Tavily
+
+    url, key = settings.search_url, settings.search_api_key
+    if settings.search == "tavily" and key:
+        return Tavily(key.get_secret_value(), url or Tavily.url)
+    if settings.search == "searxng" and url:
+        return SearXNG(url, key.get_secret_value() if key else "")
+    needed = variable("search_api_key" if settings.search == "tavily" else "search_url")
+    raise BadInputError("search_unset", engine=settings.search, name=needed)
 
 
 def build_vision(settings: Settings) -> Model | None:

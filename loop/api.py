@@ -35,6 +35,7 @@ from loop.records import (
     Source,
     Status,
     Understood,
+    Unread,
 )
 from loop.rubric.model import PLAIN, Rubric
 from loop.rubric.scoring import Metadata
@@ -70,6 +71,7 @@ class Loop(Options):
         on_text: OnText | None = None,
         sources: Iterable[Source] = (),
         shelf: Shelf | None = None,
+        unread: Iterable[Unread] = (),
     ) -> Outcome:
         """Answer one request. Raises `BadInputError`, or `ModelError` if there is no draft at all.
 
@@ -79,7 +81,7 @@ class Loop(Options):
         outcome's. `understood` is a brief that needs no reading, such as a button's. `images`
         are photos that come with the request. `on_text` is given each draft as it is written.
         `sources` are texts that the reply may rest on. `shelf` holds other pieces, which the
-        request may take up.
+        request may take up. `unread` are its links that could not be read.
         """
         check_request(request)
         options, earlier = with_photos(
@@ -98,6 +100,7 @@ class Loop(Options):
             understood=understood,
             shelf=shelf,
             sources=numbered(sources),
+            unread=tuple(unread),
         )
         return await redraft(situation, Calls(options, step, on_event, on_text, stop))
 

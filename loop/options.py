@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, get_args
 
 from loop.model.base import Model, WrappedModel, Wrapper, abilities_of
 from loop.prompting import Prompts
+from loop.records import PageReader, Search
 from loop.rubric.model import (
     ALL_B_PERCENT,
     ASKED,
@@ -61,6 +62,10 @@ class Options:
     """Describes photos for the other models. None: they look for themselves."""
     source_tokens: int = 40_000
     """How much of a turn's sources the writer and the judge are shown."""
+    search: Search | None = None
+    """Lets the writer search the web."""
+    pages: PageReader | None = None
+    """Lets it read a search's results. The loop opens no other address."""
     rhyme_book: str | None = None
     """新韵 or 通韵, for Chinese verse whose request names no book."""
     timezone: str | None = field(default_factory=lambda: os.environ.get("REDRAFT_TIMEZONE"))

@@ -12,6 +12,7 @@ from pydantic import BaseModel, create_model
 from loop.model.base import Message, ToolCall, ToolSpec
 from loop.model.replies import read_json
 from loop.prompting import Prompts
+from loop.records import ShownSource
 from loop.types import Frozen
 
 _MAX_ERROR_CHARACTERS = 500
@@ -22,6 +23,8 @@ class ToolResult(Frozen):
 
     content: str
     messages: tuple[Message, ...] = ()
+    found: tuple[ShownSource, ...] = ()
+    """What `content` shows of the web, so that the judge is shown it too."""
 
 
 @dataclass(frozen=True)

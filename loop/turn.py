@@ -62,6 +62,8 @@ class Plan:
     """Those that the message needs."""
     other_sources: tuple[Source, ...] = ()
     """Those that are not shown, and that the writer may search."""
+    found: tuple[ShownSource, ...] = ()
+    """What the writer has found on the web in this turn."""
     source_tokens: int = 0
     piece: Piece | None = None
     """As it stood before this turn. For a review, it is the user's own text."""
@@ -87,6 +89,10 @@ class Plan:
     def named_lines(self) -> tuple[int, ...]:
         """The only lines that may change. Empty where all may."""
         return self.brief.lines if self.brief.intent is Intent.REVISE else ()
+
+    @property
+    def all_sources(self) -> tuple[ShownSource, ...]:
+        return (*self.sources, *self.found)
 
     @property
     def searchable(self) -> list[Source]:
@@ -197,6 +203,8 @@ class Draft:
     """The writer marked it as a question or a refusal."""
     workings: tuple[Working, ...] = ()
     """The programs that the writer ran, after it was told that a figure was wrong."""
+    found: tuple[ShownSource, ...] = ()
+    """On the web."""
 
     def as_round(
         self, number: int, verdict: Verdict, repaired: str, repairs: tuple[Repair, ...] = ()

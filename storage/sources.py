@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlmodel import Session, col, delete, func, select, update
 
 from loop.records import Source
+from loop.types import MAX_SOURCES
 from storage.columns import storable
 from storage.tables import StoredSource, Turn
 
@@ -49,6 +50,21 @@ def add(db: Session, session_id: int, source: Source, at: datetime) -> int:
     )
     db.flush()
     return number
+
+
+def put_page(db: Session, turn: Turn, page: Source) -> int | None:
+    """Returns its id, or None if the session is full. It replaces an earlier reading."""
+    query = select(StoredSource.id).filter_by(session_id=turn.session_id, url=page.url)
+    if (source_id := db.exec(query).first()) is None:
+        if len(listed(db, turn.session_id)) >= MAX_SOURCES:
+            return None
+        number = add(db, turn.session_id, page, turn.created_at)
+        source_id = next(each.id for each in listed(db, turn.session_id) if each.number == number)
+    text = storable(page.text)
+    read = {"name": storable(page.name), "text": text, "characters": len(text)}
+    when = {"after_turn": turn.id, "created_at": turn.created_at}
+    db.exec(update(StoredSource).filter_by(id=source_id).values(read | when))
+    return source_id
 
 
 def find(db: Session, source_id: int) -> Source | None:

@@ -126,7 +126,9 @@ def ask(
     ] = None,
     source: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="A file that the reply is to rest on. Repeatable."),
+        typer.Option(
+            metavar="FILE|URL", help="A file or page for the reply to rest on. Repeatable."
+        ),
     ] = None,
 ) -> None:
     """Answer one request. The reply goes to standard output, its verdict to standard error."""

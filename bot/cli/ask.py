@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.cli.console import Exit, complain, local_words, print_json, start, tell
 from bot.core.cards import Card, card_of
 from bot.core.footer import footnote
+from bot.core.links import links_in, read_links
 from bot.core.progress import PACES, StatusCard
 from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.chat.answer_card import own_text_findings
@@ -55,9 +56,17 @@ async def _run(
     try:
         loop = replace(loop, rounds=rounds or loop.rounds, effort=effort or loop.effort)
         on_text = status.on_text if progress.is_seen else None
+        named = {each.url for each in sources}
+        links = [each for each in links_in(request) if each not in named]
+        pages, unread = await read_links(loop.pages, links)
         async with status.previewing():
             outcome = await loop.run(
-                request, rubric=rubric, sources=sources, on_event=status.on_event, on_text=on_text
+                request,
+                rubric=rubric,
+                sources=sources + pages,
+                unread=unread,
+                on_event=status.on_event,
+                on_text=on_text,
             )
     finally:
         progress.clear()

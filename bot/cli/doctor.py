@@ -84,6 +84,17 @@ class _Doctor:
         await self.attempt("database", partial(self.database, settings))
         await self.attempt("telegram", partial(self.telegram, settings))
         await self.attempt("models", partial(self.models, settings))
+        await self.attempt("search", partial(self.web, settings))
+
+    async def web(self, settings: Settings) -> None:
+        if settings.links is None and wiring.build_pages(settings) is None:
+            self.warn("links", "doctor.behind_a_proxy")
+        if (search := wiring.build_search(settings)) is None:
+            return
+        if found := await search(self.words("doctor.sample.request")):
+            self.well("search", engine=settings.search, count=len(found))
+        else:
+            self.warn("search", "doctor.search_empty", engine=settings.search)
 
     def spelling(self) -> None:
         known = [variable(field) for field in Settings.model_fields]

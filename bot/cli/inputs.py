@@ -40,13 +40,28 @@ def text_in(path: str, content: bytes) -> str:
 
 
 def source_of(path: str) -> "Source":
-    """A file that is named with a request is always read for it."""
+    """A file or page that is named with a request is always read for it."""
     from loop.records import Arrival, Source
 
+    if path.lower().startswith(("http://", "https://")):
+        return _page_at(path)
     document = read_source(name_of(path), bytes_of(path))
     for note in document.notes:
         tell(note)
     return Source(name=name_of(path), text=document.text, arrival=Arrival.WITH_REQUEST)
+
+
+def _page_at(url: str) -> "Source":
+    import asyncio
+
+    from bot.core.links import read_link
+    from bot.settings import load_settings
+    from bot.wiring import build_pages
+
+    page = asyncio.run(read_link(build_pages(load_settings()), url))
+    for note in page.left_out:
+        tell(note)
+    return page
 
 
 def request_of(text: str) -> str:

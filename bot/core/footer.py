@@ -167,12 +167,21 @@ def circumstances(words: Words, outcome: Outcome) -> list[str]:
 
 
 def grounds(words: Words, outcome: Outcome) -> list[str]:
-    """What the reply rests on: the evidence for it, and any source that was read only in part."""
+    """What the reply rests on: the evidence for it, and what was not read, or only in part."""
     names = outcome.brief.partly_read if outcome.brief else ()
     in_part = (
         words("sources.partly_read", names=shortened(words.listed(names), 200)) if names else ""
     )
-    return list(filter(None, [evidence_line(words, outcome), in_part]))
+    unread = outcome.brief.unread if outcome.brief else ()
+    warnings = [f"⚠️ {words.notice(each.cause)}" for each in unread]
+    return list(filter(None, [*warnings, evidence_line(words, outcome), in_part, *_links(outcome)]))
+
+
+def _links(outcome: Outcome) -> list[str]:
+    """The search results in which its claims were found, or else those that the writer read."""
+    claims = outcome.best.verdict.claims if outcome.best else ()
+    cited = dict.fromkeys(each.url for each in claims if each.url)
+    return [f"🔗 {url}" for url in cited or (outcome.brief.pages if outcome.brief else ())]
 
 
 def _who_says(words: Words, outcome: Outcome) -> list[str]:

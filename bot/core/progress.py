@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.catalogue import Words
 from bot.core.cards import Card, button, card_of, italic, joined, markdown, shortened
 from bot.core.footer import names_of, score_of, shortfalls
-from loop.records import Drafting, Event, Judging, Reading, Repairing, Verdict
+from loop.records import Drafting, Event, Judging, Opening, Reading, Repairing, Verdict
 
 logger = logging.getLogger(__name__)
 
@@ -113,6 +113,8 @@ def _end_of(draft: str) -> str:
 def progress_line(words: Words, event: Event) -> str | None:
     """None for an event that changes nothing the user sees."""
     match event:
+        case Opening(name=name):
+            return words("links.opening", name=shortened(name, 60))
         case Reading(name=name, done=done, parts=total):
             return words("sources.reading", name=shortened(name, 60), done=done, parts=total)
         case Drafting(best=best) if best is not None:

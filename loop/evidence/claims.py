@@ -38,7 +38,7 @@ def by_program(claim: Claim, run: Run, draft: str, workings: Sequence[Working]) 
 
 def by_evidence(claim: Claim, plan: Plan) -> Claim:
     """For any claim: one that its program has settled only has its evidence looked up."""
-    evidence, source = find(claim.evidence, plan) if claim.evidence else ("", "")
+    evidence, source, url = find(claim.evidence, plan) if claim.evidence else ("", "", "")
     status = claim.status
     if evidence and not claim.program:
         status = _STATUS[claim.supported]
@@ -46,10 +46,11 @@ def by_evidence(claim: Claim, plan: Plan) -> Claim:
         if claim.supported and stray_figures(claim.quote, all_given(plan)):
             status = ClaimStatus.UNCHECKED
     elif not claim.evidence and not claim.program:
-        is_given = claim.basis == "given" if claim.basis else bool(plan.sources)
+        has_sources = bool(plan.all_sources or plan.brief.unread)
+        is_given = claim.basis == "given" if claim.basis else has_sources
         status = ClaimStatus.UNSUPPORTED if is_given else status
     basis = claim.basis or ("given" if claim.evidence else "")
-    found = {"status": status, "evidence": evidence, "source": source, "basis": basis}
+    found = {"status": status, "evidence": evidence, "source": source, "url": url, "basis": basis}
     return claim.model_copy(update=found)
 
 

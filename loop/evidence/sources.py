@@ -6,6 +6,7 @@ from functools import lru_cache
 import regex
 
 from loop.evidence.figures import numbers_in
+from loop.records import Source
 from loop.text.markup import Role, read_rows
 from loop.text.quotes import verified
 from loop.turn import Plan
@@ -27,15 +28,18 @@ def users_words(plan: Plan) -> str:
 
 
 def all_given(plan: Plan) -> str:
-    return "\n".join([*(each.text for each in plan.sources), users_words(plan)])
+    return "\n".join([*(each.text for each in plan.all_sources), users_words(plan)])
 
 
-def find(evidence: str, plan: Plan) -> tuple[str, str]:
-    """The evidence in its own spelling and the name of its source, or else two empty texts."""
-    for name, text in [*((each.name, each.text) for each in plan.sources), ("", users_words(plan))]:
-        if pieces := verified(evidence, text):
-            return " … ".join(pieces), name
-    return "", ""
+def find(evidence: str, plan: Plan) -> tuple[str, str, str]:
+    """The evidence in its own spelling, its source's name, and its address if a search found it.
+
+    Each is empty where there is none.
+    """
+    for each in (*plan.all_sources, Source(name="", text=users_words(plan))):
+        if pieces := verified(evidence, each.text):
+            return " … ".join(pieces), each.name, each.url if each in plan.found else ""
+    return "", "", ""
 
 
 @lru_cache(maxsize=4)
@@ -54,7 +58,7 @@ def stray_figures(text: str, given: str) -> list[str]:
 def strays(draft: str, plan: Plan) -> list[str]:
     """The draft's figures, quotations and names that stand in nothing that the user gave."""
     given = all_given(plan)
-    if not plan.sources and len(given) < _SHORTEST_MATERIAL:
+    if not plan.all_sources and len(given) < _SHORTEST_MATERIAL:
         return []
     prose = "\n".join(row.text for row in read_rows(draft) if row.role is not Role.CODE)
     folded = given.casefold()

@@ -71,8 +71,8 @@ def verdict_prompt(
         objection=turn.plan.objection,
         again=again,
     )
-    if turn.plan.sources:  # Apart, so that an operator's own judge_case.md does not lose them.
-        case = f"{options.prompts.render('sources.md', sources=turn.plan.sources)}\n\n{case}"
+    if shown := _sources(turn):  # Apart, so that an operator's judge_case.md does not lose them.
+        case = f"{shown}\n\n{case}"
     if turn.plan.anchors:
         anchors = options.prompts.render(
             "judge_anchors.md", anchors=turn.plan.anchors, rubric=rubric
@@ -83,6 +83,13 @@ def verdict_prompt(
         instructions += "\n\n" + options.prompts.render("judge_claims.md", **known)
         case += "\n\n" + options.prompts.render("judge_leads.md", **known)
     return instructions, case.rstrip()
+
+
+def _sources(turn: Turn) -> str:
+    plan = turn.plan
+    return turn.options.prompts.render(
+        "sources_all.md", sources=plan.sources, found=plan.found, unread=plan.brief.unread
+    )
 
 
 def _rulings(turn: Turn) -> Dimension:

@@ -32,6 +32,7 @@ from loop.records import (
     Round,
     Source,
     Status,
+    Unread,
     Version,
     is_scanned,
 )
@@ -57,6 +58,7 @@ class Situation:
     understood: Brief | None = None
     shelf: Shelf | None = None
     sources: tuple[Source, ...] = ()
+    unread: tuple[Unread, ...] = ()
 
     @cached_property
     def found(self) -> Found | None:
@@ -115,8 +117,8 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
         note = Injection(source="delivery", content=options.prompts.render("word_file.md"))
         plan = replace(plan, injections=(*plan.injections, note))
     plan = with_sources(plan, situation.sources, options.source_tokens)
-    context = context_of(plan, options.prompts)
-    return replace(plan, brief=plan.brief.model_copy(update={"context": context}))
+    known = {"context": context_of(plan, options.prompts), "unread": situation.unread, "pages": ()}
+    return replace(plan, brief=plan.brief.model_copy(update=known))
 
 
 def _is_beside_the_class(brief: Brief) -> bool:

@@ -9,6 +9,7 @@ from loop.records.events import (
     Event,
     Judging,
     OnEvent,
+    Opening,
     Reading,
     Repairing,
     RubricFrozen,
@@ -33,7 +34,7 @@ from loop.records.outcome import (
 )
 from loop.records.parts import Parts, is_scanned, lines_of, parts_of, without_annexes
 from loop.records.piece import ListedPiece, Offer, Piece, Version, name_of_text
-from loop.records.source import Arrival, Extent, ShownSource, Source
+from loop.records.source import Arrival, Extent, PageReader, Search, ShownSource, Source, Unread
 from loop.records.verdict import Anchor, Rating, Status, Verdict, passes
 
 __all__ = [
@@ -57,7 +58,9 @@ __all__ = [
     "ListedPiece",
     "Offer",
     "OnEvent",
+    "Opening",
     "Outcome",
+    "PageReader",
     "Parts",
     "Piece",
     "Purpose",
@@ -68,12 +71,14 @@ __all__ = [
     "Repairing",
     "Round",
     "RubricFrozen",
+    "Search",
     "ShownSource",
     "Source",
     "Spending",
     "StatedLimit",
     "Status",
     "Understood",
+    "Unread",
     "Verdict",
     "Version",
     "Working",

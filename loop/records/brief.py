@@ -5,6 +5,7 @@ from typing import Literal
 
 from loop.checks.kinds import Check
 from loop.model.base import Failure
+from loop.records.source import Unread
 from loop.types import Frozen
 
 
@@ -93,6 +94,9 @@ class Brief(Frozen):
     """The task is on the whole of its sources, as a summary is."""
     partly_read: tuple[str, ...] = ()
     """The names of the sources of which only passages were shown."""
+    unread: tuple[Unread, ...] = ()
+    pages: tuple[str, ...] = ()
+    """The addresses of the search results that the writer read."""
     text: str = ""
     """What is worked on: the user's own text, or the version that is to change."""
     context: str = ""

@@ -30,6 +30,8 @@ class Claim(Frozen):
     """Once settled, only words that code found, in their own spelling."""
     source: str = ""
     """The name of the source that holds the evidence. Empty for the user's own words."""
+    url: str = ""
+    """That source's address, where a web search found it."""
     supported: bool | None = None
     """The judge's opinion."""
     basis: str = ""

@@ -8,6 +8,12 @@ from loop.rubric.model import Rubric
 from loop.types import Frozen
 
 
+class Opening(Frozen):
+    """The request's links are being read. `name` is that of the first."""
+
+    name: str
+
+
 class Reading(Frozen):
     """A long source is being read in parts."""
 
@@ -49,5 +55,5 @@ class Called(Frozen):
     call: Call
 
 
-Event = Reading | Drafting | RubricFrozen | Repairing | Judging | Evaluated | Called
+Event = Opening | Reading | Drafting | RubricFrozen | Repairing | Judging | Evaluated | Called
 OnEvent = Callable[[Event], Awaitable[None] | None]

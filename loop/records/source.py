@@ -1,8 +1,9 @@
 """What a user gave for replies to rest on, and how much of it a turn's models are shown."""
 
+from collections.abc import Awaitable, Callable, Sequence
 from enum import StrEnum
 
-from loop.types import Frozen
+from loop.types import Frozen, Notice
 
 
 class Arrival(StrEnum):
@@ -23,6 +24,25 @@ class Source(Frozen):
     url: str = ""
     """Of a page."""
     arrival: Arrival = Arrival.JUST_BEFORE
+    is_excerpt: bool = False
+    """It is only what a search engine shows of the page."""
+    left_out: tuple[Notice, ...] = ()
+    """What the page holds and `text` does not, such as pictures."""
+
+
+PageReader = Callable[[str], Awaitable[Source]]
+"""Takes an address. Raises `BadInputError` where that cannot be read."""
+Search = Callable[[str], Awaitable[Sequence[Source]]]
+"""Takes a query, and gives excerpts. Raises `BadInputError` where it fails."""
+
+
+class Unread(Frozen):
+    """A link of the user's that could not be read."""
+
+    name: str
+    cause: Notice
+    in_part: bool = False
+    """The rest of it is a source."""
 
 
 class Extent(StrEnum):

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from dataclasses import replace
 
 from loop.model.replies import read_json
 from loop.prompting import Prompts
@@ -10,7 +11,7 @@ from loop.sources.passages import search, showing, with_passages
 from loop.tools import Tool
 from loop.turn import Draft, Plan, Turn
 
-_NAME = "search_sources"
+SEARCH_SOURCES = "search_sources"
 _SEARCHES_IN_THE_BUDGET = 16
 
 
@@ -21,13 +22,20 @@ def source_tools(plan: Plan, prompts: Prompts) -> list[Tool]:
         found = prompts.render("sources.md", sources=_found(plan, query))
         return found or prompts.phrase("source", "not_found")
 
-    about = prompts.phrase("tool", _NAME)
-    return [Tool.of(search_sources, name=_NAME, description=about)] if plan.searchable else []
+    about = prompts.phrase("tool", SEARCH_SOURCES)
+    return (
+        [Tool.of(search_sources, name=SEARCH_SOURCES, description=about)] if plan.searchable else []
+    )
 
 
 async def show_what_was_found(turn: Turn, *drafts: Draft) -> None:
-    """Add the passages that these drafts' searches gave to the turn's plan."""
-    calls = [call for draft in drafts for call in draft.tool_calls if call.name == _NAME]
+    """Add the passages and the pages that these drafts' searches gave to the turn's plan."""
+    if new := [each for draft in drafts for each in draft.found]:
+        found = tuple({(each.url, each.shown): each for each in (*turn.plan.found, *new)}.values())
+        pages = tuple(dict.fromkeys(each.url for each in found if not each.is_excerpt))
+        brief = turn.plan.brief.model_copy(update={"pages": pages})
+        turn.plan = replace(turn.plan, found=found, brief=brief)
+    calls = [call for draft in drafts for call in draft.tool_calls if call.name == SEARCH_SOURCES]
     asked = [read_json(call.arguments) for call in calls]
     if queries := [str(each.get("query", "")) for each in asked if isinstance(each, dict)]:
         turn.plan = await asyncio.to_thread(_with_found, turn.plan, queries)

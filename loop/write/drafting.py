@@ -3,14 +3,16 @@
 import asyncio
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from loop.evidence.tool import python_tool, workings_in
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
-from loop.records import Drafting, Injection, Intent, Round, Working, with_only
+from loop.records import Drafting, Injection, Intent, Round, ShownSource, Working, with_only
 from loop.rubric.model import ASKED, form_check, form_of, is_demand, is_plain, limits_of, without
 from loop.sources.searching import source_tools
+from loop.sources.web import can_search, web_tools
 from loop.tools import Tool, ToolResult
 from loop.turn import Draft, Turn
 from loop.verse.couplets import answers_alone, given_line
@@ -47,10 +49,12 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         Message(role="user", content=turn.plan.task),
         *reviews(turn),
     ]
-    tools, used, workings = _tools(turn, form), list[ToolCall](), list[Working]()
+    used, workings, found = list[ToolCall](), list[Working](), list[ShownSource]()
+    most = MAX_CALLS + can_search(turn)  # To search and to read take a call each.
 
-    for attempt in range(1, MAX_CALLS + 1):
-        if attempt == MAX_CALLS:
+    for attempt in range(1, most + 1):
+        tools = _tools(turn, form, web_tools(turn, used, found))
+        if attempt == most:
             tools = {}
             messages.append(Message(role="system", content=prompts.phrase("tool", "no_more")))
         specs = tuple(tool.spec for tool in tools.values())
@@ -60,7 +64,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         if isinstance(answer, Failure):
             return answer
         calls = answer.message.tool_calls
-        if not calls or attempt == MAX_CALLS:
+        if not calls or attempt == most:
             break
         results = await turn.calls.step(f"{step}.tools", partial(_run_tools, turn, tools, calls))
         added = _injections(calls, results)
@@ -68,6 +72,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         messages += [_injected(turn, each) for each in added]
         injections += added
         used += calls
+        found += [each for result in results for each in result.found]
         workings += workings_in(calls, results) if answers_a_program(best) else []
 
     assert not isinstance(answer, Failure)
@@ -84,7 +89,8 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
             )
     else:
         text = await asyncio.to_thread(answers_alone, text, turn.plan.rubric)
-    return Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside, tuple(workings))
+    draft = Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
+    return replace(draft, workings=tuple(workings), found=tuple(found))
 
 
 def _sources(turn: Turn) -> list[Message]:
@@ -95,6 +101,8 @@ def _sources(turn: Turn) -> list[Message]:
         sources=plan.sources,
         others=plan.other_sources,
         searchable=plan.searchable,
+        found=plan.found,
+        unread=plan.brief.unread,
     )
     return [Message(role="user", content=shown)] if shown else []
 
@@ -142,6 +150,7 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
     further = prompts.render(
         "writer_turn.md",
         today=turn.options.today,
+        is_offline=not (form or can_search(turn)),
         poems=asked.poems if asked else None,
         answering=given_line(turn.plan.rubric),
         has_parts=bool(asked or turn.plan.brief.intent is Intent.REVISE) and not _is_small(turn),
@@ -183,7 +192,7 @@ def _injected(turn: Turn, injection: Injection) -> Message:
     return Message(role="system" if injection.role == "tool" else injection.role, content=content)
 
 
-def _tools(turn: Turn, form: Guide | None) -> dict[str, Tool]:
+def _tools(turn: Turn, form: Guide | None, web: Sequence[Tool]) -> dict[str, Tool]:
     own = [each if isinstance(each, Tool) else Tool.of(each) for each in turn.options.tools]
     ours = verse_tools(turn.options.prompts) if form and form.patterns else ()
     # Where a tool would cost the writer its reasoning, it waits until a figure is in question.
@@ -192,7 +201,7 @@ def _tools(turn: Turn, form: Guide | None) -> dict[str, Tool]:
         ours = (python_tool(turn),)
     return {
         tool.spec.name: tool
-        for tool in (*ours, *source_tools(turn.plan, turn.options.prompts), *own)
+        for tool in (*ours, *source_tools(turn.plan, turn.options.prompts), *web, *own)
     }
 
 

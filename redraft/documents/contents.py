@@ -25,6 +25,8 @@ class Document:
     """What was left out."""
     lost_tables: bool = False
     """Whether it seems to have had tables, whose cells are now plain lines."""
+    title: str = ""
+    """Of a page from the web."""
 
     @property
     def text(self) -> str:

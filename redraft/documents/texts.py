@@ -28,6 +28,20 @@ def read_source(name: str, content: bytes) -> Document:
     return Document(("\n\n".join(sheets),), found.notes)
 
 
+def read_download(name: str, content: bytes, is_html: bool, charset: str | None) -> Document:
+    """As `read_source`, but a page gives only its main text. The rest is as the server says."""
+    kind = sniff(name, content)
+    if kind is Kind.HTML or (kind is Kind.TEXT and is_html):
+        return in_child(name, partial(_read_article, name, content, charset))
+    return read_source(name, content)
+
+
+def _read_article(name: str, content: bytes, charset: str | None) -> Document:
+    from redraft.documents.articles import read_article
+
+    return read_article(name, content, charset)
+
+
 def typed_only(name: str, found: Document | Workbook | Archive) -> Document:
     """For a caller who needs one text, and reads no pictures."""
     if isinstance(found, Workbook):

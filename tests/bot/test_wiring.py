@@ -53,4 +53,4 @@ async def test_by_default_one_client_writes_reads_and_judges_with_the_loops_own_
     loop = await build_loop(Settings(openai_base_url=NEVER_CALLED, writer_model="big", **named))
     assert loop.writer is loop.brief_model is loop.judge_model
     # The harness relies on this, since it cannot hand its scripted model to `build_loop`.
-    assert loop == Loop(loop.writer, prompts=loop.prompts, panel=[])
+    assert loop == Loop(loop.writer, prompts=loop.prompts, panel=[], pages=loop.pages)

@@ -8,6 +8,7 @@ from sqlmodel import Session
 
 from bot.catalogue import Words
 from bot.core.cards import File, card_of, shortened
+from bot.core.links import ENDS_OF_A_PASTE, LONG_PASTE
 from bot.core.ports import Incoming, is_picture
 from bot.core.visit import Visit, tell_what_was_left_out
 from loop.model import Image
@@ -18,9 +19,6 @@ from storage import chats, photos, sources
 from storage.tables import Turn
 
 MOST_PHOTOS = 10
-_LONG_PASTE = 4000
-_ENDS_OF_A_PASTE = 300
-"""Characters at each end in which the user's own request may stand."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ async def attachments_of(visit: Visit, text: str) -> Attachments:
         found.append(_forwarded(words, forwards))
         request = request or words("telegram.no_comment")
     paste = None
-    if len(request) >= _LONG_PASTE:
+    if len(request) >= LONG_PASTE:
         paste = Source(
             name=words("sources.pasted", opening=shortened(request[:99], 30)), text=request
         )
@@ -113,8 +111,8 @@ def _forwarded(words: Words, forwards: Sequence[Incoming]) -> Source:
 
 def _around_the_paste(words: Words, paste: str) -> str:
     """Its first and last paragraphs, where people put what they want done with it."""
-    first = paste[:_ENDS_OF_A_PASTE].partition("\n\n")[0]
-    last = paste[-_ENDS_OF_A_PASTE:].rpartition("\n\n")[2]
+    first = paste[:ENDS_OF_A_PASTE].partition("\n\n")[0]
+    last = paste[-ENDS_OF_A_PASTE:].rpartition("\n\n")[2]
     return "\n\n".join([first, words("sources.paste_stands_here"), last])
 
 

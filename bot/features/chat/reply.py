@@ -7,9 +7,11 @@ from sqlmodel import Session
 
 from bot.catalogue import Words
 from bot.core.cards import Card
+from bot.core.links import links_in
 from bot.core.turn_kind import REPLY, Run, TurnKind
 from bot.features.chat import history, pieces, shelf, sources
 from bot.features.chat.answer_card import answer_card, attached_word_file
+from bot.features.chat.links import open_links
 from bot.features.grading.class_record import class_record
 from loop import Loop, Prompts
 from loop.checks import language_of
@@ -150,6 +152,7 @@ class ReplyKind(TurnKind[Prepared]):
         async def load(number: int) -> Piece | None:
             return await run.database.read(lambda db: _other_piece(db, prepared.turn_id, number))
 
+        linked, unread = await open_links(run, prepared.turn_id, links_in(prepared.request))
         return await replace(run.loop, language=language, effort=effort).run(
             prepared.request,
             history=prepared.history,
@@ -162,7 +165,8 @@ class ReplyKind(TurnKind[Prepared]):
             start_from=prepared.start_from,
             injections=prepared.injections,
             images=prepared.images,
-            sources=await sources.load(run.database, prepared.sources),
+            sources=await sources.load(run.database, prepared.sources | linked),
+            unread=unread,
             on_event=run.on_event,
             on_text=run.on_text,
             step=run.step,

@@ -42,6 +42,7 @@ def _brief(words: Words, brief: Brief) -> Json:
         "option",
         "sources",
         "partly_read",
+        "pages",
         "demands",
         "once",
     }
@@ -50,6 +51,7 @@ def _brief(words: Words, brief: Brief) -> Json:
             {"quote": each.quote, **each.check.model_dump(exclude_none=True)}
             for each in brief.limits
         ],
+        "unread": [{"name": each.name, "cause": words.notice(each.cause)} for each in brief.unread],
         "failure": brief.failure and words.failure(brief.failure),
     }
 
@@ -148,7 +150,7 @@ def _round(words: Words, each: Round) -> Json:
 
 
 def _claim(claim: Claim) -> Json:
-    told = {"quote", "status", "evidence", "source", "program", "value"}
+    told = {"quote", "status", "evidence", "source", "url", "program", "value"}
     return {
         name: each or None for name, each in claim.model_dump(mode="json", include=told).items()
     }
