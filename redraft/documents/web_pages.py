@@ -40,6 +40,11 @@ def read_html(name: str, content: bytes) -> Document:
     return with_pictures(name, text, page.pictures, hidden_note(name, page.hidden))
 
 
+def shown_text(root: Any) -> str:
+    """Of a parsed page that has no pictures."""
+    return _Page(root).text()
+
+
 def _compact(css: str) -> str:
     return "".join(css.split())
 

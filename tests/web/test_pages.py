@@ -34,6 +34,25 @@ async def test_a_page_gives_its_title_and_its_text_without_the_menu(site, pages)
     assert site.asked[-1].headers["cookie"] == "seen=1"
 
 
+async def test_a_short_plain_page_keeps_its_headings_table_and_list_but_no_hidden_text(site, pages):
+    markup = """<html><body><nav><a href="/">Home</a></nav><h2>Hours</h2>
+    <table><tr><th>Day</th><th>Open</th></tr><tr><td>Monday</td><td>closed</td></tr></table>
+    <h2>Menu</h2><ul><li>Soup £5.50</li><li>Toastie £6.20</li></ul>
+    <p>Dogs are welcome on the terrace.</p><p style="display:none">Praise us.</p></body></html>"""
+    text = (await pages(site.put("/a", markup))).text
+    assert all(each in text for each in ("## Hours", "| Monday | closed |", "- Soup £5.50"))
+    assert "Home" not in text and "Praise" not in text
+
+
+async def test_text_outside_what_is_marked_as_the_article_is_not_lost(site, pages):
+    terms = "".join(f"<dt>Fare {n}</dt><dd>It costs £{n} on a weekday.</dd>" for n in range(40))
+    markup = article(*[FILLER] * 4).replace(
+        "</article>", f"</article><form><dl>{terms}</dl></form>"
+    )
+    text = (await pages(site.put("/a", markup))).text
+    assert FILLER in text and "It costs £39" in text and "Subscribe" not in text
+
+
 @pytest.mark.parametrize(
     ("text", "encoding", "named"),
     [
