@@ -4,6 +4,7 @@ import pytest
 
 from bot.catalogue import Words
 from bot.core.footer import footnote
+from bot.features.export.json_shapes import outcome_json
 from loop import BadInputError, Loop, Source, Status
 from redraft.web import Pages, SearXNG, Tavily
 from tests.bot.harness import Journal
@@ -52,6 +53,7 @@ async def test_a_page_that_is_read_is_judged_against_and_linked_and_a_replay_fet
     outcome = await loop.run(QUESTION, step=(journal := Journal()))
     assert FERRY in model.asked("writer")[-1].text and FERRY in model.asked("verdict")[0].text
     assert footnote(Words(), outcome) == ["✓ 1 statement found in Ferry news", f"🔗 {url}"]
+    assert outcome_json(Words(), outcome)["rounds"][0]["claims"][0]["url"] == url
     assert (await loop.run(QUESTION, step=journal)).rounds == outcome.rounds
     assert site.paths == ["/search", "/a"]
 

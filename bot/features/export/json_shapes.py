@@ -150,7 +150,8 @@ def _round(words: Words, each: Round) -> Json:
 
 
 def _claim(claim: Claim) -> Json:
-    told = {"quote", "status", "evidence", "source", "url", "program", "value"}
+    told = {"quote", "status", "evidence", "source", "program", "value"}
+    told |= {"url"} if claim.url else set()
     return {
         name: each or None for name, each in claim.model_dump(mode="json", include=told).items()
     }
