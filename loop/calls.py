@@ -174,7 +174,9 @@ class Calls:
         answer = await self.ask(name, purpose, request)
         if isinstance(answer, Failure):
             return answer
-        value = await asyncio.to_thread(reply.read, answer.message.content, case)
+        # Material is tagged. What follows the last tag is our own, and may show the answer's keys.
+        material = case.rpartition("</")[0]
+        value = await asyncio.to_thread(reply.read, answer.message.content, material)
         return value or Failure(kind=FailureKind.UNREADABLE, model=self.model_for(purpose).name)
 
     async def stream(

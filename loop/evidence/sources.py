@@ -20,8 +20,8 @@ _NAME = regex.compile(r"(?<=[\p{Ll},] )\p{Lu}[\p{L}&-]+")
 
 
 def users_words(plan: Plan) -> str:
-    """Not the bot's earlier replies, which are no evidence."""
-    said = [each.content for each in plan.history if each.role == "user"]
+    """The summary stands in for their oldest messages. The bot's replies are no evidence."""
+    said = [each.content for each in plan.history if each.role in {"user", "system"}]
     own = [each.text for each in plan.piece.versions if each.own] if plan.piece else []
     kept = [each.content for each in plan.preferences]
     return "\n".join([*kept, plan.assignment, plan.original_request, *own, *said, plan.task])

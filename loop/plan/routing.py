@@ -231,7 +231,9 @@ def _own_text(brief: Brief, request: str, theirs: Rubric | None, options: Option
     if brief.mends and is_scanned(rubric) and not brief.whole:
         brief = brief.model_copy(update={"lines": own.faulty_lines})
     piece = Piece(versions=(own,), number=1)
-    return Plan(request, rubric if brief.mends else PLAIN, brief, piece=piece)
+    if not brief.mends:  # The reply is no verse, but has the message's limits and demands.
+        rubric = with_brief(PLAIN, brief.model_copy(update={"form": ""}), options.prompts)
+    return Plan(request, rubric, brief, piece=piece)
 
 
 def _shape(form: str | None) -> Sequence[int | None]:

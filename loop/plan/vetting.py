@@ -121,7 +121,11 @@ def vetted(reading: Reading, guessed: Plan, situation: Situation) -> Brief:
         return _on_the_verdict(piece.current, brief, reading, guessed)
     if piece and reading.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}:
         language = reading.language or fallback.language_asked(task)
-        return _about(piece, _in_its_new_language(brief, piece, language), reading, guessed)
+        form = _form_in(language, piece) if not brief.form else {}
+        if not (form.get("unchecked") and reading.intent is Intent.REVISE):
+            return _about(piece, brief.model_copy(update=form), reading, guessed)
+        # A translation that cannot keep the form is for reading, and the poem stays the piece.
+        return brief.model_copy(update={"intent": Intent.CHAT})
     if reading.intent is Intent.REVISE and guessed.history:
         return brief
     small_talk = (reading.small_talk or guess.small_talk) and not limits
@@ -157,14 +161,15 @@ def _count(reading: Reading, task: str, guess: Brief) -> int:
     return reading.count if stated else 0
 
 
-def _in_its_new_language(brief: Brief, piece: Piece, asked: str) -> Brief:
-    """A form that code scans in one language may be beyond it in another."""
-    form, code = form_of(piece.current.rubric), language_code(asked)
-    if brief.form or not form or code in {None, language_of(piece.current.body)}:
-        return brief
+def _form_in(language: str, piece: Piece) -> dict[str, str]:
+    """The brief's fields for the piece's form in a new language, where code may not scan it."""
+    form, code = form_of(piece.current.rubric), language_code(language)
+    if not form or code in {None, language_of(piece.current.body)}:
+        return {}
     is_chinese = (pattern := prosody.pattern(form)) is not None and pattern.language == "zh"
-    beyond = {"form": FREE_VERSE, "unchecked": form}
-    return brief.model_copy(update=beyond if is_chinese else {**form_fields(form, asked)})
+    return (
+        {"form": FREE_VERSE, "unchecked": form} if is_chinese else {**form_fields(form, language)}
+    )
 
 
 def _on_the_verdict(current: Version, brief: Brief, reading: Reading, guessed: Plan) -> Brief:

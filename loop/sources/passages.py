@@ -25,6 +25,8 @@ _TERMS_AT_AN_END = 20
 _SATURATION = 1.2
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+_WORDS_END = regex.compile(r"[\p{Latin}\d.,]{1,30}")
+_WORDS_START = regex.compile(_WORDS_END.pattern, regex.REVERSE)
 _GAP = "\n[…]\n"
 
 
@@ -73,7 +75,10 @@ def showing(source: Source, places: Iterable[int]) -> ShownSource:
 
 
 def _cut(text: str, first: int, last: int) -> str:
-    return text[max(first * _LENGTH - _MARGIN, 0) : (last + 1) * _LENGTH + _MARGIN]
+    """Not through a word or a figure: half of "3600" would read as "36"."""
+    start, end = max(first * _LENGTH - _MARGIN, 0), (last + 1) * _LENGTH + _MARGIN
+    before, after = _WORDS_START.match(text, 0, start), _WORDS_END.match(text, end)
+    return text[before.start() if before else start : after.end() if after else end]
 
 
 def _folded(text: str) -> str:

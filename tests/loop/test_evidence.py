@@ -304,3 +304,15 @@ async def test_a_writer_whose_tools_cost_its_reasoning_gets_python_only_to_answe
     model.abilities = Abilities(tools_bar_reasoning=True)
     await Loop(model, brief=False).run(DINNER)
     assert [each.tools for each in model.asked("writer")] == [(), ("run_python",)]
+
+
+async def test_the_summary_of_a_long_conversation_is_evidence_of_what_the_user_said():
+    said = "The budget is capped at £18,450."
+    claim = {"quote": "at most £18,450", "basis": "given", "evidence": said, "supported": True}
+    outcome, _ = await run(
+        "Remind me of my budget.",
+        "You can spend at most £18,450.",
+        verdict(claims=[claim]),
+        history=[{"role": "system", "content": said}],
+    )
+    assert statuses(outcome.rounds[0].verdict) == ["verified"]

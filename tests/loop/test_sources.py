@@ -5,6 +5,7 @@ import pytest
 from loop import BadInputError, Loop, Reading, Source, Status
 from loop.model.messages import estimate_tokens
 from loop.records import Arrival
+from loop.sources.passages import showing
 from tests.fakes.scripted import Fail, ScriptedModel, brief, calls, verdict
 from tests.loop.samples import HAIKU, NOTE_REQUEST
 from tests.papers import DEPOSIT, DOGS, RENT, padded
@@ -208,3 +209,9 @@ async def test_sources_past_the_limits_are_refused_before_any_call(sources, code
     with pytest.raises(BadInputError, match=code):
         await Loop(model).run("Well?", sources=sources)
     assert model.requests == []
+
+
+def test_a_passage_is_not_cut_through_a_figure():
+    source = Source(name="budget.txt", text="预算36000元" * 400)
+    for place in range(7):
+        assert set(re.findall(r"\d+", showing(source, [place]).shown)) == {"36000"}

@@ -280,3 +280,9 @@ async def test_only_a_chinese_poems_writer_is_told_that_a_clause_is_a_line():
     chinese = ScriptedModel(writer=CI, verdict=verdict())
     await Loop(chinese).run(CI_REQUEST)
     assert "A clause is a line." in chinese.asked("writer")[0].text
+
+
+async def test_a_repair_among_prose_is_read_though_the_prompt_shows_its_keys():
+    offered = 'Here you are: {"1": ["Cold rain on the roof"]}'
+    outcome, _ = await run(ASK_HAIKU, writer=LONG_HAIKU, repair=offered)
+    assert outcome.reply.startswith("Cold rain on the roof\n")

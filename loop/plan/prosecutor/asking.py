@@ -95,6 +95,7 @@ async def _ask(
     prompts, reading = calls.options.prompts, plan.prosecution is Prosecution.READ
     case = prompts.render(
         "prosecutor_case.md",
+        summaries=[each for each in plan.history if each.role == "system"],
         history=exchanges(plan.history)[-1] if plan.history else (),
         sources=plan.sources,
         request=plan.task,

@@ -94,6 +94,8 @@ async def test_a_brief_that_hangs_leaves_the_turn_its_time():
 
 async def test_calls_that_run_side_by_side_count_once_against_the_time():
     async def slow(name, work):
+        if name == "today":
+            return await work()
         result, made = await work()
         return result, [call.model_copy(update={"seconds": 30}) for call in made]
 
@@ -388,3 +390,35 @@ async def test_one_writers_question_does_not_beat_the_others_poems():
     model = ScriptedModel(writer=drafts, verdict=verdict())
     outcome = await Loop(model, effort="best", rounds=1).run("Write a haiku")
     assert [each.aside for each in outcome.rounds] == [False, False]
+
+
+async def test_a_review_holds_its_reply_to_the_messages_limits_and_may_correct_the_text():
+    reading = brief(
+        "review",
+        begins="them boxes",
+        ends="for carry",
+        limits=[limit("under 9 words", max=8)],
+        demands=["The grammar is correct."],
+    )
+    outcome, model = await run(
+        "Correct this in under 9 words: them boxes is too much heavy for carry",
+        reading,
+        writer="Those boxes are far too heavy for anyone to carry.",
+    )
+    assert [each.code for each in outcome.rounds[0].verdict.faults] == ["count_over"]
+    assert "The grammar is correct." in [each.name for each in outcome.rubric.criteria]
+    assert not limits_of(outcome.piece.current.rubric)
+    assert "give the new text" in "".join(m.content for m in model.asked("writer")[-1].messages)
+
+
+async def test_a_translation_that_loses_the_form_leaves_the_poem_as_the_piece():
+    first, _ = await run("写一首五绝", brief("write", "五绝"), writer=JUEJU)
+    outcome, model = await run(
+        "译成德语",
+        brief("revise", language="German", whole=True),
+        writer="Die weiße Sonne sinkt hinter den Bergen.",
+        arguments={"piece": first.piece},
+    )
+    assert outcome.brief.intent == "chat"
+    assert (outcome.piece or first.piece).current.text == first.piece.current.text
+    assert JUEJU in "".join(each.content for each in model.asked("writer")[-1].messages)

@@ -263,15 +263,11 @@ async def test_an_offer_ends_with_the_text_that_it_was_checked_in(poet, between)
     assert "带得余凉上小楼" not in reply.text
 
 
-async def test_a_change_can_give_the_piece_another_number_language_or_no_form(poet):
+async def test_a_change_can_give_the_piece_another_number_or_no_form(poet):
     await poet.says("a haiku", brief("write", "haiku"), HAIKU)
     both = f"{HAIKU}\n\n{OTHER_HAIKU}"
     assert "✅" in (await poet.says("make it two", brief("revise", count=2), both)).text
     assert "✅" in (await poet.says("just the second", brief("revise", count=1), OTHER_HAIKU)).text
-    french = await poet.says(
-        "now in French", brief("revise"), "Pluie froide\nla bouilloire\nchante"
-    )
-    assert "The form was not checked" in french.text
     prose = "It rained, and the kettle sang."
     assert (
         await poet.says("as a paragraph", brief("revise", "prose", slight=True), prose)
