@@ -13,8 +13,7 @@ from loop.judge.review import check, judge_draft, judge_the_least_faulty
 from loop.model.base import Failure
 from loop.plan import Situation, guess_plan, is_safe_to_start, prosecute, read_plan
 from loop.records import Limit, Outcome, Round, Status
-from loop.sources.fitting import fit_sources
-from loop.sources.searching import show_what_was_found
+from loop.sources.fitting import fit_sources, with_smaller_budget
 from loop.turn import Draft, Turn
 from loop.verse.dictation import offer_mended_lines
 from loop.verse.repair import repair
@@ -36,7 +35,10 @@ async def redraft(situation: Situation, calls: Calls) -> Outcome:
         turn = Turn(calls, await prosecute(plan, calls))
         stopped_by = None
         if turn.plan.needs_writer:
-            stopped_by = await _rounds(turn, await first.drafts(turn))
+            while smaller := with_smaller_budget(turn.plan, drafts := await first.written()):
+                turn = Turn(calls, await fit_sources(smaller, calls))
+                first.start(turn.plan)
+            stopped_by = await _rounds(turn, drafts)
         else:
             await answer_from_the_piece(turn)
         await judge_the_least_faulty(turn)
@@ -49,7 +51,7 @@ async def _rounds(turn: Turn, drafts: list[Draft] | Failure) -> Limit | Failure 
     """Fill `turn.rounds`. Returns what stopped the writer, or None if a verdict ended the turn."""
     if isinstance(drafts, Failure):
         return drafts
-    await show_what_was_found(turn, *drafts)
+    turn.drafts.extend(drafts)
     jobs = {f"idea{n}": partial(_round, number=n, draft=each) for n, each in enumerate(drafts, 1)}
     await turn.keep(*filter(None, await turn.side_by_side(jobs)))
     await compare(turn)
@@ -59,7 +61,7 @@ async def _rounds(turn: Turn, drafts: list[Draft] | Failure) -> Limit | Failure 
             return limit
         if isinstance(draft := await write(turn, number), Failure):
             return draft
-        await show_what_was_found(turn, draft)
+        turn.drafts.append(draft)
         if made := await _round(turn, number, draft, seen):
             await turn.keep(made)
             await compare(turn)

@@ -27,7 +27,8 @@ def conclude(turn: Turn, stopped_by: Limit | Failure | None) -> Outcome:
 def outcome(
     turn: Turn, status: Status, limit: Limit | None = None, failure: Failure | None = None
 ) -> Outcome:
-    best = best_round(turn.rounds)
+    best, brief = best_round(turn.rounds), turn.plan.showing(turn.sources).brief
+    pages = tuple(dict.fromkeys(each.url for each in turn.found if not each.is_excerpt))
     ended = Outcome(
         status=status,
         rubric=turn.plan.rubric,
@@ -36,6 +37,6 @@ def outcome(
         limit=limit,
         failure=failure,
         calls=turn.calls.made,
-        brief=turn.plan.brief,
+        brief=brief.model_copy(update={"pages": pages}),
     )
     return ended.model_copy(update={"piece": piece_after(turn.plan.piece, turn.plan.task, ended)})

@@ -12,7 +12,7 @@ from pydantic import BaseModel, create_model
 from loop.model.base import Message, ToolCall, ToolSpec
 from loop.model.replies import read_json
 from loop.prompting import Prompts
-from loop.records import ShownSource
+from loop.records.source import Passage, ShownSource
 from loop.types import Frozen
 
 _MAX_ERROR_CHARACTERS = 500
@@ -25,6 +25,8 @@ class ToolResult(Frozen):
     messages: tuple[Message, ...] = ()
     found: tuple[ShownSource, ...] = ()
     """What `content` shows of the web, so that the judge is shown it too."""
+    passages: tuple[Passage, ...] = ()
+    """Likewise, what it shows of the turn's sources."""
 
 
 @dataclass(frozen=True)

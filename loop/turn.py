@@ -1,9 +1,10 @@
-"""A turn in progress: its frozen plan, its calls, and its rounds so far."""
+"""A turn in progress: its frozen plan, its calls, and its drafts and rounds so far."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
+from operator import attrgetter
 from typing import TypeVar
 
 from loop.calls import Calls
@@ -21,11 +22,11 @@ from loop.records import (
     Repair,
     Round,
     ShownSource,
-    Source,
     Verdict,
     Working,
     dictated_lines,
 )
+from loop.records.source import Passage
 from loop.rubric.model import Rubric
 from loop.types import Effort
 
@@ -60,10 +61,8 @@ class Plan:
     injections: tuple[Injection, ...] = ()
     sources: tuple[ShownSource, ...] = ()
     """Those that the message needs."""
-    other_sources: tuple[Source, ...] = ()
+    other_sources: tuple[ShownSource, ...] = ()
     """Those that are not shown, and that the writer may search."""
-    found: tuple[ShownSource, ...] = ()
-    """What the writer has found on the web in this turn."""
     source_tokens: int = 0
     piece: Piece | None = None
     """As it stood before this turn. For a review, it is the user's own text."""
@@ -90,16 +89,6 @@ class Plan:
         """The only lines that may change. Empty where all may."""
         return self.brief.lines if self.brief.intent is Intent.REVISE else ()
 
-    @property
-    def all_sources(self) -> tuple[ShownSource, ...]:
-        return (*self.sources, *self.found)
-
-    @property
-    def searchable(self) -> list[Source]:
-        """The sources that the writer does not have whole."""
-        in_part = [each for each in self.sources if each.extent is not Extent.WHOLE]
-        return [*in_part, *self.other_sources]
-
     def showing(self, sources: Iterable[ShownSource]) -> "Plan":
         """The plan with these sources. Its brief, which is stored, says what was shown."""
         shown = tuple(sorted(sources, key=lambda each: each.number))
@@ -123,17 +112,78 @@ class Plan:
         return self.piece.current.request if self.piece and self.brief.context else ""
 
 
-@dataclass
+@dataclass(frozen=True)
+class Draft:
+    """A text as the writer gave it."""
+
+    text: str
+    cut_off: bool = False
+    tool_calls: tuple[ToolCall, ...] = ()
+    injections: tuple[Injection, ...] = ()
+    idea: int = 0
+    aside: bool = False
+    """The writer marked it as a question or a refusal."""
+    workings: tuple[Working, ...] = ()
+    """The programs that the writer ran, after it was told that a figure was wrong."""
+    found: tuple[ShownSource, ...] = ()
+    """What the writer's searches found on the web."""
+    passages: tuple[Passage, ...] = ()
+    """What they found in the turn's sources."""
+
+    def as_round(
+        self, number: int, verdict: Verdict, repaired: str, repairs: tuple[Repair, ...] = ()
+    ) -> Round:
+        return Round(
+            number=number,
+            draft=repaired,
+            first_written=None if repaired == self.text else self.text,
+            verdict=verdict,
+            repairs=repairs,
+            tools_used=tuple(call.name for call in self.tool_calls),
+            injections=self.injections,
+            idea=self.idea,
+        )
+
+
+@dataclass(frozen=True)
 class Turn:
+    """Its branches share `drafts` and `rounds`, which grow as it goes."""
+
     calls: Calls
     plan: Plan
-    """Replaced only to show more of its sources, or less."""
+    drafts: list[Draft] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
-    """Shared by all branches of the turn. Only `keep` changes it."""
 
     @property
     def options(self) -> Options:
         return self.calls.options
+
+    @property
+    def sources(self) -> list[ShownSource]:
+        """Those that are shown: the plan's, with the passages that the drafts have found."""
+        return [each for each in self._given if each.shown]
+
+    @property
+    def searchable(self) -> list[ShownSource]:
+        """The sources that the writer does not have whole."""
+        return [each for each in self._given if each.extent is not Extent.WHOLE]
+
+    @property
+    def found(self) -> list[ShownSource]:
+        """What the drafts have found on the web."""
+        found = (each for draft in self.drafts for each in draft.found)
+        return list({(each.url, each.shown): each for each in found}.values())
+
+    @property
+    def all_sources(self) -> list[ShownSource]:
+        return self.sources + self.found
+
+    @property
+    def _given(self) -> Iterator[ShownSource]:
+        found = [each for draft in self.drafts for each in draft.passages]
+        for each in sorted(self.plan.sources + self.plan.other_sources, key=attrgetter("number")):
+            places = [place for number, place in found if number == each.number]
+            yield each.plus(places) if places else each
 
     @property
     def ideas(self) -> int:
@@ -187,35 +237,4 @@ class Turn:
         branches = [(self.calls.branch(label), job) for label, job in jobs.items()]
         return await self.calls.side_by_side(
             [(calls, partial(job, self.on(calls))) for calls, job in branches]
-        )
-
-
-@dataclass(frozen=True)
-class Draft:
-    """A text as the writer gave it."""
-
-    text: str
-    cut_off: bool = False
-    tool_calls: tuple[ToolCall, ...] = ()
-    injections: tuple[Injection, ...] = ()
-    idea: int = 0
-    aside: bool = False
-    """The writer marked it as a question or a refusal."""
-    workings: tuple[Working, ...] = ()
-    """The programs that the writer ran, after it was told that a figure was wrong."""
-    found: tuple[ShownSource, ...] = ()
-    """On the web."""
-
-    def as_round(
-        self, number: int, verdict: Verdict, repaired: str, repairs: tuple[Repair, ...] = ()
-    ) -> Round:
-        return Round(
-            number=number,
-            draft=repaired,
-            first_written=None if repaired == self.text else self.text,
-            verdict=verdict,
-            repairs=repairs,
-            tools_used=tuple(call.name for call in self.tool_calls),
-            injections=self.injections,
-            idea=self.idea,
         )

@@ -7,7 +7,7 @@ from loop.evidence.figures import agrees, is_stated
 from loop.evidence.sandbox import Run
 from loop.evidence.sources import all_given, find, stray_figures
 from loop.records import Claim, ClaimStatus, Working
-from loop.turn import Plan
+from loop.turn import Turn
 
 _STATUS = {
     True: ClaimStatus.VERIFIED,
@@ -36,17 +36,17 @@ def by_program(claim: Claim, run: Run, draft: str, workings: Sequence[Working]) 
     )
 
 
-def by_evidence(claim: Claim, plan: Plan) -> Claim:
+def by_evidence(claim: Claim, turn: Turn) -> Claim:
     """For any claim: one that its program has settled only has its evidence looked up."""
-    evidence, source, url = find(claim.evidence, plan) if claim.evidence else ("", "", "")
+    evidence, source, url = find(claim.evidence, turn) if claim.evidence else ("", "", "")
     status = claim.status
     if evidence and not claim.program:
         status = _STATUS[claim.supported]
         # Whatever the judge says, "rose 18%" does not verify "rose 28%".
-        if claim.supported and stray_figures(claim.quote, all_given(plan)):
+        if claim.supported and stray_figures(claim.quote, all_given(turn)):
             status = ClaimStatus.UNCHECKED
     elif not claim.evidence and not claim.program:
-        has_sources = bool(plan.all_sources or plan.brief.unread)
+        has_sources = bool(turn.all_sources or turn.plan.brief.unread)
         is_given = claim.basis == "given" if claim.basis else has_sources
         status = ClaimStatus.UNSUPPORTED if is_given else status
     basis = claim.basis or ("given" if claim.evidence else "")

@@ -6,7 +6,7 @@ from loop.evidence.code import blocks_of, parse_faults
 from loop.evidence.sources import all_given, strays
 from loop.records import Working
 from loop.rubric.model import form_of
-from loop.turn import Plan
+from loop.turn import Turn
 from loop.types import Fault
 
 
@@ -20,14 +20,14 @@ class Leads:
     workings: tuple[Working, ...]
 
 
-def leads_for(plan: Plan, draft: str, workings: tuple[Working, ...]) -> Leads | None:
+def leads_for(turn: Turn, draft: str, workings: tuple[Working, ...]) -> Leads | None:
     """None where no claims are wanted: of verse, or of a text that is marked and answers nobody."""
-    if not plan.task or form_of(plan.rubric):
+    if not turn.plan.task or form_of(turn.plan.rubric):
         return None
     blocks = blocks_of(draft)
     return Leads(
-        strays=strays(draft, plan),
-        broken=parse_faults(blocks, all_given(plan)),
+        strays=strays(draft, turn),
+        broken=parse_faults(blocks, all_given(turn)),
         has_python=any(each.language == "python" for each in blocks),
         workings=workings,
     )

@@ -24,7 +24,7 @@ async def settle(turn: Turn, number: int, draft: Draft, verdict: Verdict) -> Ver
         return verdict
     blocks = await asyncio.to_thread(blocks_of, draft.text)
     claims = await _settled(turn, number, draft, verdict, blocks)
-    broken = await asyncio.to_thread(parse_faults, blocks, all_given(turn.plan)) if blocks else {}
+    broken = await asyncio.to_thread(parse_faults, blocks, all_given(turn)) if blocks else {}
     earlier = [] if draft.idea else turn.rounds[: number - 1]
     revised = best_round(earlier) or turn.plan.start_from
     faults = (
@@ -64,7 +64,7 @@ async def _settled(
             claim = by_program(claim, runs[claim], draft.text, draft.workings)
         elif verdict.small_judge:  # What its words support is a small model's guess.
             return Claim(quote=claim.quote, basis="other")
-        return by_evidence(claim, turn.plan)
+        return by_evidence(claim, turn)
 
     return await asyncio.to_thread(lambda: prevailing([settled(each) for each in verdict.claims]))
 

@@ -36,7 +36,7 @@ async def judge(
     criteria = [each for each in (*rubric.criteria, *questions(rubric)) if each.id not in known]
     lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.plan.proofread and bool(criteria))
     wants_typos = lists_typos and _TYPO_COUNT not in findings.metadata
-    leads = await asyncio.to_thread(leads_for, turn.plan, findings.text, findings.workings)
+    leads = await asyncio.to_thread(leads_for, turn, findings.text, findings.workings)
     consult = partial(
         _consult,
         number=number,

@@ -86,9 +86,8 @@ def verdict_prompt(
 
 
 def _sources(turn: Turn) -> str:
-    plan = turn.plan
     return turn.options.prompts.render(
-        "sources_all.md", sources=plan.sources, found=plan.found, unread=plan.brief.unread
+        "sources_all.md", sources=turn.sources, found=turn.found, unread=turn.plan.brief.unread
     )
 
 

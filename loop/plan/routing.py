@@ -117,7 +117,7 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
         note = Injection(source="delivery", content=options.prompts.render("word_file.md"))
         plan = replace(plan, injections=(*plan.injections, note))
     plan = with_sources(plan, situation.sources, options.source_tokens)
-    known = {"context": context_of(plan, options.prompts), "unread": situation.unread, "pages": ()}
+    known = {"context": context_of(plan, options.prompts), "unread": situation.unread}
     return replace(plan, brief=plan.brief.model_copy(update=known))
 
 

@@ -36,7 +36,8 @@ def with_sources(plan: Plan, sources: Sequence[Source], tokens: int) -> Plan:
     sources = [each for each in sources if each.text not in said]
     needed = _needed(plan, sources)
     may_search = not (plan.brief.small_talk or form_of(plan.rubric))
-    plan = replace(plan, source_tokens=tokens, other_sources=tuple(sources) if may_search else ())
+    others = tuple(map(ShownSource.unseen, sources)) if may_search else ()
+    plan = replace(plan, source_tokens=tokens, other_sources=others)
     return plan.showing(ShownSource.whole(each) for each in sources if each.number in needed)
 
 

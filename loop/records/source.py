@@ -1,9 +1,23 @@
 """What a user gave for replies to rest on, and how much of it a turn's models are shown."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from enum import StrEnum
+from itertools import groupby
+from typing import Self
+
+import regex
 
 from loop.types import Frozen, Notice
+
+Passage = tuple[int, int]
+"""A source's number, and a place in it: its passages count from 0."""
+
+PASSAGE_LENGTH = 500
+_MARGIN = 150
+"""Characters on both sides, so that a sentence which straddles two passages is read whole."""
+_WORDS_END = regex.compile(r"[\p{Latin}\d.,]{1,30}")
+_WORDS_START = regex.compile(_WORDS_END.pattern, regex.REVERSE)
+_GAP = "\n[…]\n"
 
 
 class Arrival(StrEnum):
@@ -58,13 +72,36 @@ class Extent(StrEnum):
 class ShownSource(Source):
     """A source that a turn needs. `text` is still the whole of it."""
 
-    shown: str
+    shown: str = ""
     """What the writer and the judge are shown."""
-    extent: Extent = Extent.WHOLE
+    extent: Extent = Extent.PASSAGES
     notes: str = ""
     passages: frozenset[int] = frozenset()
     """Those that `shown` holds, by their places in the text."""
 
     @classmethod
-    def whole(cls, source: Source) -> "ShownSource":
-        return cls.model_validate(dict(source) | {"shown": source.text})
+    def whole(cls, source: Source) -> Self:
+        return cls.model_validate(dict(source) | {"shown": source.text, "extent": Extent.WHOLE})
+
+    @classmethod
+    def unseen(cls, source: Source) -> Self:
+        """With none of it shown yet."""
+        return cls.model_validate({name: getattr(source, name) for name in Source.model_fields})
+
+    def plus(self, places: Iterable[int]) -> Self:
+        """With these passages too, all in the order of the text, after any notes."""
+        passages = self.passages.union(places)
+        runs = [
+            [place for _, place in run]
+            for _, run in groupby(enumerate(sorted(passages)), lambda pair: pair[1] - pair[0])
+        ]
+        cuts = [self.cut(run[0], run[-1]) for run in runs]
+        extent = Extent.WHOLE if cuts == [self.text] else self.extent
+        shown = _GAP.join(filter(None, [self.notes, *cuts]))
+        return self.model_copy(update={"shown": shown, "extent": extent, "passages": passages})
+
+    def cut(self, first: int, last: int) -> str:
+        """A run of passages. No word or figure is cut: half of "3600" would read as "36"."""
+        start, end = max(first * PASSAGE_LENGTH - _MARGIN, 0), (last + 1) * PASSAGE_LENGTH + _MARGIN
+        before, after = _WORDS_START.match(self.text, 0, start), _WORDS_END.match(self.text, end)
+        return self.text[before.start() if before else start : after.end() if after else end]

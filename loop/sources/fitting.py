@@ -11,7 +11,7 @@ from loop.model.messages import estimate_tokens
 from loop.records import ShownSource
 from loop.sources.notes import read_in_parts
 from loop.sources.passages import search, with_passages
-from loop.turn import Plan
+from loop.turn import Draft, Plan
 from loop.types import MAX_SOURCE_CHARACTERS
 
 _MOST_READ_IN_PARTS = 2 * MAX_SOURCE_CHARACTERS
@@ -37,9 +37,9 @@ async def fit_sources(plan: Plan, calls: Calls) -> Plan:
     return plan.showing(shown)
 
 
-def with_smaller_sources(plan: Plan, drafts: object) -> Plan | None:
-    """The plan with a third of the budget, where its sources may have outgrown the writer."""
-    if not (isinstance(drafts, Failure) and drafts.kind is FailureKind.CONTEXT):
+def with_smaller_budget(plan: Plan, written: list[Draft] | Failure) -> Plan | None:
+    """The plan with a third of the budget, if its sources may have outgrown the writer."""
+    if not (isinstance(written, Failure) and written.kind is FailureKind.CONTEXT):
         return None
     tokens = min(sum(estimate_tokens(each.shown) for each in plan.sources), plan.source_tokens) // 3
     return replace(plan, source_tokens=tokens) if tokens >= _SMALLEST_BUDGET else None
@@ -56,7 +56,7 @@ def _those_that_fit(plan: Plan) -> tuple[list[ShownSource], list[ShownSource], i
             whole.append(ShownSource.whole(each))
             left -= sizes[each.number]
         else:
-            long.append(ShownSource.whole(each))
+            long.append(ShownSource.unseen(each))
     return whole, long, left
 
 

@@ -7,27 +7,19 @@ quicker than indexing all of its words.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby, pairwise, zip_longest
+from itertools import chain, pairwise, zip_longest
 from math import log
 
 import regex
 
 from loop.model.messages import estimate_tokens
-from loop.records import Extent, ShownSource, Source
+from loop.records import ShownSource, Source
+from loop.records.source import PASSAGE_LENGTH, Passage
 
-Passage = tuple[int, int]
-"""A source's number, and a place in it: its passages count from 0."""
-
-_LENGTH = 500
-_MARGIN = 150
-"""Characters on both sides, so that a sentence which straddles two passages is read whole."""
 _TERMS_AT_AN_END = 20
 _SATURATION = 1.2
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
-_WORDS_END = regex.compile(r"[\p{Latin}\d.,]{1,30}")
-_WORDS_START = regex.compile(_WORDS_END.pattern, regex.REVERSE)
-_GAP = "\n[…]\n"
 
 
 def search(sources: Sequence[Source], queries: Iterable[str]) -> Iterator[Passage]:
@@ -38,47 +30,20 @@ def search(sources: Sequence[Source], queries: Iterable[str]) -> Iterator[Passag
 
 
 def with_passages(
-    sources: Sequence[Source], found: Iterable[Passage], tokens: int
+    sources: Sequence[ShownSource], found: Iterable[Passage], tokens: int
 ) -> list[ShownSource]:
     """The sources, with as many more of these passages as fit in `tokens`, and one at least."""
-    texts = {each.number: each.text for each in sources}
-    places = {
-        each.number: set(each.passages if isinstance(each, ShownSource) else ()) for each in sources
-    }
+    by_number = {each.number: each for each in sources}
+    places = {each.number: set(each.passages) for each in sources}
     is_first = True
     for number, place in found:
         if place not in places[number]:
-            tokens -= estimate_tokens(_cut(texts[number], place, place))
+            tokens -= estimate_tokens(by_number[number].cut(place, place))
             if tokens < 0 and not is_first:
                 break
             places[number].add(place)
             is_first = False
-    return [showing(each, places[each.number]) for each in sources]
-
-
-def showing(source: Source, places: Iterable[int]) -> ShownSource:
-    """With these passages in the order of the text, after any notes that it has."""
-    ordered = sorted(places)
-    runs = [
-        [place for _, place in run]
-        for _, run in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0])
-    ]
-    cuts = [_cut(source.text, run[0], run[-1]) for run in runs]
-    notes = source.notes if isinstance(source, ShownSource) else ""
-    extent = Extent.NOTES if notes else Extent.PASSAGES
-    if cuts == [source.text]:
-        extent = Extent.WHOLE
-    shown = _GAP.join(filter(None, [notes, *cuts]))
-    return ShownSource.model_validate(
-        dict(source) | {"shown": shown, "extent": extent, "passages": ordered}
-    )
-
-
-def _cut(text: str, first: int, last: int) -> str:
-    """Not through a word or a figure: half of "3600" would read as "36"."""
-    start, end = max(first * _LENGTH - _MARGIN, 0), (last + 1) * _LENGTH + _MARGIN
-    before, after = _WORDS_START.match(text, 0, start), _WORDS_END.match(text, end)
-    return text[before.start() if before else start : after.end() if after else end]
+    return [each.plus(places[each.number]) for each in sources]
 
 
 def _folded(text: str) -> str:
@@ -113,11 +78,11 @@ def _both_ends(terms: list[str]) -> list[str]:
 
 def _ranked(texts: Mapping[int, str], query: str) -> list[Passage]:
     """All passages are of one length, so BM25's correction for length falls away."""
-    total = sum(len(text) // _LENGTH + 1 for text in texts.values())
+    total = sum(len(text) // PASSAGE_LENGTH + 1 for text in texts.values())
     scores: dict[Passage, float] = defaultdict(float)
     for term in _terms(query):
         found = {
-            number: Counter(hit.start() // _LENGTH for hit in re.finditer(term, text))
+            number: Counter(hit.start() // PASSAGE_LENGTH for hit in re.finditer(term, text))
             for number, text in texts.items()
         }
         rarity = log((total + 1) / (sum(map(len, found.values())) + 0.5))

@@ -26,13 +26,14 @@ def can_search(turn: Turn) -> bool:
     return turn.options.search is not None and has_tools and not form_of(turn.plan.rubric)
 
 
-def web_tools(turn: Turn, used: Sequence[ToolCall], found: Sequence[ShownSource]) -> list[Tool]:
-    """For the writer's next call, after those that it `used` for this draft have `found` these.
+def web_tools(turn: Turn, used: Sequence[ToolCall], results: Sequence[ToolResult]) -> list[Tool]:
+    """For the writer's next call. It has `used` these tools for this draft, with these `results`.
 
     A writer that may have read a page can open no other, so no page has a say in what is opened.
     """
-    options, prompts, seen = turn.options, turn.options.prompts, (*turn.plan.all_sources, *found)
-    results = {each.url for each in seen if each.is_excerpt}
+    options, prompts = turn.options, turn.options.prompts
+    seen = [*turn.all_sources, *(each for result in results for each in result.found)]
+    listed = {each.url for each in seen if each.is_excerpt}
     searches, pages = iter(range(_MOST_AT_ONCE)), iter(range(_MOST_AT_ONCE))
 
     def showing(new: Sequence[ShownSource]) -> ToolResult:
@@ -50,7 +51,7 @@ def web_tools(turn: Turn, used: Sequence[ToolCall], found: Sequence[ShownSource]
 
     async def read_page(url: str, looking_for: str = "") -> ToolResult | str:
         assert options.pages
-        if url not in results:
+        if url not in listed:
             return prompts.phrase("web", "no_result")
         if next(pages, None) is None:
             return prompts.phrase("tool", "too_many", limit=_MOST_AT_ONCE)
@@ -77,4 +78,5 @@ def _fitted(page: Source, queries: Sequence[str], tokens: int) -> ShownSource:
     """Whole, or else its opening and its best passages."""
     if estimate_tokens(page.text) <= tokens:
         return ShownSource.whole(page)
-    return with_passages([page], chain([(page.number, 0)], search([page], queries)), tokens)[0]
+    best = chain([(page.number, 0)], search([page], queries))
+    return with_passages([ShownSource.unseen(page)], best, tokens)[0]

@@ -3,13 +3,12 @@
 import asyncio
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 from loop.evidence.tool import python_tool, workings_in
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
-from loop.records import Drafting, Injection, Intent, Round, ShownSource, Working, with_only
+from loop.records import Drafting, Injection, Intent, Round, with_only
 from loop.rubric.model import ASKED, form_check, form_of, is_demand, is_plain, limits_of, without
 from loop.sources.searching import source_tools
 from loop.sources.web import can_search, web_tools
@@ -49,11 +48,11 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         Message(role="user", content=turn.plan.task),
         *reviews(turn),
     ]
-    used, workings, found = list[ToolCall](), list[Working](), list[ShownSource]()
+    used, answered = list[ToolCall](), list[ToolResult]()
     most = MAX_CALLS + can_search(turn)  # To search and to read take a call each.
 
     for attempt in range(1, most + 1):
-        tools = _tools(turn, form, web_tools(turn, used, found))
+        tools = _tools(turn, form, web_tools(turn, used, answered))
         if attempt == most:
             tools = {}
             messages.append(Message(role="system", content=prompts.phrase("tool", "no_more")))
@@ -72,8 +71,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         messages += [_injected(turn, each) for each in added]
         injections += added
         used += calls
-        found += [each for result in results for each in result.found]
-        workings += workings_in(calls, results) if answers_a_program(best) else []
+        answered += results
 
     assert not isinstance(answer, Failure)
     if not (text := answer.message.content.strip("\n").rstrip()):
@@ -89,20 +87,28 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
             )
     else:
         text = await asyncio.to_thread(answers_alone, text, turn.plan.rubric)
-    draft = Draft(text, answer.cut_off, tuple(used), tuple(injections), idea, aside)
-    return replace(draft, workings=tuple(workings), found=tuple(found))
+    return Draft(
+        text,
+        cut_off=answer.cut_off,
+        tool_calls=tuple(used),
+        injections=tuple(injections),
+        idea=idea,
+        aside=aside,
+        workings=tuple(workings_in(used, answered)) if answers_a_program(best) else (),
+        found=tuple(each for result in answered for each in result.found),
+        passages=tuple(each for result in answered for each in result.passages),
+    )
 
 
 def _sources(turn: Turn) -> list[Message]:
     """Not a system message, which would lend them its authority."""
-    plan = turn.plan
     shown = turn.options.prompts.render(
         "sources_writer.md",
-        sources=plan.sources,
-        others=plan.other_sources,
-        searchable=plan.searchable,
-        found=plan.found,
-        unread=plan.brief.unread,
+        sources=turn.sources,
+        others=[each for each in turn.searchable if not each.shown],
+        searchable=turn.searchable,
+        found=turn.found,
+        unread=turn.plan.brief.unread,
     )
     return [Message(role="user", content=shown)] if shown else []
 
@@ -199,10 +205,7 @@ def _tools(turn: Turn, form: Guide | None, web: Sequence[Tool]) -> dict[str, Too
     is_free = not abilities_of(turn.options.writer).tools_bar_reasoning
     if not form and (is_free or answers_a_program(being_revised(turn))):
         ours = (python_tool(turn),)
-    return {
-        tool.spec.name: tool
-        for tool in (*ours, *source_tools(turn.plan, turn.options.prompts), *web, *own)
-    }
+    return {tool.spec.name: tool for tool in (*ours, *source_tools(turn), *web, *own)}
 
 
 async def _run_tools(

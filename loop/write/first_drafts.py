@@ -9,7 +9,6 @@ from loop.calls import Calls
 from loop.model.base import Failure
 from loop.records import Intent
 from loop.rubric.model import form_check, is_demand, limits_of, without
-from loop.sources.fitting import fit_sources, with_smaller_sources
 from loop.turn import Draft, Plan, Turn
 from loop.write.drafting import write
 
@@ -43,22 +42,12 @@ class FirstDrafts:
                 return
             begun.calls.abandon()
         if plan.needs_writer:
-            self._begin(plan, "again" if self._attempts else "")
+            label = f"again{len(self._attempts)}" if self._attempts else ""
+            turn = Turn(self._calls.abandonable(label), plan)
+            self._attempts.append(_Attempt(turn, asyncio.create_task(_write(turn))))
 
-    async def drafts(self, turn: Turn) -> list[Draft] | Failure:
-        """Where its sources outgrow the writer's context, the turn goes on with less of them."""
-        drafts = await self._written()
-        while smaller := with_smaller_sources(turn.plan, drafts):
-            turn.plan = await fit_sources(smaller, self._calls)
-            self._begin(turn.plan, f"within{smaller.source_tokens}")
-            drafts = await self._written()
-        return drafts
-
-    def _begin(self, plan: Plan, label: str) -> None:
-        turn = Turn(self._calls.abandonable(label), plan)
-        self._attempts.append(_Attempt(turn, asyncio.create_task(_write(turn))))
-
-    async def _written(self) -> list[Draft] | Failure:
+    async def written(self) -> list[Draft] | Failure:
+        """Wait for the drafts that were started last."""
         attempt = self._attempts[-1]
         written = await attempt.writing
         self._calls.join(attempt.turn.calls)
@@ -86,9 +75,17 @@ def _serves(guess: Plan, read: Plan) -> bool:
         own = without(plan.rubric, is_demand).criteria
         works_on = plan.brief.context if plan.brief.intent is not Intent.CHAT else ""
         form = form_check(plan.rubric)
-        return plan.task, plan.assignment, own, form, works_on, plan.needs_writer
+        return (
+            plan.task,
+            plan.assignment,
+            own,
+            form,
+            works_on,
+            plan.needs_writer,
+            plan.source_tokens,
+        )
 
     lacks_the_piece = bool(read.brief.context) and not guess.brief.context
-    lacks_a_record = lacks_the_piece or len(read.injections) > len(guess.injections)
+    lacks_a_note = not {*read.injections} <= {*guess.injections}
     misled = set(limits_of(guess.rubric)) - set(limits_of(read.rubric))
-    return needs(guess) == needs(read) and not lacks_a_record and not misled
+    return needs(guess) == needs(read) and not (lacks_the_piece or lacks_a_note or misled)

@@ -48,7 +48,7 @@ async def turn(message, reading, history=(), piece=None):
 
     outcome = await Loop(model, rounds=1).run(message, history=history, piece=piece, step=step)
     is_unused = reading["intent"] == "restore" and "write.1.1" in steps
-    return outcome, is_unused or any(each.startswith("again/") for each in steps)
+    return outcome, is_unused or any(each.startswith("again") for each in steps)
 
 
 async def test_the_poets_conversations_throw_away_at_most_one_first_draft_in_ten(shared):
