@@ -1,3 +1,4 @@
+from tests.bot.essays import RUBRIC
 from tests.fakes.bot_api import BOT, person
 from tests.fakes.scripted import Gate
 from tests.process.watching import answers, echo, eventually, sql
@@ -34,15 +35,19 @@ def test_each_topic_has_its_own_session_and_queue(api, model):
     assert api.refusals == []
 
 
-def test_settings_are_for_admins_who_are_looked_up_only_for_commands_and_buttons(api):
+def test_settings_are_for_admins(api):
     admin, member = person(11), person(12)
     group = api.group(user=member, admins=[11])
-    group.ask(f"{NAME} Question 1", "Answer 1")
-    assert api.calls_to("getChatMember", chat=group) == []
     group.ask("/settings rounds 2", "admins")
     settings = group.ask("/settings rounds 2", "Rounds: 2", user=admin)
     tap = group.press(settings, "1 round")
     assert "admins" in api.wait_until(lambda: api.toasts.get(tap))
+
+
+def test_an_admin_needs_no_command_to_be_known_as_one(api):
+    group = api.group(user=person(12), admins=[11])
+    group.ask(f"{NAME} {RUBRIC}", "admins")
+    group.ask(f"{NAME} {RUBRIC}", "now the chat’s rubric", user=person(11))
 
 
 def test_an_anonymous_admin_is_an_admin(api):

@@ -26,6 +26,7 @@ from bot.doors.telegram.client import optional
 from bot.doors.telegram.dispatcher import Dispatcher
 from bot.doors.telegram.incoming import Downloads, own_words, with_content
 from bot.doors.telegram.inline_mode import answer_inline
+from bot.doors.telegram.update_fields import sender_of
 from loop.types import BadInputError
 from storage import Database
 from storage.delivery import outbox
@@ -87,7 +88,7 @@ class Adapter:
         return Incoming(
             key=key,
             address=update_fields.address_of(message.chat, message),
-            sender=await self._author(author, messages),
+            sender=await self._author(author, message),
             in_group=message.chat.type != Chat.PRIVATE,
             text=text,
             message_id=message.message_id,
@@ -106,17 +107,12 @@ class Adapter:
             return incoming.model_copy(update={"unreadable": error.notice})
         return await with_content(incoming, me, updates, self._downloads)
 
-    async def _author(self, user: User, messages: Sequence[Message]) -> Sender:
-        chat, mask = messages[0].chat, messages[0].sender_chat
+    async def _author(self, user: User, message: Message) -> Sender:
+        chat, mask = message.chat, message.sender_chat
         if mask:
             # An anonymous admin, or a channel. Their `user` is one and the same in all groups.
             return Sender(id=mask.id, username=mask.username or "", is_admin=mask == chat)
-        if chat.type == Chat.PRIVATE:
-            return _sender(user, is_admin=True)
-        matters = any(
-            update_fields.command_in(each) or update_fields.document_in(each) for each in messages
-        )
-        return _sender(user, matters and await self._is_admin(chat, user))
+        return sender_of(user, await self._is_admin(chat, user))
 
     async def _quoted(self, message: Message) -> Quoted | None:
         target = update_fields.replied_to(message)
@@ -136,15 +132,12 @@ class Adapter:
     async def _press(self, key: str, query: CallbackQuery, chat: Chat, message_id: int) -> None:
         address = update_fields.address_of(chat, query.message)
         slot = await self._slot(chat.id, message_id)
-        in_group = chat.type != Chat.PRIVATE
         press = Press(
             key=key,
             # Of an old message Telegram tells too little to show its topic.
             address=address.model_copy(update={"topic_id": slot.topic_id}) if slot else address,
-            sender=_sender(
-                query.from_user, not in_group or await self._is_admin(chat, query.from_user)
-            ),
-            in_group=in_group,
+            sender=sender_of(query.from_user, await self._is_admin(chat, query.from_user)),
+            in_group=chat.type != Chat.PRIVATE,
             data=query.data or "",
             is_on_record=slot is not None,
             card_key=slot.key if slot else None,
@@ -164,7 +157,7 @@ class Adapter:
             press = Press(
                 key=key,
                 address=Address(platform="telegram", chat_id=chat.id, topic_id=slot.topic_id),
-                sender=_sender(reaction.user, is_admin=not in_group),
+                sender=sender_of(reaction.user, is_admin=not in_group),
                 in_group=in_group,
                 data=f"vote:{turn_id}:{vote}",
             )
@@ -178,6 +171,9 @@ class Adapter:
         return await self._database.read(find)
 
     async def _is_admin(self, chat: Chat, user: User) -> bool:
+        if chat.type == Chat.PRIVATE:
+            return True
+
         async def status() -> object:
             who = {"chat_id": chat.id, "user_id": user.id}
             return (await self._bot.do_api_request("getChatMember", who))["status"]
@@ -196,12 +192,3 @@ async def _clear_spare(status: Message) -> None:
     """Delete a status whose send seemed to fail and was repeated: nothing will update this copy."""
     if not await optional("delete a spare status", status.delete):
         await optional("take off a spare Stop button", status.edit_reply_markup)
-
-
-def _sender(user: User, is_admin: bool) -> Sender:
-    return Sender(
-        id=user.id,
-        username=user.username or "",
-        language=user.language_code or "",
-        is_admin=is_admin,
-    )

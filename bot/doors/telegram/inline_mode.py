@@ -14,10 +14,11 @@ from telegram import (
 
 from bot.catalogue import words_for
 from bot.core.cards import Card, shortened
-from bot.core.ports import Address, Contact, Sender
+from bot.core.ports import Address, Contact
 from bot.core.services import Services
 from bot.doors.telegram.client import optional
 from bot.doors.telegram.render import render
+from bot.doors.telegram.update_fields import sender_of
 from bot.features.verse.inline import look_up
 from loop.types import BadInputError
 
@@ -27,19 +28,16 @@ _CACHE_SECONDS = 10
 
 
 async def answer_inline(services: Services, query: InlineQuery) -> None:
-    user, language = query.from_user, query.from_user.language_code or ""
-    contact = Contact(
-        key=query.id,
-        address=Address(platform="telegram", chat_id=user.id),
-        sender=Sender(id=user.id, username=user.username or "", language=language),
-    )
+    sender = sender_of(query.from_user, is_admin=True)
+    address = Address(platform="telegram", chat_id=sender.id)
+    contact = Contact(key=query.id, address=address, sender=sender)
     cards: list[Card] = []
     hint = None
     try:
         cards = await look_up(services, contact, query.query)
     except BadInputError as error:
         # It stands above the results, and opens the chat with the bot.
-        text = shortened(words_for(language).notice(error.notice), 64)
+        text = shortened(words_for(sender.language).notice(error.notice), 64)
         hint = InlineQueryResultsButton(text, start_parameter="inline")
     except Exception:
         logger.exception("An inline query could not be answered")

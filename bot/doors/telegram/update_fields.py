@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from telegram import Audio, Chat, Document, Message, MessageEntity, Update, User, VideoNote, Voice
 from telegram.ext import filters
 
-from bot.core.ports import Address
+from bot.core.ports import Address, Sender
 from bot.doors.telegram import formatting
 from loop.types import Notice
 
@@ -33,6 +33,11 @@ def address_of(chat: Chat, message: object) -> Address:
     topic_id = getattr(message, "message_thread_id", None) if in_topic else None
     topic_id = 0 if topic_id in (None, _GENERAL_TOPIC) else topic_id
     return Address(platform="telegram", chat_id=chat.id, topic_id=topic_id)
+
+
+def sender_of(user: User, is_admin: bool) -> Sender:
+    language = user.language_code or ""
+    return Sender(id=user.id, username=user.username or "", language=language, is_admin=is_admin)
 
 
 def text_of(message: Message) -> str:
