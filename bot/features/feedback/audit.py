@@ -67,12 +67,10 @@ async def _audit_one(services: Services, turn_id: int) -> bool:
 
     def read(db: Session) -> PastReply | None:
         turn = db.get(Turn, turn_id)
-        if turn and turn.brief and (turn.brief.partly_read or turn.brief.reads_all):
-            return None  # What its judge was shown of a long source is not stored.
         return recall(db, turn, services.history_tokens, services.loop.prompts) if turn else None
 
     recalled = await services.database.read(read)
-    if recalled is None:
+    if recalled is None or not recalled.is_whole:
         return True
     sent = recalled.outcome
     assert sent.best
@@ -83,7 +81,7 @@ async def _audit_one(services: Services, turn_id: int) -> bool:
         request=recalled.request,
         history=recalled.history,
         assignment=recalled.assignment,
-        injections=recalled.preferences,
+        injections=recalled.injections,
         understood=sent.brief,
         faults=sent.best.verdict.faults,
     )

@@ -13,11 +13,13 @@ from bot.features.chat.history import history_of
 from loop import Prompts
 from loop.checks import Check
 from loop.model import Message
-from loop.records import Injection, Outcome, ShownSource
+from loop.records import MARKS, Brief, Injection, Outcome, ShownSource
 from loop.rubric import ASKED, Rubric, is_plain
 from loop.rubric.parse import export_rubric
 from storage import chats, outcomes, sources
 from storage.tables import Turn
+
+_FOR_THE_JUDGE = {"memory", "verdict", MARKS}
 
 
 @dataclass(frozen=True)
@@ -25,50 +27,50 @@ class PastReply:
     request: str
     assignment: str
     history: tuple[Message, ...]
-    preferences: tuple[Injection, ...]
+    injections: tuple[Injection, ...]
+    """The chat's preferences, and any marks or verdict that the reply is about."""
     outcome: Outcome
     asked_at: datetime
     timezone: str | None
     """The chat's own."""
+    is_whole: bool
+    """False if the judge saw more: photos, search results, or a source that is cut or gone."""
 
 
 def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> PastReply:
     """Unlike `ReplyKind.prepare`, it reads the chat as it stood then, and changes nothing."""
     given, outcome = reply.ReplyInput.model_validate(turn.input), outcomes.outcome_of(db, turn)
     injections = outcome.best.injections if outcome.best else ()
-    earlier = reply.turns_before(db, turn)
+    earlier, brief = reply.turns_before(db, turn), turn.brief or Brief()
+    used = _sources(db, turn, brief)
+    shown = [Message(role="user", content=prompts.render("sources.md", sources=used))]
+    saw_more = given.photos or brief.pages or brief.partly_read or brief.reads_all
     return PastReply(
         request=prompts.render("revise_own.md") if given.own_text else turn.request,
         assignment=given.assignment_under(turn.rubric),
         history=(
-            *_sources(db, turn, prompts),
+            *(shown if used else ()),
             *history_of(db, turn, earlier, history_tokens, prompts).messages,
         ),
-        preferences=tuple(each for each in injections if each.source == "memory"),
+        injections=tuple(each for each in injections if each.source in _FOR_THE_JUDGE),
         outcome=outcome,
         asked_at=turn.created_at,
         timezone=chats.of_turn(db, turn).timezone,
+        is_whole=not saw_more and len(used) == len(brief.sources),
     )
 
 
-def _sources(db: Session, turn: Turn, prompts: Prompts) -> list[Message]:
-    """Those that the reply rested on and that are still kept, whole, to open its history."""
-    used = [
-        each
-        for each in sources.listed(db, turn.session_id)
-        if turn.brief and each.number in turn.brief.sources
-    ]
-    found = [ShownSource.whole(source) for each in used if (source := sources.find(db, each.id))]
-    return (
-        [Message(role="user", content=prompts.render("sources.md", sources=found))] if found else []
-    )
+def _sources(db: Session, turn: Turn, brief: Brief) -> list[ShownSource]:
+    """Those that the reply rested on and that are still kept, whole."""
+    used = [each for each in sources.listed(db, turn.session_id) if each.number in brief.sources]
+    return [ShownSource.whole(source) for each in used if (source := sources.find(db, each.id))]
 
 
 def row_of(turn_id: int, recalled: PastReply, dislikes: int) -> dict[str, Any]:
     """What is under `sent` is for whoever reads the file: a run writes its own reply."""
     outcome = recalled.outcome
-    # A row has no field for preferences or an assignment, so they open its history.
-    opening = [each.content for each in recalled.preferences] + [recalled.assignment]
+    # A row has no field for injections or an assignment, so they open its history.
+    opening = [each.content for each in recalled.injections] + [recalled.assignment]
     history = [{"role": "user", "content": text} for text in opening if text]
     history += [{"role": each.role, "content": each.content} for each in recalled.history]
     row = {

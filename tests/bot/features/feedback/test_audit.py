@@ -1,13 +1,16 @@
 import asyncio
 from datetime import timedelta
 
+import pytest
 from sqlmodel import delete
 
+from bot.core.cards import File
 from bot.core.services import Limits
 from bot.features.feedback.audit import audit
 from storage import spending
 from storage.feedback.audits import Audit
 from storage.tables import Chat
+from tests.bot.essays import RUBRIC
 from tests.bot.features.feedback.story import falling_short, passing, rows
 from tests.bot.harness import ANN, REVISE, with_length
 from tests.fakes.scripted import Fail, Gate, verdict
@@ -103,3 +106,26 @@ async def test_a_chat_can_be_answered_and_erased_while_its_reply_is_rated(bot):
     gate.release()
     await running
     assert await audited(bot) == {}
+
+
+async def test_a_reply_about_a_class_is_rated_again_with_its_marks(bot):
+    await bot.send(f"/rubric {RUBRIC}")
+    await bot.send("/grade")
+    for name in ("Abel", "Bea"):
+        await bot.ask("", file=File(name=f"{name}.txt", content=f"So says {name}.".encode()))
+    await bot.send("/done")
+    await bot.ask("Who is weakest?")
+    first = bot.model.asked("verdict")[-1].text
+    bot.model.requests.clear()
+    await audit(bot.services, 100)
+    assert [asked.text for asked in bot.model.requests] == [first]
+    assert "Abel.txt" in first
+
+
+@pytest.mark.parametrize(("command", "calls"), [("/sources", 1), ("/sources clear", 0)])
+async def test_a_reply_is_not_rated_again_without_its_source(bot, command, calls):
+    await bot.ask("When is it due?", file=File(name="lease.txt", content=b"Rent is due in May."))
+    await bot.send(command)
+    bot.model.requests.clear()
+    await audit(bot.services, 100)
+    assert len(bot.model.requests) == calls
