@@ -55,9 +55,8 @@ def _blank_document() -> "Document":
 
 def _add_version(document: "Document", words: Words, version: Version) -> None:
     parts, is_verse = version.parts, bool(form_of(version.rubric))
-    sections = {parts.title: parts.body}
-    sections |= {words(f"pieces.{key}"): getattr(parts, key) for key in ("notes", "translation")}
-    for place, (title, text) in enumerate(sections.items()):
+    annexes = ((words(f"pieces.{key}"), getattr(parts, key)) for key in ("notes", "translation"))
+    for place, (title, text) in enumerate([(parts.title, parts.body), *annexes]):
         text = _NOT_IN_XML.sub("", text)
         if title and text:
             document.add_heading(_NOT_IN_XML.sub("", title), level=2 if place else 1)

@@ -47,7 +47,8 @@ async def test_each_role_has_its_own_effort_and_fields_or_else_those_of_all(
         await model.complete(HELLO)
         await model.aclose()
     assert [
-        {k: v for k, v in each.body.items() if k != "messages"} for each in server.requests
+        {k: v for k, v in each.body.items() if k not in {"messages", "store"}}
+        for each in server.requests
     ] == [
         {"model": "scripted", "reasoning_effort": "low", "thinking": {"type": "disabled"}},
         {"model": "scripted", "reasoning_effort": "high", "seed": 7},

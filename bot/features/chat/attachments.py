@@ -60,10 +60,14 @@ async def attachments_of(visit: Visit, text: str) -> Attachments:
 def keep_with_turn(visit: Visit, brought: Attachments, db: Session, turn: Turn) -> None:
     photos.add(db, turn, brought.photos)
     photos.keep_waiting(db, turn.session_id, (), visit.services.now())
-    if numbers := _keep(visit, brought.sources, db, turn.session_id):
-        turn.input = turn.input | {"sources": numbers}
+    attach_sources(visit, brought.sources, db, turn)
     if brought.paste and len(sources.listed(db, turn.session_id)) < MAX_SOURCES:
         sources.add(db, turn.session_id, brought.paste, visit.services.now())
+
+
+def attach_sources(visit: Visit, new: Sequence[Source], db: Session, turn: Turn) -> None:
+    if numbers := _keep(visit, new, db, turn.session_id):
+        turn.input = turn.input | {"sources": numbers}
 
 
 async def keep_for_later(visit: Visit, brought: Attachments) -> None:

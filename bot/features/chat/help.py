@@ -9,7 +9,7 @@ from bot.core.access import Access, refusal
 from bot.core.cards import Block, bold, button, card_of, quote, titled
 from bot.core.queueing import Order, queue_turn
 from bot.core.visit import Command, Visit, described
-from bot.features.chat.attachments import Attachments, keep_with_turn
+from bot.features.chat.attachments import attach_sources
 from bot.features.chat.reply import ReplyKind
 from loop.records import Source
 from loop.types import MAX_REQUEST_CHARACTERS, BadInputError
@@ -42,7 +42,7 @@ async def press_example(visit: Visit, name: str) -> None:
         sources = [Source(name=words("start.document.name"), text=words("start.document.text"))]
         shown = [bold(sources[0].name), "\n", quote(sources[0].text)]
     await visit.show(card_of(shown, [words("start.trying"), "\n", quote(request)]))
-    keep = partial(keep_with_turn, visit, Attachments(request, tuple(sources), ()))
+    keep = partial(attach_sources, visit, sources)
     await queue_turn(visit, Order(ReplyKind.name, request, also_store=keep))
 
 

@@ -2,11 +2,10 @@
 
 from sqlmodel import Session
 
-from bot.catalogue import Words
 from bot.core.cards import Block, Card, bold, button, card_of, italic, marked, shortened
 from bot.core.keys import number_in
 from bot.core.visit import Visit
-from loop.types import BadInputError
+from loop.types import BadInputError, day_in
 from storage import chats, sessions
 
 _PER_PAGE = 5
@@ -65,13 +64,14 @@ async def _card(visit: Visit, page: int) -> Card:
     newer = [button(words("button.newer"), "sessions", page - 1)] if page else []
     return card_of(
         [bold(words("sessions.title"))],
-        *(_entry(words, place, session) for place, session in shown.items()),
+        *(_entry(visit, place, session) for place, session in shown.items()),
         [words("sessions.hint")],
         buttons=[numbers, older + newer],
     )
 
 
-def _entry(words: Words, place: int, session: sessions.Summary) -> Block:
-    about = words("sessions.about", count=session.turns, day=session.last_used.date())
+def _entry(visit: Visit, place: int, session: sessions.Summary) -> Block:
+    words, zone = visit.words, visit.chat.timezone or visit.services.loop.timezone
+    about = words("sessions.about", count=session.turns, day=day_in(zone, session.last_used))
     current = words("sessions.current") if session.active else ""
     return [f"{place}. {shortened(session.first_request, 60)}\n", italic(about + current)]

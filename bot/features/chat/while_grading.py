@@ -105,6 +105,9 @@ class TypedKind(TurnKind[_Case]):
     def card(self, words: Words, turn: Turn, outcome: Outcome) -> Card:
         return _Result.model_validate(turn.input).result or card_of([words("notice.no_such_turn")])
 
+    async def follow_up(self, run: Run, turn_id: int, history_tokens: int) -> None:
+        await ReplyKind().follow_up(run, turn_id, history_tokens)
+
     def changed(self, turn: Turn) -> tuple[int, ...]:
         return _Result.model_validate(turn.input).changed
 

@@ -10,6 +10,7 @@ from loop import Loop, OpenAIModel
 from loop.model import tokens_in
 from storage import spending
 from storage.tables import ChatSession
+from tests.bot.essays import RUBRIC
 from tests.bot.harness import CHAT
 from tests.fakes.model_server import ModelServer
 from tests.fakes.providers import ollama
@@ -190,3 +191,13 @@ async def test_a_small_context_is_fitted_to_and_the_user_is_told_what_it_cost(bo
     assert "no room for" in told
     assert KEPT in server.asked("writer")[-1].text
     assert KEPT in server.asked("verdict")[-1].text
+
+
+async def test_questions_that_are_asked_while_grading_are_summarised_too(bot):
+    bot.configure(history_tokens=1000)
+    bot.model.script(typed={"kind": "other"})
+    await bot.send(f"/rubric {RUBRIC}")
+    await bot.send("/grade")
+    await talk(bot, 8)
+    assert KEPT in bot.writer_saw
+    assert "no room" not in bot.last.text

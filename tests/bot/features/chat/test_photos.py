@@ -106,3 +106,10 @@ async def test_photos_go_with_forget_and_with_retention(bot):
     question = await bot.send("/forget")
     await bot.press(question, next(iter(question.buttons)))
     assert await stored(bot) == 0
+
+
+async def test_a_photo_still_waits_for_its_request_after_an_example(bot):
+    await bot.send("", file=photo())
+    await bot.forge("example:sum")
+    await bot.ask("What is this?")
+    assert widths(bot.model.asked("writer")[-1]) == [40]

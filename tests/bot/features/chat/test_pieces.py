@@ -208,6 +208,13 @@ async def test_a_word_file_is_a_clean_document_by_command_or_in_words(bot):
     assert (paragraphs(both), "Word document" in bot.writer_saw) == ([("Normal", "Thanks!")], True)
 
 
+@pytest.mark.parametrize("title", ["Notes", "Translation"])
+async def test_a_word_file_keeps_a_text_whose_title_is_a_sections_name(bot, title):
+    await say(bot, "a memo", WRITE, f"# {title}\n\nWe met at noon.")
+    exported = await bot.send("/export docx")
+    assert paragraphs(exported) == [("Heading 1", title), ("Normal", "We met at noon.")]
+
+
 async def test_a_collection_comes_as_a_page_and_as_word(bot):
     await say(bot, "七绝 夜渡", brief("write", "七绝"), f"{JUEJU}\n\n注：写秋夜。")
     await say(bot, "a note", WRITE, "Use **bold**, never <script>alert(1)</script>.")

@@ -38,3 +38,9 @@ async def test_no_other_chat_or_topic_can_resume_a_session(bot):
         assert "no such session" in (await bot.send(f"/sessions {typed}", at=GROUP)).text
     await bot.forge("sessions:" + "9" * 18, at=GROUP)
     assert "1. A secret" in bot.last.text
+
+
+async def test_a_session_is_dated_in_the_chats_time_zone(bot):
+    await bot.send("/settings timezone America/New_York")
+    await talk_about(bot, "herons")
+    assert "2029-12-31" in (await bot.send("/sessions")).text
