@@ -1,4 +1,7 @@
-"""The languages that a check may name: their ISO codes, and their names."""
+"""The languages that a check may name: their ISO 639 codes, and their names.
+
+`DETECTED` lists those that CLD3 can tell apart. A model wrote the tables for this project.
+"""
 
 
 def _by_code(table: str) -> dict[str, str]:
