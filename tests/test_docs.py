@@ -13,7 +13,7 @@ from tests.loop.samples import HAIKU
 
 ROOT = Path(__file__).parents[1]
 READMES = [ROOT / name for name in ("README.md", "README.zh.md", "examples/README.md")]
-PAGES = [*READMES, *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*READMES, ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = {
     f"{page.stem}-{number}": example
     for page in PAGES
@@ -78,3 +78,16 @@ def test_every_command_has_a_row_in_the_manual():
         names = (each.name or each.callback.__name__ for each in group.registered_commands)
         commands |= {f"{prefix} {name}" for name in names}
     assert listed == commands
+
+
+def test_the_guide_for_contributors_names_files_that_exist():
+    paths = re.findall(r"`([\w.]+/[\w./-]*)`", prose_of(ROOT / "CONTRIBUTING.md"))
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_every_table_of_verse_data_has_its_source_in_the_notice():
+    folder = ROOT / "prosody/data"
+    named = re.findall(r"[\w*]+(?:\.\w+)+", (folder / "NOTICE").read_text("utf-8"))
+    credited = {file for name in ("NOTICE", "__*", *named) for file in folder.glob(name)}
+    assert credited == set(folder.iterdir())
