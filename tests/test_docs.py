@@ -42,7 +42,7 @@ def anchors_of(page):
 
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in EMBEDDED])
 def test_the_python_examples_run(name, monkeypatch, capsys):
-    with ModelServer(writer=HAIKU, verdict=verdict()) as server:
+    with ModelServer(writer=HAIKU, verdict=verdict(), summary={"summary": "Vegetarian."}) as server:
         for setting, value in server.env.items():
             monkeypatch.setenv(setting, value)
         exec(EXAMPLES[name], {})
