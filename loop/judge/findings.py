@@ -28,6 +28,8 @@ _CHANCE_TONES = Decimal("0.6")
 @dataclass(frozen=True)
 class Findings:
     text: str
+    piece: str
+    """What is checked: `text` without its notes and translation."""
     report: Report | None
     verse_faults: tuple[Fault, ...]
     other_faults: tuple[Fault, ...]
@@ -81,6 +83,7 @@ def inspect(
     cut = (Fault(kind="cut_off", code="cut_off"),) if cut_off else ()
     return Findings(
         text=text,
+        piece=piece,
         report=report,
         verse_faults=tuple(verse_faults),
         other_faults=cut + run_checks(limits_of(rubric), piece, verse=verse),
@@ -147,15 +150,15 @@ def _shares(report: Report) -> dict[Aspect, float]:
 def _sides(findings: Findings) -> list[Aspect]:
     """Chinese verse has tones where other verse has metre, unless it is counted as a haiku is."""
     measured = findings.report.shares if findings.report else {}
-    lacking = Aspect.METRE if is_ideographic(findings.text) else Aspect.TONE
+    lacking = Aspect.METRE if is_ideographic(findings.piece) else Aspect.TONE
     return [each for each in Aspect if each is not lacking or each in measured]
 
 
 def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
     """Ratings for the criteria that code can measure; the judge is not asked about these."""
-    ratings, piece = {}, without_annexes(findings.text, rubric)
+    ratings = {}
     for criterion in rubric.criteria:
-        if measured := _measure(criterion, findings, piece):
+        if measured := _measure(criterion, findings):
             percent, faults = measured
             steps = scale(criterion, rubric)
             name = next((name for name, least in steps.items() if least <= percent), [*steps][-1])
@@ -173,11 +176,9 @@ def rate_in_code(rubric: Rubric, findings: Findings) -> dict[str, Rating]:
     return ratings
 
 
-def _measure(
-    criterion: Criterion, findings: Findings, piece: str
-) -> tuple[Decimal, tuple[Fault, ...]] | None:
+def _measure(criterion: Criterion, findings: Findings) -> tuple[Decimal, tuple[Fault, ...]] | None:
     """None unless code has measured all that the criterion asks."""
-    report = findings.report
+    report, piece = findings.report, findings.piece
     if criterion.check and not isinstance(criterion.check, Form):
         if not is_located(criterion.check, piece):
             return None

@@ -59,7 +59,7 @@ def verdict_prompt(
         draft=findings.text,
         facts=_facts(rubric, findings),
         form=findings.report.form if findings.report and findings.report.shares else None,
-        limits=[each for each in limits_of(rubric) if is_located(each, findings.text)],
+        limits=[each for each in limits_of(rubric) if is_located(each, findings.piece)],
         measured=list(findings.report.shares) if findings.report else [],
         unmeasured=unmeasured(rubric, findings),
         unchecked=rubric.unchecked,
@@ -104,8 +104,7 @@ def _rulings(turn: Turn) -> Dimension:
 def _facts(rubric: Rubric, findings: Findings) -> Metadata:
     metadata, unsaid = findings.metadata, {"counted_as"}
     # Told that there is no title, a judge takes it that one was wanted.
-    ruled = [rule.field for rule in rubric.deductions] + [cap.field for cap in rubric.caps]
-    if "has_title" not in ruled and not metadata.get("has_title"):
+    if "has_title" not in rubric.scored_fields and not metadata.get("has_title"):
         unsaid.add("has_title")
     if any(each.metadata["has_title"] != metadata["has_title"] for each in findings.if_by.values()):
         unsaid.add("has_title")  # It hangs on the judge's own answer.

@@ -23,7 +23,7 @@ async def judge_draft(turn: Turn, number: int, findings: Findings) -> Verdict:
     """Run the caller's evaluators, and ask the judge only if there is no hard fault."""
     faults, failure = await evaluate(turn, number, findings.text)
     findings = findings.plus(faults + _not_its_own(turn.plan, findings))
-    findings = findings.plus(await asyncio.to_thread(language_faults, turn.plan, findings.text))
+    findings = findings.plus(await asyncio.to_thread(language_faults, turn.plan, findings.piece))
     if _goes_back_unjudged(turn, findings.faults):
         return findings.verdict(Status.NEEDS_REVISION)
     if failure:

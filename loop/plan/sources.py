@@ -48,15 +48,18 @@ def _needed(plan: Plan, sources: Sequence[Source]) -> set[int]:
         return {each.number for each in sources if each.arrival in when}
 
     brief, attached = plan.brief, that_came(Arrival.WITH_REQUEST)
-    if not plan.needs_writer:
+    written_from = set(plan.piece.current.sources if plan.piece else ())
+    if brief.intent in {Intent.RESTORE, Intent.OPTIONS}:  # Nothing is judged.
         return set()
+    if not plan.needs_writer:
+        return written_from
     if named := set(brief.sources) & that_came(*Arrival):
         return attached | named
     is_verse, was_read = bool(form_of(plan.rubric)), brief.reader is not Reader.WORDING
     if brief.small_talk:
         return attached
-    if (brief.intent is Intent.REVISE or brief.is_another) and plan.piece:
-        attached |= set(plan.piece.current.sources)
+    if brief.intent is Intent.REVISE or brief.is_another:
+        attached |= written_from
     if is_verse and was_read:
         return attached
     if is_verse or was_read:

@@ -92,5 +92,6 @@ class Piece(Frozen):
         """With a further version, made from the current one."""
         number = max(each.number for each in self.versions) + 1
         place = {"number": number, "parent": self.number, "request": self.current.request}
-        added = version.model_copy(update=place | {"change": version.request})
+        made = {"change": version.request, "sources": version.sources or self.current.sources}
+        added = version.model_copy(update=place | made)
         return Piece(versions=(*self.versions, added), number=number)

@@ -48,11 +48,11 @@ def _adopted(plan: Plan, result: Prosecuted, options: Options) -> Rubric:
         warnings += (result,) if isinstance(result, Notice) else ()
         return planned.model_copy(update={"warnings": warnings})
     rubric = options.freeze(with_checks(result, planned.checks))
-    demands = [each for each in planned.dimensions if is_demand(each.criteria[0])]
-    kept = {"dimensions": (*rubric.dimensions, *demands), "unchecked": planned.unchecked}
-    # A brief knows which part of the reply a limit is for, and the prosecutor does not.
-    checks = planned.checks if plan.brief.reader is Reader.MODEL else rubric.checks
-    return rubric.model_copy(update=kept | {"checks": checks})
+    kept = {name: getattr(planned, name) for name in ("unchecked", "kept_faults", "own_poem")}
+    if plan.brief.reader is Reader.MODEL:
+        # A brief knows which part of the reply a limit is for, and the prosecutor does not.
+        kept["checks"] = planned.checks
+    return with_demands(rubric.model_copy(update=kept), filter(is_demand, planned.criteria))
 
 
 def with_choice(prompts: Prompts, text: str, choice: str) -> str:

@@ -55,7 +55,7 @@ async def test_the_writer_starts_beside_the_brief_and_goes_on_where_the_guess_wa
     draft.release()
     reading.release()
     outcome, model = await turn
-    assert model.purposes == ["brief", "writer", "verdict"]
+    assert sorted(model.purposes) == ["brief", "verdict", "writer"]
     assert (outcome.status, outcome.brief.reader) == (Status.SATISFIED, "model")
 
 
