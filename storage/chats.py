@@ -8,7 +8,7 @@ from sqlmodel import Session, SQLModel, col, delete, select, true, update
 
 from storage import sources
 from storage.statements import get, insert_if_absent, run
-from storage.tables import Chat, ChatSession, Turn
+from storage.tables import Chat, ChatSession, Turn, WaitingPhoto
 
 _FIND = select(Chat).filter_by(platform=bindparam("platform"), external_id=bindparam("id"))
 _LOCK = select(Chat.id).filter_by(id=bindparam("chat")).with_for_update(key_share=True)
@@ -68,6 +68,8 @@ def move(db: Session, platform: str, old_id: int, new_id: int) -> None:
     chat = find(db, platform, old_id)
     if chat is None or old_id == new_id:
         return
+    # The new chat numbers its messages afresh, so an edit there could be taken for an old turn's.
+    db.exec(update(Turn).filter_by(chat_id=chat.id).values(message_id=None))
     if newcomer := find(db, platform, new_id):
         lock(db, chat.id)
         lock(db, newcomer.id)
@@ -78,9 +80,9 @@ def move(db: Session, platform: str, old_id: int, new_id: int) -> None:
 def _absorb(db: Session, chat: Chat, newcomer: Chat) -> None:
     for session in db.exec(select(ChatSession).where(ChatSession.chat_id == newcomer.id)).all():
         if session.active and (kept := active_session(db, chat.id, session.topic_id)):
-            its_turns = col(Turn.session_id) == session.id
-            db.exec(update(Turn).where(its_turns).values(session_id=kept.id))
-            sources.move(db, session.id, kept.id)
+            for owned in (Turn, WaitingPhoto):
+                db.exec(update(owned).filter_by(session_id=session.id).values(session_id=kept.id))
+            sources.move(db, session, kept.id)
             db.delete(session)
     db.flush()
     for table in SQLModel.metadata.tables.values():

@@ -88,6 +88,8 @@ class ChatSession(SQLModel, table=True):
     summarised_to: int = column(Id, default=0)
     history_tokens: int | None = None
     """How much history its models proved to hold, where that is less than the setting."""
+    last_source: int = 0
+    """Turns and pieces name sources by number, so that of a removed one must not come back."""
     created_at: datetime = created()
 
 

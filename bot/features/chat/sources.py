@@ -25,14 +25,13 @@ def arrivals(
     since = max(
         sorted(each.id for each in earlier if not each.input.get("sources"))[:-1], default=0
     )
-    asked_in = (db.get(Turn, turn.origin_id) if turn.origin_id else None) or turn
 
     def arrival(entry: sources.Entry) -> Arrival:
         if entry.number in attached:
             return Arrival.WITH_REQUEST
         return Arrival.JUST_BEFORE if since <= entry.after_turn < turn.id else Arrival.EARLIER
 
-    return {each.id: arrival(each) for each in sources.listed(db, asked_in.session_id)}
+    return {each.id: arrival(each) for each in sources.listed_for(db, turn)}
 
 
 async def load(database: Database, wanted: dict[int, Arrival]) -> list[Source]:

@@ -62,7 +62,7 @@ def recall(db: Session, turn: Turn, history_tokens: int, prompts: Prompts) -> Pa
 
 def _sources(db: Session, turn: Turn, brief: Brief) -> list[ShownSource]:
     """Those that the reply rested on and that are still kept, whole."""
-    used = [each for each in sources.listed(db, turn.session_id) if each.number in brief.sources]
+    used = [each for each in sources.listed_for(db, turn) if each.number in brief.sources]
     return [ShownSource.whole(source) for each in used if (source := sources.find(db, each.id))]
 
 

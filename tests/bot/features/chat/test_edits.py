@@ -1,5 +1,5 @@
 from bot.core.cards import File
-from tests.bot.harness import CHAT, REVISE, WRITE
+from tests.bot.harness import CHAT, GROUP, REVISE, WRITE
 
 
 async def asked(bot, text):
@@ -65,3 +65,20 @@ async def test_an_edit_runs_no_command_and_reopens_no_session(bot):
     await edit(bot, message, "How?")
     assert "not read this edit" in bot.last.text
     assert len(bot.model.asked("writer")) == 1
+
+
+async def test_an_edit_in_a_supergroup_is_not_taken_for_one_in_the_group_that_it_was(bot):
+    bigger = GROUP.model_copy(update={"chat_id": GROUP.chat_id - 1})
+
+    async def send_as_message_7(text, **how):
+        await bot.conversation.receive(
+            bot.message(text, **how).model_copy(update={"message_id": 7})
+        )
+        await bot.work()
+
+    await send_as_message_7("My name is Zebedee", at=GROUP)
+    await bot.conversation.move_chat(GROUP.chat_id, bigger.chat_id)
+    await send_as_message_7("Describe autumn", at=bigger)
+    await send_as_message_7("Describe spring", at=bigger, is_edit=True)
+    assert "Zebedee" in bot.writer_saw
+    assert "autumn" not in bot.writer_saw

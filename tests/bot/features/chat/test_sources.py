@@ -14,7 +14,7 @@ from bot.features.admin.housekeeping import back_up, purge
 from loop.model import Abilities
 from storage.tables import StoredSource, WaitingPhoto
 from tests.bot.features.chat.test_photos import photo, widths
-from tests.bot.harness import ANN, GROUP, REQUEST, Journal
+from tests.bot.harness import ANN, GROUP, REQUEST, REVISE, WRITE, Journal
 from tests.fakes.scripted import brief
 from tests.loop.samples import HAIKU
 from tests.papers import DEPOSIT, DOGS, RENT, padded
@@ -176,6 +176,17 @@ async def test_sources_are_listed_and_removed_and_keep_their_numbers(bot):
     assert "has no sources" in (await bot.send("/sources clear")).text
 
 
+async def test_a_piece_is_not_revised_from_a_source_that_came_after_its_own_was_removed(bot):
+    await bot.ask("Write a cover letter", file=CV, read_as=WRITE)
+    await bot.send("/sources clear")
+    assert "Kept as source 2" in (await bot.send("", file=LEASE)).text
+    for _ in range(2):
+        await bot.ask("thanks")
+    await bot.ask("Make the letter shorter", read_as=REVISE)
+    assert "cover letter" in bot.writer_saw
+    assert RENT not in bot.writer_saw
+
+
 async def test_sources_belong_to_their_session(bot):
     await bot.ask("Who is she?", file=CV)
     await bot.send("/new")
@@ -233,5 +244,8 @@ async def test_a_group_that_becomes_a_supergroup_keeps_the_sources_of_both(bot):
     bigger = GROUP.model_copy(update={"chat_id": GROUP.chat_id - 1})
     await bot.send("", file=CV, at=GROUP)
     await bot.send("", file=LEASE, at=bigger)
+    await bot.send("", file=photo(), at=bigger)
     await bot.conversation.move_chat(GROUP.chat_id, bigger.chat_id)
+    assert len(await rows(bot, WaitingPhoto)) == 1
+    assert "source 3" in (await bot.send("", file=BOOK, at=bigger)).text
     assert "2. lease.txt" in (await bot.send("/sources", at=bigger, sender=ANN)).text
