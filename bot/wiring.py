@@ -240,6 +240,6 @@ def _embedded(settings: Settings, tell: Tell) -> Model:
     model = EmbeddedModel(settings.local_model, max_tokens=settings.max_tokens)
     tell(Notice(code="model_loading", values={"model": model.name}))
     # Nothing else runs yet, and in a thread the download would outlive Ctrl-C.
-    for notice in model.load():
+    for notice in model.load(tell):
         tell(notice)
     return model

@@ -8,8 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from loop.model.attempt import RawReply, completion_of
 from loop.model.base import Abilities, Completion, Failure, FailureKind, Message, Request, Usage
@@ -19,6 +18,11 @@ from loop.model.quantised import start_runner
 from loop.model.streaming import TextStream
 from loop.model.weights import default_model, find_weights
 from loop.types import BadInputError, Notice
+
+if TYPE_CHECKING:
+    from mistralrs import Runner
+
+_OnProgress = Callable[[Notice], None]
 
 _HOST = "local"
 
@@ -69,13 +73,13 @@ class EmbeddedModel:
         """Once loaded, the model that really answers, which may be the fallback."""
         return self._name
 
-    def load(self) -> tuple[Notice, ...]:
+    def load(self, on_progress: _OnProgress = lambda _: None) -> tuple[Notice, ...]:
         """Download if need be, load, and return what the user should be told.
 
         This blocks, for minutes the first time. The first call loads too, but only this reports a
-        fallback. Raises `BadInputError` if there is no model to run.
+        fallback, or progress. Raises `BadInputError` if there is no model to run.
         """
-        self._loaded()
+        self._loaded(on_progress)
         return self._notices
 
     async def complete(self, request: Request) -> Completion | Failure:
@@ -114,12 +118,16 @@ class EmbeddedModel:
         if answer.set_running_or_notify_cancel():
             answer.set_result(result)
 
-    def _loaded(self) -> "_Engine":
+    def _loaded(self, on_progress: _OnProgress = lambda _: None) -> "_Engine":
+        def on_wait(seconds: int) -> None:
+            code = "model_still_compressing" if seconds else "model_compressing"
+            on_progress(Notice(code=code, values={"model": self._name, "seconds": seconds}))
+
         with self._loading:
             if self._engine is None:
                 self._name, folder, self._notices = find_weights(self._chosen)
                 try:
-                    self._engine = _Engine(folder, self._max_tokens)
+                    self._engine = _Engine(start_runner(folder, on_wait), self._max_tokens)
                 except (ValueError, OSError, ImportError, MemoryError) as error:
                     reason = str(error).strip().partition("\n")[0][:200]
                     raise BadInputError(
@@ -138,8 +146,8 @@ def decoding(request: Request, max_tokens: int | None = None) -> dict[str, Any]:
 class _Engine:
     """The loaded model. Its calls block."""
 
-    def __init__(self, folder: Path, max_tokens: int | None) -> None:
-        self._runner = start_runner(folder)
+    def __init__(self, runner: "Runner", max_tokens: int | None) -> None:
+        self._runner = runner
         self._max_tokens = max_tokens
 
     def answer(self, request: Request, take: Callable[[str], bool]) -> Completion | FailedAttempt:

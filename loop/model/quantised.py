@@ -10,6 +10,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -22,15 +23,17 @@ if TYPE_CHECKING:
     from mistralrs import Runner
 
 QUANTISATION = "Q4K"
+_TICK_SECONDS = 20
 
 
-def start_runner(source: Path) -> "Runner":
+def start_runner(source: Path, on_wait: Callable[[int], None]) -> "Runner":
+    """While the weights are first quantised, `on_wait` is given the seconds so far."""
     # mistralrs logs to stdout, which belongs to `--json`, and has no other switch.
     os.environ["RUST_LOG"] = "off"
     saved = user_cache_path("redraft") / "models" / _fingerprint(source)
     if not saved.is_dir():
         with suppress(OSError):
-            _save(source, saved)
+            _save(source, saved, on_wait)
     if shards := sorted(str(shard) for shard in saved.glob("*.uqff")):
         with suppress(ValueError):
             return _runner(source, None, from_uqff=shards)
@@ -39,19 +42,32 @@ def start_runner(source: Path) -> "Runner":
     return _runner(source, QUANTISATION)
 
 
-def _save(source: Path, saved: Path) -> None:
+def _save(source: Path, saved: Path, on_wait: Callable[[int], None]) -> None:
     saved.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=saved.parent, prefix="unfinished-") as scratch:
         target = Path(scratch, "weights")
         target.mkdir()
         # -P: a folder named "loop" in the user's directory must not be imported instead.
         command = [sys.executable, "-P", "-m", __name__, str(source), str(target)]
-        code = subprocess.call(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        code = _exit_code(command, on_wait)
         if code < 0:
             # Most likely killed for want of memory, as this process would be if it tried too.
             raise MemoryError(signal.strsignal(-code))
         if code == 0:
             target.rename(saved)
+
+
+def _exit_code(command: list[str], on_wait: Callable[[int], None]) -> int:
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as child:
+        try:
+            seconds = 0
+            while True:
+                on_wait(seconds)
+                with suppress(subprocess.TimeoutExpired):
+                    return child.wait(_TICK_SECONDS)
+                seconds += _TICK_SECONDS
+        finally:
+            child.kill()
 
 
 def _fingerprint(source: Path) -> str:

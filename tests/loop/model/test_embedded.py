@@ -97,6 +97,18 @@ async def test_damaged_weights_give_a_notice_or_a_failure_and_no_output(
     assert capfd.readouterr() == ("", "")
 
 
+@needs_extra
+def test_the_first_load_says_that_it_is_still_at_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("loop.model.quantised._TICK_SECONDS", 0.01)
+    told, model = [], EmbeddedModel(fill(tmp_path / "damaged"))
+    refusal_of(lambda: model.load(told.append))
+    for language in LANGUAGES:
+        first, second, *_ = map(Words(language).notice, told)
+        assert model.name in first
+        assert "0.01" in second
+
+
 USE_THE_REAL_MODEL = """
 import asyncio, json
 from loop.model.base import Message
