@@ -15,7 +15,6 @@ from uuid import uuid4
 
 from loop.model.base import Completion, Failure, FailureKind, Message, Model, Request, Usage
 from loop.model.clock import Clock
-from loop.model.fitting import fitted
 from loop.model.messages import tokens_in
 from loop.model.structured import Reply
 from loop.options import Options
@@ -257,7 +256,7 @@ class Calls:
         self._abandonment.clocks.add(clock)
         try:
             async with clock.running():
-                answer = await model.complete(request)
+                return await model.complete(request)
         except (TimeoutError, asyncio.CancelledError) as error:
             # A provider bills a call that is broken off, and budgets must see that.
             if not (clock.spent.tokens or clock.is_stopped):
@@ -267,7 +266,6 @@ class Calls:
             return Failure(kind=FailureKind.DEADLINE, model=model.name, usage=clock.spent)
         finally:
             self._abandonment.clocks.discard(clock)
-        return fitted(answer, request.shape) if isinstance(answer, Completion) else answer
 
 
 @dataclass(eq=False)

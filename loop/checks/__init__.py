@@ -5,9 +5,8 @@ compile, and `redraft check` does not need them.
 """
 
 from loop.checks.counting import count, measure
-from loop.checks.form import as_fault
-from loop.checks.kinds import Check, Count, Form, scope_of, stated
-from loop.checks.meant import as_meant
+from loop.checks.form import as_fault, as_meant
+from loop.checks.kinds import Check, Form, scope_of, stated
 from loop.checks.papers import author_of, possible_authors
 from loop.checks.parsing import parse_checks
 from loop.checks.running import run_checks
@@ -17,7 +16,6 @@ from loop.text.scripts import language_of
 
 __all__ = [
     "Check",
-    "Count",
     "Form",
     "Typo",
     "as_fault",

@@ -1,17 +1,19 @@
-"""The bridge to `prosody`, which is imported only when a form is checked."""
+"""Checks a verse form with `prosody`, and gives its faults as the loop stores them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from dataclasses import replace
 
 import regex
 
+import prosody
+from loop.checks.poems import check_poems
 from loop.text.scripts import is_ideographic
 from loop.types import Fault, Values
+from prosody import Aspect, Report
+from prosody.english.own_rhymes import with_loose_rhymes
 
-if TYPE_CHECKING:
-    import prosody
 
-
-def _exact_code(fault: "prosody.Fault") -> str:
+def _exact_code(fault: prosody.Fault) -> str:
     """The code, told apart further wherever its values call for another sentence."""
     code, values = fault.code.value, fault.values
     if code == "unknown_form" and values.get("nearest"):
@@ -29,7 +31,7 @@ def _exact_code(fault: "prosody.Fault") -> str:
     return f"{code}_attested" if attested else code
 
 
-def as_fault(fault: "prosody.Fault") -> Fault:
+def as_fault(fault: prosody.Fault) -> Fault:
     """A verse fault as the loop stores it."""
     values = dict(fault.values)
     if values.get("poems"):
@@ -47,23 +49,19 @@ def as_fault(fault: "prosody.Fault") -> Fault:
     )
 
 
-def scan(name: str, text: str, poems: int | None = None) -> tuple["prosody.Report", list[Fault]]:
-    """The report on a poem or on several, and where they depart from the named form."""
-    import prosody
-    from loop.checks.poems import check_poems
-
-    report, found = (
-        (prosody.check(text, name), 0) if poems is None else check_poems(text, name, poems)
-    )
-    faults = [as_fault(fault) for fault in report.faults]
-    if poems and found != poems:
-        values: Values = {"expected": poems, "found": found}
-        faults.insert(0, Fault(kind="structure", code="poem_count", values=values))
-    return report, faults
+def scan(name: str, text: str, poems: int | None = None) -> tuple[Report, list[Fault]]:
+    """The report on a poem or on several, and a fault if there are not as many as `poems`."""
+    if poems is None:
+        return prosody.check(text, name), []
+    report, found = check_poems(text, name, poems)
+    values: Values = {"expected": poems, "found": found}
+    miscounted = Fault(kind="structure", code="poem_count", values=values)
+    return report, [miscounted] if poems and found != poems else []
 
 
 def form_faults(name: str, text: str, poems: int | None = None) -> list[Fault]:
-    return scan(name, text, poems)[1]
+    report, miscounted = scan(name, text, poems)
+    return [*miscounted, *map(as_fault, report.faults)]
 
 
 def acrostic_faults(word: str, text: str) -> list[Fault]:
@@ -77,3 +75,35 @@ def acrostic_faults(word: str, text: str) -> list[Fault]:
         )
         for fault in form_faults(f"acrostic:{word}", text)
     ]
+
+
+def as_meant(
+    report: Report, kept: Collection[Fault], *, own: bool
+) -> tuple[Report, tuple[Fault, ...]]:
+    """The report without the faults that the poet has `kept`, and those of them that it had.
+
+    In the user's `own` poem, a loose rhyme is only advice.
+    """
+    if not (kept or own):
+        return report, ()
+    heard, meant = with_loose_rhymes(report) if own else report, set(map(_identity, kept))
+    chosen = [each for each in (*heard.faults, *heard.advice) if _identity(as_fault(each)) in meant]
+    faults = tuple(each for each in heard.faults if each not in chosen)
+
+    def share(aspect: Aspect) -> float:
+        """What is no fault any more costs nothing."""
+        had, left = (
+            sum(each.kind.value == aspect.value for each in some)
+            for some in (report.faults, faults)
+        )
+        return 1 - (1 - report.shares[aspect]) * left / had if had else report.shares[aspect]
+
+    advice = tuple(each for each in heard.advice if each not in chosen)
+    shares = {aspect: share(aspect) for aspect in report.shares}
+    return replace(heard, faults=faults, advice=advice, shares=shares), tuple(map(as_fault, chosen))
+
+
+def _identity(fault: Fault) -> tuple[object, ...]:
+    """A fault stays the same one while its words stay, and what the form wants of them."""
+    wanted, found = fault.values.get("expected"), fault.values.get("found")
+    return fault.kind, fault.line, fault.text, wanted, found

@@ -23,7 +23,7 @@ from loop.checks.kinds import (
     scope_of,
 )
 from loop.checks.phrases import contains_faults, edge_faults, one_of_faults, title_faults
-from loop.checks.scopes import can_count, parts_of
+from loop.checks.scopes import can_count, rows_in_scope
 from loop.text.languages import language_code, language_name, other_language
 from loop.text.markup import Role, Row, plain, read_rows
 from loop.text.scripts import WORD
@@ -134,7 +134,7 @@ def _in_scope(check: Check, text: str, rows: list[Row], *, verse: bool) -> list[
         return _faults(check, text, rows, verse=verse)
     return [
         fault.model_copy(update={"within": _opening(part)})
-        for part in parts_of(check, rows)
+        for part in rows_in_scope(check, rows)
         for fault in _faults(check, plain(part), part, verse=verse)
     ]
 

@@ -24,11 +24,11 @@ def can_count(check: Check, text: str) -> bool:
 
 def is_located(check: Check, text: str) -> bool:
     """False where the text does not show what the check is about: then the judge decides."""
-    is_shown = not isinstance(check, Scoped) or bool(parts_of(check, read_rows(text)))
+    is_shown = not isinstance(check, Scoped) or bool(rows_in_scope(check, read_rows(text)))
     return is_shown and can_count(check, text)
 
 
-def parts_of(check: Scoped, rows: Rows) -> list[Rows]:
+def rows_in_scope(check: Scoped, rows: Rows) -> list[Rows]:
     """The rows of each thing that is to be checked. Empty where none can be told apart."""
     if check.each:
         return _units(check.each, rows)

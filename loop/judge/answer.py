@@ -9,7 +9,6 @@ from pydantic import BeforeValidator, Field, OnErrorOmit, create_model
 from pydantic.json_schema import SkipJsonSchema
 
 from loop.checks.typos import Typo
-from loop.model.replies import read_json
 from loop.model.structured import Keyed, Reply, Texts, Word, one_of, steer
 from loop.rubric.model import Criterion, Rubric, is_plain
 from loop.rubric.scoring import is_band, scale
@@ -39,8 +38,6 @@ class _Typo(Typo):
 
 
 _Typos = Annotated[tuple[OnErrorOmit[_Typo], ...], steer(maxItems=30)]
-
-
 _Short = Annotated[str, steer(maxLength=100)]
 
 
@@ -85,8 +82,8 @@ class Answer(Reply):
 
     @classmethod
     def read(cls, text: str, shown: str = "") -> Self:
-        fields = said if isinstance(said := read_json(text, shown), dict) else {}
-        return cls.model_validate(fields | {"written": text})
+        answer = super().read(text, shown) or cls()
+        return answer.model_copy(update={"written": text})
 
 
 def answer_for(

@@ -6,9 +6,8 @@ from functools import partial
 
 import prosody
 from loop.checks import measure, possible_authors, run_checks
-from loop.checks.form import as_fault, scan
+from loop.checks.form import as_fault, as_meant, scan
 from loop.checks.kinds import Form
-from loop.checks.meant import as_meant
 from loop.checks.scopes import is_located
 from loop.model.base import Failure, FailureKind
 from loop.options import Evaluator
@@ -73,19 +72,17 @@ def inspect(
 ) -> Findings:
     """Run the rubric's checks. `form` holds a poem to the tune that it was first found to have."""
     piece = without_annexes(text, rubric)
-    report, verse_faults = _scanned(rubric, piece, form)
+    report, miscounted = _scanned(rubric, piece, form)
     kept: tuple[Fault, ...] = ()
     if report:
         report, kept = as_meant(report, rubric.kept_faults, own=rubric.own_poem)
-        miscounted = [each for each in verse_faults if each.code == "poem_count"]
-        verse_faults = [*miscounted, *map(as_fault, report.faults)]
     verse = report is not None
     cut = (Fault(kind="cut_off", code="cut_off"),) if cut_off else ()
     return Findings(
         text=text,
         piece=piece,
         report=report,
-        verse_faults=tuple(verse_faults),
+        verse_faults=(*miscounted, *map(as_fault, report.faults)) if report else (),
         other_faults=cut + run_checks(limits_of(rubric), piece, verse=verse),
         metadata=measure(piece, verse=verse),
         kept_faults=kept,
@@ -105,23 +102,22 @@ def inspect_paper(rubric: Rubric, text: str, given: Metadata) -> Findings:
 
 
 def findings_of(rubric: Rubric, reviewed: Round) -> Findings:
-    """With the faults that the round has on record, which code alone could not find again."""
+    """Inspect a round's draft again, keeping its recorded faults, such as an evaluator's."""
     found = inspect(rubric, reviewed.draft, form=reviewed.verdict.form)
     others = tuple(fault for fault in reviewed.verdict.faults if fault not in found.verse_faults)
     return replace(found, other_faults=others)
 
 
 def _scanned(rubric: Rubric, text: str, found: str | None) -> tuple[Report | None, list[Fault]]:
+    """The report on the poem, if it is one, and the fault of a wrong number of poems."""
     asked = form_check(rubric)
     if asked and asked.poems is not None:
         return scan(asked.name, text, asked.poems)
     if name := found or (asked and asked.name):
         return scan(name, text)
-    if any(criterion.aspects for criterion in rubric.criteria):
-        report = prosody.check(text, None)
-        if report.form:
-            return report, [as_fault(each) for each in report.faults]
-    return None, []
+    has_aspects = any(criterion.aspects for criterion in rubric.criteria)
+    report = prosody.check(text, None) if has_aspects else None
+    return report if report and report.form else None, []
 
 
 def applicable(rubric: Rubric, findings: Findings) -> Rubric:

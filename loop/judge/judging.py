@@ -7,9 +7,9 @@ from functools import partial
 from loop.evidence.leads import Leads, leads_for
 from loop.judge.answer import answer_for
 from loop.judge.findings import Findings, applicable, rate_in_code
+from loop.judge.opinion import Opinion
 from loop.judge.panel import consult_panel
-from loop.judge.reply import Opinion
-from loop.judge.request import verdict_prompt
+from loop.judge.prompt import verdict_prompt
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind
 from loop.model.messages import exchanges

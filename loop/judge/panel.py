@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from statistics import mode
 
-from loop.judge.reply import Opinion
+from loop.judge.opinion import Opinion
 from loop.model.base import Failure
 from loop.records import Rating
 from loop.turn import Turn

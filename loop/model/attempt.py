@@ -8,9 +8,9 @@ from functools import cached_property, partial
 from loop.model.base import Completion, FailureKind, Message, Request, Usage
 from loop.model.dialect import Dialect, Json, Structure
 from loop.model.errors import FailedAttempt
-from loop.model.markup import without_thinking
 from loop.model.messages import arrange, estimate_tokens, tokens_in, without_tool_roles
 from loop.model.replies import json_alone
+from loop.model.thinking import without_thinking
 
 # Servers keep coining reasons for a reply that broke off, so only the good ones are listed.
 _WHOLE = {

@@ -165,8 +165,6 @@ class ModelError(RuntimeError):
 class Abilities(Frozen):
     """What a model can do. The defaults hold for one that has no `abilities` attribute."""
 
-    streams: bool = False
-    """It calls a request's `on_text`."""
     images: bool = False
     tools: bool = True
     tools_bar_reasoning: bool = False

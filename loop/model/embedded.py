@@ -53,7 +53,7 @@ class EmbeddedModel:
     Raises `BadInputError` if the `local` extra is not installed.
     """
 
-    abilities = Abilities(streams=True, tools=False, small=True, serial=True)
+    abilities = Abilities(tools=False, small=True, serial=True)
 
     def __init__(
         self, name_or_folder: str | os.PathLike[str] | None = None, *, max_tokens: int | None = None

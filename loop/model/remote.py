@@ -24,13 +24,10 @@ from loop.model.dialect import (
 )
 from loop.model.endpoint import find_endpoint
 from loop.model.errors import FailedAttempt, Retries, diagnose
-from loop.model.fitting import fitted
-from loop.model.markup import opens_in_thought
 from loop.model.messages import estimate_tokens, tokens_in, with_less_history
 from loop.model.streaming import TextStream
+from loop.model.thinking import opens_in_thought
 from loop.model.truncation import was_cut
-
-__all__ = ["OpenAIModel", "Retries"]
 
 logger = logging.getLogger(__name__)
 
@@ -83,13 +80,11 @@ class OpenAIModel:
     def abilities(self) -> Abilities:
         """All that the provider has not yet refused."""
         known = self._dialect
-        schemas = known.structure is Structure.JSON_SCHEMA
         return Abilities(
-            streams=known.can_stream,
             images=known.images,
             tools=known.tools,
             tools_bar_reasoning=known.tools_bar_reasoning,
-            schemas=schemas,
+            schemas=known.structure is Structure.JSON_SCHEMA,
         )
 
     async def complete(self, request: Request) -> Completion | Failure:
@@ -108,7 +103,7 @@ class OpenAIModel:
                 # Only a success proves that giving something up was the cure.
                 self._learn(workarounds)
                 cost = {"usage": usage, "left_out": request.left_out}
-                return fitted(result, request.shape).model_copy(update=cost)
+                return result.model_copy(update=cost)
             wasted = usage.model_copy(update={"calls": 0})
             if result.kind is FailureKind.RATE_LIMIT and request.on_throttle:
                 request.on_throttle()

@@ -9,11 +9,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
 
-from loop.model.markup import without_thinking
+from loop.model.thinking import JSON_START, without_thinking
 from loop.text.quotes import locate
 
 _FENCED = re.compile(r"```\w*+(.*)```", re.DOTALL)
-_JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+(?:["'“}]|//|\w++\s*+:|\Z)""")
 # Each failed parse costs time in proportion to the whole text, so their number is bounded.
 _MAX_MENDED = 20
 
@@ -99,7 +98,7 @@ def _stands_in(value: object, shown: str) -> bool:
 def _values_in(text: str) -> Iterator[_Found]:
     """Yield each outermost value. One that never ends outweighs all the others."""
     position = mended = 0
-    while start := _JSON_START.search(text, position):
+    while start := JSON_START.search(text, position):
         try:
             value, position = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):

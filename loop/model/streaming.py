@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 
-from loop.model.markup import ends_thinking, so_far
+from loop.model.thinking import ends_thinking, so_far
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,7 @@
 """Replies in JSON. One pydantic model gives both the schema that is sent and the reading."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar, cast
 
 from pydantic import (
@@ -19,6 +20,7 @@ from pydantic_core import PydanticUseDefault, core_schema
 
 from loop.model.base import Schema
 from loop.model.replies import read_json
+from loop.model.unwrapping import unwrapped
 from loop.types import Frozen
 
 T = TypeVar("T")
@@ -45,6 +47,7 @@ class Reply(Frozen):
     """Whether a field that cannot be read takes its default, instead of voiding the reply."""
 
     @classmethod
+    @lru_cache(maxsize=32)  # It is needed to ask, and again to read.
     def shape(cls) -> Schema:
         schema = cls.model_json_schema(
             schema_generator=_StrictSchema, union_format="primitive_type_array"
@@ -56,7 +59,7 @@ class Reply(Frozen):
     def read(cls, text: str, shown: str = "") -> Self | None:
         """The reply in what a model wrote about `shown`, or None if there is no valid one."""
         try:
-            return cls.model_validate(read_json(text, shown))
+            return cls.model_validate(read_json(unwrapped(text, cls.shape()), shown))
         except ValidationError:
             return None
 

@@ -9,8 +9,6 @@ from loop.model.errors import FailedAttempt, Retries, diagnose
 from loop.model.messages import estimate_tokens, tokens_of_sound
 from loop.model.replies import json_alone, well_formed
 
-__all__ = ["OpenAITranscriber"]
-
 # Providers go by the ending, and know Telegram's voice notes only as .ogg.
 _OGG = ("", ".oga", ".opus")
 

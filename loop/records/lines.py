@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 
 import prosody
-from loop.checks.form import scan
+from loop.checks.form import form_faults
 from loop.records.brief import Brief
 from loop.records.parts import is_scanned, lines_of, without_annexes
 from loop.rubric.model import FREE_VERSE, Rubric, form_check
@@ -100,5 +100,5 @@ def with_only(
 
 def _off_rhyme(text: str, rubric: Rubric) -> int:
     form = form_check(rubric)
-    faults = scan(form.name, text, form.poems)[1] if form else ()
+    faults = form_faults(form.name, text, form.poems) if form else ()
     return sum(fault.kind == "rhyme" for fault in faults)

@@ -61,10 +61,7 @@ async def ask(
         original=turn.plan.original_request,
         preferences=turn.plan.preferences,
         report=scanned or Report(None, lines=tuple(lines)),
-        faulty=[
-            (line, [each for each in findings.verse_faults if each.line == line.number])
-            for line in wanted
-        ],
+        faulty=[(line, findings.faults_in(line.number)) for line in wanted],
         together=[group for group in together if len(group) > 1],
         rejected=rejected,
         dictated=turn.plan.dictated_in(findings.text),
@@ -133,7 +130,7 @@ def tried(
     )
     if copies and not changed[-1].need.refrain:
         return None
-    if any(fault.line in new for fault in after.verse_faults):
+    if any(map(after.faults_in, new)):
         return None
     # A guess at an unknown word's sound is no proof that the line scans.
     return None if _unknown(after) - _unknown(before) or has_new_faults(before, after) else after

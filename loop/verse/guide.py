@@ -13,8 +13,6 @@ from prosody import Family, Pattern
 _MOST_PATTERNS = 6
 _SHORT_TUNES = 4
 _REGULATED = ("五绝", "七绝", "五律", "七律")
-
-
 _RHYMES_LISTED = 30
 
 

@@ -11,7 +11,7 @@ from loop.records import Repair, Repairing
 from loop.turn import Turn
 from loop.verse import candidates
 from loop.verse.line_count import with_right_line_count
-from loop.verse.notes import without_stale_notes
+from loop.verse.stale_notes import without_stale_notes
 
 Change = dict[int, str]
 """New texts by their lines' numbers: one line, a couplet, or a refrain with its repetitions."""
@@ -56,9 +56,7 @@ async def repair(
             if a != b
         ),
     )
-    if mended.report:
-        mended = await asyncio.to_thread(_without_stale_notes, turn, mended, repairs)
-    return mended, repairs
+    return await asyncio.to_thread(_without_stale_notes, turn, mended, repairs), repairs
 
 
 def _texts(findings: Findings) -> list[str]:
@@ -70,7 +68,8 @@ def _lines_to_repair(turn: Turn, findings: Findings, number: int, last: bool) ->
     faults = findings.verse_faults
     if findings.report is None or findings.cut_off or any(not each.line for each in faults):
         return ()
-    faults = tuple(each for each in faults if each.line not in _users_lines(turn, findings))
+    theirs = _users_lines(turn, findings)
+    faults = tuple(each for each in faults if each.line not in theirs)
     faulty = {fault.line for fault in faults if fault.line}
     if turn.plan.named_lines and turn.plan.piece:
         # The other lines are kept, faults and all, unless the change has broken one's rhyme.
@@ -117,7 +116,7 @@ def _mend(
     couplets: Sequence[tuple[int, int]],
 ) -> None:
     before = mending.findings
-    if not any(fault.line == line for fault in before.verse_faults):
+    if not before.faults_in(line):
         return  # Repairing its rhyme partner has cleared it.
     for change in _changes(before, line, given, couplets):
         if change in mending.fitting.get(line, ()):
@@ -155,9 +154,7 @@ async def _chosen(turn: Turn, number: int, written: Findings, mending: _Mending)
     """The judge's picks, as far as they fit beside each other. One call serves all lines."""
     choices = {}
     for line, changes in mending.fitting.items():
-        costs_only_points = not any(
-            each.bars_passing for each in written.verse_faults if each.line == line
-        )
+        costs_only_points = not any(each.bars_passing for each in written.faults_in(line))
         # A user who asks for a line to be changed does not want it kept.
         may_keep = costs_only_points and line not in turn.plan.named_lines
         if len(changes) + may_keep > 1:
@@ -170,7 +167,7 @@ async def _chosen(turn: Turn, number: int, written: Findings, mending: _Mending)
     findings = written
     for line, changes in mending.fitting.items():
         first = choices[line][picks[line]] if line in picks else changes[0]
-        if first not in changes or not any(each.line == line for each in findings.verse_faults):
+        if first not in changes or not findings.faults_in(line):
             continue
         attempts = (candidates.tried(turn, findings, change) for change in (first, *changes))
         findings = await asyncio.to_thread(next, filter(None, attempts), findings)

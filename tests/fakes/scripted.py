@@ -26,8 +26,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from loop.model.base import Completion, Failure, FailureKind, Message, ToolCall, Usage
-from loop.model.markup import without_thinking
 from loop.model.messages import arrange, estimate_tokens, tokens_in
+from loop.model.thinking import without_thinking
 
 WAIT_SECONDS = 30
 

@@ -11,9 +11,9 @@ from loop.rubric.parse.aspects import aspects_of
 from loop.rubric.parse.levels import with_shared_bands
 from loop.rubric.parse.sketch import DoubtError, Item, Sketch
 from loop.rubric.parse.vocabulary import NOTE, pattern
+from loop.rubric.scoring import HUNDRED
 from loop.rubric.validation import check_count, validated
 
-_HUNDRED = Decimal(100)
 # "Length: at most 50 words" limits the text. "Opening: at most 50 words" limits only a part.
 _WHOLE_TEXT = pattern(
     r"(?:length|word (?:count|limit)|format(?:ting)?|form|brevity|concis\w+|title|language"
@@ -31,12 +31,12 @@ def assemble(sketch: Sketch) -> Rubric:
     if total is None and (sketch.pass_mark or sketch.deductions or sketch.caps or sketch.total):
         raise DoubtError("rules about points, but no points")
     in_percent = total is not None and _in_percent(sketch.items)
-    scale = total / _HUNDRED if total and in_percent else Decimal(1)
+    scale = total / HUNDRED if total and in_percent else Decimal(1)
     dimensions = _sharing_bands([_dimension(item, scale) for item in sketch.items])
     pass_mark = None
     if sketch.pass_mark and total is not None:
         stated = sketch.pass_mark.points
-        pass_mark = rounded(stated * total / _HUNDRED if sketch.pass_mark.percent else stated)
+        pass_mark = rounded(stated * total / HUNDRED if sketch.pass_mark.percent else stated)
     rubric = Rubric(
         name=sketch.name,
         description=sketch.description,
@@ -62,7 +62,7 @@ def _total(sketch: Sketch) -> Decimal | None:
     if sketch.total is not None:
         return sketch.total
     return (
-        _HUNDRED if _in_percent(sketch.items) else sum((i.points for i in sketch.items), Decimal(0))
+        HUNDRED if _in_percent(sketch.items) else sum((i.points for i in sketch.items), Decimal(0))
     )
 
 
@@ -98,7 +98,7 @@ def _criteria(item: Item, scale: Decimal, *, top: bool = False) -> Iterator[Crit
         yield _criterion(item, scale)
         return
     parts = sum(child.points for child in item.children)
-    shares_of_parent = parts == _HUNDRED and _in_percent(item.children)
+    shares_of_parent = parts == HUNDRED and _in_percent(item.children)
     if parts > 0 and (shares_of_parent or not top):
         scale = scale * item.points / parts
     for child in item.children:

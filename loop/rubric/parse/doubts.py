@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from loop.rubric.figures import DIGITS, NUMBER, length_in_words
 from loop.rubric.parse.headers import Role, role_of
-from loop.rubric.parse.levels import is_ladder, is_named_level
+from loop.rubric.parse.levels import counts_down, is_ladder, is_named_level
 from loop.rubric.parse.sketch import DoubtError, Item, Sketch
 from loop.rubric.parse.thresholds import TOTAL_NAME, states_pass_mark
 from loop.rubric.parse.vocabulary import CHANGES_SCORE, LEVEL_NAME, QUALITY, pattern
@@ -116,8 +116,11 @@ def _check_kinds(items: Sequence[Item]) -> None:
     worthless = [item for item in items if item.worth and item.points <= 0]
     if any(item.points or not item.must_pass for item in worthless if not _is_quality(item.name)):
         raise DoubtError("a penalty or a lowest level among the criteria")
-    counts_down = len(items) > 2 and abs(items[0].points - items[-1].points) == len(items) - 1
-    if counts_down and is_ladder(items) and not any(_is_quality(item.name) for item in items):
+    if (
+        counts_down(items)
+        and is_ladder(items)
+        and not any(_is_quality(item.name) for item in items)
+    ):
         raise DoubtError("a scale, or criteria that happen to count down")
 
 

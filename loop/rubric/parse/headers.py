@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from loop.rubric.parse.entries import read_entries, worth_of
-from loop.rubric.parse.levels import are_levels, is_ladder
+from loop.rubric.parse.levels import are_levels, counts_down, is_ladder
 from loop.rubric.parse.sketch import DoubtError, Item
 from loop.rubric.parse.vocabulary import LEVEL_NAME
 
@@ -158,8 +158,7 @@ def _is_scale(levels: list[Item]) -> bool:
         return True
     unnamed = all(level.name.lower() in ("", "level", "band", "score") for level in levels)
     named = any(LEVEL_NAME.fullmatch(level.name) for level in levels)
-    in_steps = len(levels) > 2 and abs(levels[0].points - levels[-1].points) == len(levels) - 1
-    return are_levels(levels) or (is_ladder(levels) and (unnamed or named or in_steps))
+    return are_levels(levels) or (is_ladder(levels) and (unnamed or named or counts_down(levels)))
 
 
 def _choose_names(roles: list[Role | None], levels: dict[int, Item]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from loop.rubric.parse.doubts import check_items, check_words
-from loop.rubric.parse.levels import are_levels, give_levels, is_ladder, is_named_level
+from loop.rubric.parse.levels import are_levels, counts_down, give_levels, is_ladder, is_named_level
 from loop.rubric.parse.nesting import Tree
 from loop.rubric.parse.sketch import DoubtError, Item, Sketch, as_shares
 from loop.rubric.parse.vocabulary import QUALITY
@@ -79,7 +79,7 @@ def _settle(item: Item, same_ladder: bool) -> None:
     ladder = len(parts) > 1 and is_ladder(parts) and not adds_up
     if are_levels(parts, item.worth) or (ladder and any(_is_nil(part) for part in parts)):
         _take_as_levels(item, parts)
-    elif ladder and (same_ladder or _counts_down(parts)):
+    elif ladder and (same_ladder or counts_down(parts)):
         raise DoubtError(f"levels or parts: {item.name}")
     elif item.worth and _may_be_neighbours(item, parts):
         raise DoubtError(f"a part or a neighbour: {item.name}")
@@ -113,10 +113,6 @@ def _without_remarks(item: Item) -> list[Item]:
 
 def _is_nil(item: Item) -> bool:
     return item.worth is not None and item.points == 0
-
-
-def _counts_down(items: Sequence[Item]) -> bool:
-    return len(items) > 2 and abs(items[0].points - items[-1].points) == len(items) - 1
 
 
 def _take_as_levels(item: Item, rungs: list[Item]) -> None:

@@ -35,6 +35,11 @@ def is_ladder(items: Sequence[Item]) -> bool:
     return all(step > 0 for step in steps) or all(step < 0 for step in steps)
 
 
+def counts_down(items: Sequence[Item]) -> bool:
+    """Whether the first and the last are as far apart as in 4, 3, 2, 1, or the reverse."""
+    return len(items) > 2 and abs(items[0].points - items[-1].points) == len(items) - 1
+
+
 def give_levels(criterion: Item, rungs: Sequence[Item]) -> None:
     """Levels on another scale than the criterion's points (1 to 4, for 30%) are scaled to them."""
     top = max(rung.points for rung in rungs)

@@ -31,18 +31,18 @@ def find_rubric(request: str) -> Found | None:
     """
     if found := _in_document(request):
         return found
-    found = rubric_in(request)
+    found = _in_prose(request)
     return found if found and not unaccounted(found.rubric, found.task) else None
 
 
 def rubric_in(request: str) -> Found | None:
     """As `find_rubric`, but also where it has figures that code cannot account for."""
-    if found := _in_document(request):
-        return found
-    if not recognition.may_hold_rubric(half_width(request)):
-        return None
+    return _in_document(request) or _in_prose(request)
+
+
+def _in_prose(request: str) -> Found | None:
     try:
-        return _in_lines(request)
+        return _in_lines(request) if recognition.may_hold_rubric(half_width(request)) else None
     except DoubtError:
         return None
 

@@ -13,6 +13,7 @@ from loop.rubric.parse.headers import Role
 from loop.rubric.parse.levels import give_levels
 from loop.rubric.parse.own_format import import_printed, import_rubric, is_export
 from loop.rubric.parse.sketch import DoubtError, Item, Sketch, Worth, as_shares
+from loop.rubric.scoring import HUNDRED
 from loop.rubric.validation import check_count
 from loop.text.json_yaml import MAX_DEPTH
 
@@ -22,7 +23,6 @@ _PARTS = (
 _POINTS = f"{Role.POINTS.value} {Role.WEIGHT.value}"
 _TOTAL = "total totalpoints totalscore fullscore fullmarks maxscore maxpoints outof 满分 总分"
 _PASS_MARK = "passmark passscore passingscore pass passing threshold 及格 及格线 及格分 合格线"
-_HUNDRED = Decimal(100)
 
 
 def read_document(document: Any) -> Rubric:
@@ -66,7 +66,7 @@ def _weighted_dimensions(fields: Fields) -> Sketch:
         each.finish()
     if not all(item.children for item in sketch.items):
         raise DoubtError("a dimension without criteria")
-    if sum(item.points for item in sketch.items) == _HUNDRED:
+    if sum(item.points for item in sketch.items) == HUNDRED:
         as_shares(sketch.items)
     _weigh(sketch.items)
     return sketch
@@ -87,7 +87,7 @@ def _only_test(fields: Fields) -> Sketch:
 
 def _assertions(fields: Fields) -> Sketch:
     """A promptfoo test: weights that default to 1, and a threshold from 0 to 1."""
-    sketch = Sketch(name=fields.text("description"), total=_HUNDRED)
+    sketch = Sketch(name=fields.text("description"), total=HUNDRED)
     if (threshold := fields.figure("threshold")) is not None:
         sketch.pass_mark = Worth(threshold * 100 if threshold <= 1 else threshold)
     for entry in map(Fields, fields.entries("assert")):

@@ -1,6 +1,7 @@
 import pytest
 
-from loop.model.remote import OpenAIModel, Retries
+from loop.model.errors import Retries
+from loop.model.remote import OpenAIModel
 from tests.fakes.model_server import ModelServer
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loop.model.markup import without_thinking
 from loop.model.replies import read_json
+from loop.model.thinking import without_thinking
 from tests.loop.model.samples import HARMONY, MARKED_UP
 
 VALUES = st.recursive(

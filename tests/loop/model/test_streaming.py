@@ -85,7 +85,7 @@ async def test_what_a_stream_cannot_have_is_left_out_from_then_on(
     for _ in range(2):
         assert (await model.complete(watched(WITH_TOOLS)[0])).message.content == "fine"
     assert [field in asked.body for asked in server.requests] == [True, False, False]
-    assert (model.abilities.streams, model.abilities.tools) == (streams, True)
+    assert (server.requests[-1].body.get("stream", False), model.abilities.tools) == (streams, True)
 
 
 THOUGHT = {"type": "thinking", "thinking": [{"type": "text", "text": "hm"}]}

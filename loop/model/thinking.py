@@ -6,8 +6,6 @@ Markup inside code or a JSON reply is content, and stays.
 import json
 import re
 
-__all__ = ["ends_thinking", "opens_in_thought", "so_far", "without_thinking"]
-
 _FLAGS = re.IGNORECASE | re.DOTALL
 _CODE = r"(?P<code>```.*?```|`[^`\n]*`)"
 
@@ -50,7 +48,7 @@ _STRAY = (
 _CODE_OR_STRAY = re.compile("|".join((_CODE, *_STRAY)), _FLAGS)
 _FRAMED = re.compile(r"\s*+<(final|answer)>(.*?)(?:</\1>\s*+)?", _FLAGS)
 _HALF_A_TAG = re.compile(r"(?:<[^<>\s]{0,40}|\[[A-Z_/]{0,11}|◁[/a-z]{0,6})\Z")
-_JSON_START = re.compile(r"""\s*+(?:\[\s*+)?\{\s*+(?:["'“}]|//|\w++\s*+:|\Z)""")
+JSON_START = re.compile(r"""(?:\[\s*+)?\{\s*+(?:["'“}]|//|\w++\s*+:|\Z)""")
 
 
 def without_thinking(text: str) -> str:
@@ -70,7 +68,7 @@ def ends_thinking(text: str) -> bool:
 
 def opens_in_thought(text: str) -> bool:
     """Whether the reply closes thinking that it never opened: the chat template did that."""
-    if not _may_hold_markup(text) or _JSON_START.match(text):
+    if not _may_hold_markup(text) or JSON_START.match(text.lstrip()):
         return False
     first = next((tag for tag in _CODE_OR_TAG.finditer(text) if not tag["code"]), None)
     return bool(first and first["closing"])
@@ -106,7 +104,7 @@ def _without_later_thinking(text: str, whole: bool) -> str:
             # With no opening tag, the chat template wrote it, before the reply began.
             if opened is not None:
                 kept.append(text[start:opened])
-            elif start or _JSON_START.match(text):
+            elif start or JSON_START.match(text.lstrip()):
                 continue
             start, opened = match.end(), None
         elif match["opening"] and opened is None:

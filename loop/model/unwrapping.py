@@ -6,28 +6,24 @@ from typing import Any
 
 import regex
 
-from loop.model.base import Completion, Schema
-from loop.model.replies import json_alone, well_formed
+from loop.model.base import Schema
+from loop.model.replies import json_alone
 
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _DEEPEST_WRAPPER = 3
 
 
-def fitted(answer: Completion, shape: Schema | None) -> Completion:
+def unwrapped(text: str, shape: Schema) -> str:
     """Take the reply out of a wrapper, and invisible characters out of its keys and choices.
 
     JSON among prose is left as it is: it may be a quote, and its reader must see that.
     """
-    if shape is None or (value := json_alone(answer.message.content)) is None:
-        return answer
+    if (value := json_alone(text)) is None:
+        return text
     root = shape.definition
     found = list(_bodies(value, set(root.get("properties", ())), _DEEPEST_WRAPPER))
     mended = _respelled(found[0], root) if len(found) == 1 else value
-    if mended == value:
-        return answer
-    content = json.dumps(well_formed(mended), ensure_ascii=False)
-    message = answer.message.model_copy(update={"content": content})
-    return answer.model_copy(update={"message": message})
+    return text if mended == value else json.dumps(mended, ensure_ascii=False)
 
 
 def _bodies(value: object, keys: set[str], depth: int) -> Iterator[object]:
