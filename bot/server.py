@@ -3,10 +3,9 @@
 import asyncio
 import gc
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
-from typing import Any, NamedTuple
 
 from bot import wiring
 from bot.catalogue import Words
@@ -39,23 +38,6 @@ _HOUR = 3600
 logger = logging.getLogger(__name__)
 
 
-class Job(NamedTuple):
-    work: Callable[[], Coroutine[Any, Any, None]]
-    seconds: float
-
-
-def jobs_for(settings: Settings, services: Services) -> list[Job]:
-    jobs = [
-        Job(lambda: send_dailies(services), seconds=10),
-        Job(lambda: purge(services, settings.retention_days), _HOUR),
-        Job(lambda: scrub_when_quiet(services), seconds=60),
-        Job(lambda: back_up(services, settings.backup_dir), _HOUR),
-    ]
-    if settings.audit_percent:
-        jobs.append(Job(lambda: audit(services, settings.audit_percent), _HOUR))
-    return jobs
-
-
 def run(settings: Settings) -> None:
     """Be the receiver, which runs turns too. Returns after SIGTERM or Ctrl-C."""
     with _opened(settings) as database:
@@ -77,12 +59,18 @@ def _opened(settings: Settings) -> closing[Database]:
     return closing(wiring.open_database(settings))
 
 
-def _schedule(jobs: Schedule, receiver: Receiver, turns: Runner, more: list[Job]) -> None:
+def _schedule(
+    jobs: Schedule, settings: Settings, services: Services, receiver: Receiver, turns: Runner
+) -> None:
     """Every scheduled job. Only the receiver runs them, so each runs once, workers or not."""
     jobs.repeat(turns.queue_overlooked, seconds=30)
-    jobs.repeat(receiver.inbox.purge, seconds=3600)
-    for job in more:
-        jobs.repeat(job.work, seconds=job.seconds)
+    jobs.repeat(receiver.inbox.purge, seconds=_HOUR)
+    jobs.repeat(lambda: send_dailies(services), seconds=10)
+    jobs.repeat(lambda: purge(services, settings.retention_days), seconds=_HOUR)
+    jobs.repeat(lambda: scrub_when_quiet(services), seconds=60)
+    jobs.repeat(lambda: back_up(services, settings.backup_dir), seconds=_HOUR)
+    if settings.audit_percent:
+        jobs.repeat(lambda: audit(services, settings.audit_percent), seconds=_HOUR)
 
 
 @asynccontextmanager
@@ -109,7 +97,7 @@ async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> Asy
         await enter(receiver.receiving(settings, spawn))
         services = conversation.services
         jobs = await enter(Schedule(app).running())
-        _schedule(jobs, receiver, turns, jobs_for(settings, services))
+        _schedule(jobs, settings, services, receiver, turns)
         if link := await owner_link(services, app.bot.username):
             print(Words()("door.link", link=link), flush=True)  # A secret, so not for the log.
         way = "webhook" if settings.webhook_url else "long polling"

@@ -28,6 +28,8 @@ from loop.types import MAX_ROUNDS, BadInputError, read_zone
 
 ENV_FILE = Path(".env")
 _GUEST_DAILY_TOKENS = 200_000
+_LISTED = re.compile(r"[^\s,;，、]+")
+_PASSWORD = re.compile(r"(?:://[^:/]*:(?=.*@)|[?&]password=)([^@&]+)")
 
 
 def _web_address(url: str) -> str:
@@ -48,7 +50,7 @@ def _matching(pattern: str) -> AfterValidator:
 
 def read_users(listed: str) -> list[str]:
     """Ids, lower-case @names and `*`. Raises `ValueError` on anything else."""
-    users = re.findall(r"[^\s,;，、]+", listed.lower())
+    users = _LISTED.findall(listed.lower())
     if not all(re.fullmatch(r"\*|\d+|-\d{6,}|@?[a-z]\w*", user, re.ASCII) for user in users):
         raise ValueError("not ids or names")
     return [f"@{user}" if user[0].isalpha() else user for user in users]
@@ -63,7 +65,7 @@ def _json(given: object) -> object:
 
 
 def _names(listed: object) -> object:
-    return re.findall(r"[^\s,;，、]+", listed) if isinstance(listed, str) else listed
+    return _LISTED.findall(listed) if isinstance(listed, str) else listed
 
 
 def _default_database() -> SecretStr:
@@ -247,28 +249,14 @@ class Settings(BaseSettings):
     @property
     def secrets(self) -> tuple[str, ...]:
         """Every value that must never be shown, passwords inside addresses included."""
-        keys = [
-            self.telegram_bot_token,
-            self.webhook_secret,
-            self.openai_api_key,
-            self.judge_api_key,
-            self.vision_api_key,
-            self.transcribe_api_key,
-            self.fallback_api_key,
-            self.search_api_key,
-        ]
-        found = [key.get_secret_value() for key in keys if key]
-        for url in (
-            self.database_url.get_secret_value(),
-            self.openai_base_url,
-            self.judge_base_url,
-            self.vision_base_url,
-            self.transcribe_base_url,
-            self.fallback_base_url,
-            self.search_url,
-        ):
-            for password in re.findall(r"(?:://[^:/]*:(?=.*@)|[?&]password=)([^@&]+)", url or ""):
-                found += [password, unquote(password)]
+        found = []
+        for name, value in self:
+            text = value.get_secret_value() if isinstance(value, SecretStr) else value
+            if name.endswith("_url"):
+                for password in _PASSWORD.findall(text or ""):
+                    found += [password, unquote(password)]
+            elif isinstance(value, SecretStr):
+                found.append(text)
         return tuple(dict.fromkeys(found))
 
 

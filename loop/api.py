@@ -202,7 +202,7 @@ class Loop(Options):
         if isinstance(result, Failure):
             raise ModelError(result)
         if not isinstance(result, Rubric):
-            raise BadInputError(result.code, **result.values)
+            raise BadInputError.of(result)
         return Understood(rubric=result, calls=calls.made)
 
     async def amend(

@@ -145,9 +145,11 @@ def ask(
     sources = [source_of(path) for path in source or ()]
     check_sources([(each.name, each.text) for each in sources])
 
+    import asyncio
+
     from bot.cli.ask import answer
 
-    raise typer.Exit(answer(request, sources, given, rounds, effort, as_json=as_json))
+    raise typer.Exit(asyncio.run(answer(request, sources, given, rounds, effort, as_json=as_json)))
 
 
 @app.command()
@@ -177,16 +179,8 @@ def grade(
 
     from bot.cli.grade import Job, mark_all
 
-    job = Job(
-        files,
-        rubric,
-        task.encode(errors="replace").decode().strip(),
-        metadata,
-        csv,
-        as_json,
-        correct,
-        pages,
-    )
+    task = task.encode(errors="replace").decode().strip()
+    job = Job(files, rubric, task, metadata, csv, as_json, correct, pages)
     raise typer.Exit(asyncio.run(mark_all(job)))
 
 
@@ -291,8 +285,7 @@ def health() -> None:
     from bot.health import troubles
 
     found = troubles(start())
-    for notice in found:
-        tell(notice)
+    tell(*found)
     if found:
         raise typer.Exit(Exit.NOT_PASSED)
     print(local_words()("notice.health_good"))

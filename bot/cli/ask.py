@@ -1,6 +1,5 @@
 """`redraft ask`: one request, with no history and no database."""
 
-import asyncio
 from dataclasses import replace
 
 from bot.cli.console import Exit, complain, local_words, print_json, start, tell
@@ -18,7 +17,7 @@ from loop.rubric import Rubric, with_warnings
 from loop.rubric.parse import Unsure
 
 
-def answer(
+async def answer(
     request: str,
     sources: list[Source],
     rubric: Rubric | Unsure | None,
@@ -27,21 +26,6 @@ def answer(
     *,
     as_json: bool,
 ) -> Exit:
-    outcome = asyncio.run(_run(request, sources, rubric, rounds, effort))
-    if as_json:
-        print_json(outcome_json(local_words(), outcome))
-    else:
-        _print(outcome)
-    return Exit.PASSED if outcome.status is Status.SATISFIED else Exit.NOT_PASSED
-
-
-async def _run(
-    request: str,
-    sources: list[Source],
-    rubric: Rubric | Unsure | None,
-    rounds: int | None,
-    effort: str | None,
-) -> Outcome:
     loop = await build_loop(start(), tell)
     progress = ProgressLine(is_slow=abilities_of(loop.writer).small)
 
@@ -70,7 +54,12 @@ async def _run(
             )
     finally:
         progress.clear()
-    return outcome.model_copy(update={"calls": reading + outcome.calls})
+    outcome = outcome.model_copy(update={"calls": reading + outcome.calls})
+    if as_json:
+        print_json(outcome_json(local_words(), outcome))
+    else:
+        _print(outcome)
+    return Exit.PASSED if outcome.status is Status.SATISFIED else Exit.NOT_PASSED
 
 
 def _print(outcome: Outcome) -> None:

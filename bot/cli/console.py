@@ -54,8 +54,9 @@ def complain(text: str) -> None:
     print(redact(text), file=sys.stderr)
 
 
-def tell(notice: "Notice") -> None:
-    complain(local_words().notice(notice))
+def tell(*notices: "Notice") -> None:
+    for notice in notices:
+        complain(local_words().notice(notice))
 
 
 def print_json(value: object) -> None:

@@ -124,8 +124,7 @@ async def mark_all(job: Job) -> Exit:
         loop = await build_loop(settings, tell)
         rubric = await settled_rubric(loop, read, job.correction)
         if job.as_json or len(submissions) > 1:  # A lone report shows them itself.
-            for warning in rubric.warnings:
-                tell(warning)
+            tell(*rubric.warnings)
         if table:
             submissions = _with_metadata(submissions, *table, rubric)
         # A text's time runs while it waits for the model, and the embedded one reads one at a time.

@@ -34,8 +34,7 @@ def text_of(path: str) -> str:
 def text_in(path: str, content: bytes) -> str:
     """A document's text. What was left out of it is told on standard error."""
     document = read_document(name_of(path), content)
-    for note in document.notes:
-        tell(note)
+    tell(*document.notes)
     return document.text
 
 
@@ -46,8 +45,7 @@ def source_of(path: str) -> "Source":
     if path.lower().startswith(("http://", "https://")):
         return _page_at(path)
     document = read_source(name_of(path), bytes_of(path))
-    for note in document.notes:
-        tell(note)
+    tell(*document.notes)
     return Source(name=name_of(path), text=document.text, arrival=Arrival.WITH_REQUEST)
 
 
@@ -59,8 +57,7 @@ def _page_at(url: str) -> "Source":
     from bot.wiring import build_pages
 
     page = asyncio.run(read_link(build_pages(load_settings()), url))
-    for note in page.left_out:
-        tell(note)
+    tell(*page.left_out)
     return page
 
 

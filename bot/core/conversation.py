@@ -11,16 +11,15 @@ from bot.catalogue import Words, words_for
 from bot.core import keys, running
 from bot.core.access import Access, access_in, refusal
 from bot.core.cards import card_of, plain_card
-from bot.core.ending import address_of
 from bot.core.journal import Journal
-from bot.core.ports import Address, Contact, Incoming, Press
+from bot.core.ports import Contact, Incoming, Press
 from bot.core.services import Services
 from bot.core.visit import Command, Visit, described, reply_target
 from bot.core.voice import transcribed
 from bot.logs import logging_turn
 from loop.calls import StepRunner
 from loop.types import BadInputError, Notice
-from storage import chats, outcomes, turns
+from storage import chats, outcomes
 from storage.tables import Chat, Receipt
 
 # Chinese puts no space after a word, and so none after a command.
@@ -28,11 +27,6 @@ _COMMAND = re.compile(
     r"/(?P<name>[A-Za-z0-9_]{1,32})(?:\s+|$|(?P<glued>[：，]\s*|(?=[“‘\u2e80-\U0003ffff])))(?P<rest>.*)",
     re.DOTALL,
 )
-
-
-class Unfinished(NamedTuple):
-    address: Address
-    turn_id: int
 
 
 class _Known(NamedTuple):
@@ -111,11 +105,6 @@ class Conversation:
                 self.services, turn_id, journal, notice=Notice(code="turn_broke")
             )
 
-    async def unfinished_turns(self, platform: str = "telegram") -> list[Unfinished]:
-        """Oldest first. The terminal's turns are its own, even in a database that it shares."""
-        found = await self.services.database.read(lambda db: turns.unfinished_on(db, platform))
-        return [Unfinished(address_of(turn, chat), turn.id) for turn, chat in found]
-
     async def move_chat(self, old_chat_id: int, new_chat_id: int) -> None:
         await self.services.database.transact(
             lambda db: chats.move(db, "telegram", old_chat_id, new_chat_id)
@@ -165,10 +154,9 @@ class Conversation:
         chat, access = known
         unreadable = contact.unreadable if isinstance(contact, Incoming) else None
         if needed not in access:
-            notice = refusal(contact, self.services.allowed_users, access, needed)
-            raise BadInputError(notice.code, **notice.values)
+            raise BadInputError.of(refusal(contact, self.services.allowed_users, access, needed))
         if unreadable:
-            raise BadInputError(unreadable.code, **unreadable.values)
+            raise BadInputError.of(unreadable)
         at = contact.address
         chat = chat or await self.services.database.transact(
             lambda db: chats.find_or_add(db, at.platform, at.chat_id)

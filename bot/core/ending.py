@@ -107,7 +107,8 @@ def _card(services: Services, words: Words, turn: Turn, outcome: Outcome) -> Car
     if why := why_no_answer(words, turn):
         # What was refused as bad input would only be refused again.
         worth_retrying = turn.notice is None or turn.notice.code == "turn_broke"
-        return no_answer_card(words, why, turn.id if worth_retrying else None)
+        retry = [button(words("button.retry"), "retry", turn.id)] if worth_retrying else []
+        return card_of([why], buttons=[retry])
     return services.kinds[turn.kind].card(words, turn, outcome)
 
 
@@ -117,19 +118,19 @@ def _took_long(turn: Turn) -> bool:
     return turn.finished_at - turn.created_at > _RING_AFTER
 
 
-def no_answer_card(words: Words, why: str, turn_to_retry: int | None) -> Card:
-    row = [button(words("button.retry"), "retry", turn_to_retry)] if turn_to_retry else []
-    return card_of([why], buttons=[row])
-
-
 async def stop_turns(visit: Visit, find: Callable[[Session], Sequence[int]]) -> None:
-    """All are ended at once, and unqueued newest first, so that none starts as another stops."""
+    """Cancel the turns that `find` gives, all in one transaction."""
     services = visit.services
 
     def cancel_all(db: Session) -> list[int]:
         return [turn_id for turn_id in find(db) if cancel(db, services, turn_id)]
 
-    for turn_id in reversed(await services.database.transact(cancel_all)):
+    await unqueue(services, await services.database.transact(cancel_all))
+
+
+async def unqueue(services: Services, cancelled: Sequence[int]) -> None:
+    """Show each turn's ending and stop its work, newest first, so that none starts meanwhile."""
+    for turn_id in reversed(cancelled):
         # In this order: after a crash, a turn that is still queued shows its ending itself.
         await show_ending(services, turn_id)
         await services.turns.cancel(turn_id)

@@ -29,6 +29,14 @@ def names_of(words: Words, ratings: Sequence[Rating], most: int) -> str:
     return words("standing.and_more", listed=listed, count=more) if more > 0 else listed
 
 
+def rated_again(words: Words, rating: Rating) -> str:
+    """Both ratings, where the user objected to the first."""
+    if not (before := rating.before_objection):
+        return ""
+    key = "last_word.upheld" if before.rating == rating.rating else "last_word.changed"
+    return words(key, name=name_of(words, rating), before=before.rating, now=rating.rating)
+
+
 def shortfalls(verdict: Verdict) -> list[Rating]:
     """The criteria that lost something: those that bar a pass first, then the weakest."""
     short = [

@@ -18,7 +18,7 @@ async def tell_of_outage(services: Services, failure: Failure) -> None:
         return (owner, chat.language if chat else None) if owner else None
 
     if found := await services.database.read(find):
-        words, fallback = Words(found[1] or "en"), services.outages and services.outages.fallback
+        words, fallback = Words(found[1] or "en"), services.outages.fallback
         text = words(
             "chat.outage.on_fallback" if fallback else "chat.outage.waiting",
             model=failure.model,

@@ -56,7 +56,7 @@ class Incoming(Contact):
     is_joined: bool = False
     """Its words are not all from that one message."""
     file: File | None = None
-    """The first of `files`."""
+    """The first of the user's own, and so none that is forwarded."""
     recording: File | None = None
     """A voice note, which the conversation turns into text before a handler sees it."""
     quoted: Quoted | None = None
@@ -68,15 +68,6 @@ class Incoming(Contact):
     """Of a part that is forwarded: whose words and file they are."""
     left_out: tuple[Notice, ...] = ()
     """What came with it and cannot be used."""
-
-    @property
-    def files(self) -> list[File]:
-        """The user's own, and so none that is forwarded."""
-        return [part.file for part in self.parts or [self] if part.file and not part.origin]
-
-    @property
-    def forwards(self) -> list["Incoming"]:
-        return [part for part in self.parts if part.origin]
 
 
 def is_picture(file: File) -> bool:

@@ -90,7 +90,7 @@ def _store(db: Session, visit: Visit, order: Order) -> int:
 def _refuse_beyond_limits(db: Session, visit: Visit, lane: Lane) -> None:
     limits = visit.services.limits
     if notice := budget.exhausted(db, visit.services, visit.contact.sender):
-        raise BadInputError(notice.code, **notice.values)
+        raise BadInputError.of(notice)
     waiting = [each is Lane.BACKGROUND for each in turns.lanes_in_chat(db, visit.chat.id)]
     most = _MOST_IN_BACKGROUND if lane is Lane.BACKGROUND else limits.max_queue
     if 0 < most <= waiting.count(lane is Lane.BACKGROUND):

@@ -51,12 +51,12 @@ class Start:
     language: str
     loop_options: dict[str, Any]
     prepared: Any
-    previews: bool = False
-    writer: str | None = None
+    previews: bool
+    writer: str | None
     """The chat's choice, by name."""
-    in_background: bool = False
-    is_one_of_many: bool = False
-    shared_budgets: tuple[budget.Budget, ...] = ()
+    in_background: bool
+    is_one_of_many: bool
+    shared_budgets: tuple[budget.Budget, ...]
     """Those that other running turns drew on when it began. Only the first may overrun one."""
 
     @property
@@ -257,7 +257,7 @@ def _with_limits_and_fallback(
 
     in_slot = partial(services.slots.complete, priority=start.priority)
     loop, outages = loop.wrapped(in_slot), services.outages
-    if outages and start.address.platform == "telegram":
+    if start.address.platform == "telegram":
         wait = OutageWait(outages, partial(tell_of_outage, services), status.on_waiting)
         loop = wait.around(loop, outages.fallback and WrappedModel(outages.fallback, in_slot))
     return loop.wrapped(within_budget)

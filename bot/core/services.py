@@ -57,8 +57,7 @@ class Services:
     """The transcriptions that this process has under way, by place and sender, for /cancel."""
     writers: Mapping[str, Model] = field(default_factory=dict)
     """Those that a chat may choose in place of the loop's own, by name."""
-    outages: Outages | None = None
-    """None where a model's failure is to end the turn at once."""
+    outages: Outages = field(default_factory=Outages)
     now: Callable[[], datetime] = columns.now
 
     def is_one_of_many(self, turn: Turn) -> bool:

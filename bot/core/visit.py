@@ -44,6 +44,11 @@ class Visit:
         return self.message.file if self.message else None
 
     @property
+    def parts(self) -> tuple[Incoming, ...]:
+        """The items of an album and the forwards, or else the one message."""
+        return self.message.parts or (self.message,) if self.message else ()
+
+    @property
     def quoted(self) -> Quoted | None:
         return self.message.quoted if self.message else None
 

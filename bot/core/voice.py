@@ -51,7 +51,7 @@ async def _transcribe(visit: Visit, recording: File) -> str:
     def charge_ahead(db: Session) -> None:
         """So that a note which is stopped is paid for, and notes sent at once see each other."""
         if notice := budget.exhausted(db, services, sender):
-            raise BadInputError(notice.code, **notice.values)
+            raise BadInputError.of(notice)
         spending.record(db, day=day, sender_id=sender.id, tokens=estimate)
 
     await services.database.transact(charge_ahead)

@@ -36,6 +36,10 @@ class BadInputError(ValueError):
         super().__init__(code)
         self.notice = Notice(code=code, values=values)
 
+    @classmethod
+    def of(cls, notice: Notice) -> "BadInputError":
+        return cls(notice.code, **notice.values)
+
     def __str__(self) -> str:
         details = ", ".join(f"{name}={value!r}" for name, value in self.notice.values.items())
         return f"{self.notice.code}({details})"

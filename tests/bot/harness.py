@@ -17,6 +17,7 @@ from bot.settings import Settings
 from bot.wiring import build_conversation
 from loop import Loop
 from loop.calls import run_plainly
+from storage import turns
 from tests.fakes.scripted import ScriptedModel, brief, verdict
 
 ANN = Sender(id=7_000_000_001, username="Ann", language="en")
@@ -35,6 +36,11 @@ Rubric (pass mark 80):
 def with_length(quote, **bounds):
     """The brief for a short piece with a limit on its words."""
     return WRITE | {"limits": [{"quote": quote, "kind": "count", "unit": "words", **bounds}]}
+
+
+async def unfinished(database, platform="telegram"):
+    found = await database.read(lambda db: turns.unfinished_on(db, platform))
+    return [turn.id for turn, _ in found]
 
 
 @dataclass

@@ -115,8 +115,7 @@ class Inputs:
     def _read(cls, options: Options, tests_judge: bool) -> Self:
         path, content = Path(options.data), bytes_of(options.data)
         sheet = Sheet(path.name, content, options.columns())
-        for note in sheet.left_out:
-            tell(note)
+        tell(*sheet.left_out)
         task = Task(text_of(options.task) if options.task else "")
         rubric: DefaultRubric = cache(
             lambda language: rubric_of(options.rubric, language) if options.rubric else None

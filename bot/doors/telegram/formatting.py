@@ -82,10 +82,6 @@ def _ticks_around(text: str) -> str:
     return max(re.findall("`+", text), default="") + "`"
 
 
-def rich_as_markdown(rich_message: Node) -> str:
-    return _blocks(rich_message)
-
-
 def has_media(node: Node) -> bool:
     return any(each.get("type") in _MEDIA for each in _nodes(node))
 
@@ -100,7 +96,7 @@ def _nodes(node: Node) -> Iterator[Node]:
         yield from _nodes(inner)
 
 
-def _blocks(parent: Node, between: str = "\n\n") -> str:
+def rich_as_markdown(parent: Node, between: str = "\n\n") -> str:
     return between.join(filter(None, map(_block, parent.get("blocks", ()))))
 
 
@@ -121,11 +117,11 @@ def _block(block: Node) -> str:
             return _lines(_text(block.get("caption")), _table(block["cells"]), between="\n\n")
         case "blockquote" | "expandable_blockquote" | "pullquote":
             credit = _text(block.get("credit"))
-            quoted = _lines(text, _blocks(block), credit and f"— {credit}")
+            quoted = _lines(text, rich_as_markdown(block), credit and f"— {credit}")
             return indent(quoted, "> ", lambda _: True)
     caption = block.get("caption") or {}
     below = (_text(caption.get(field)) for field in ("text", "credit"))
-    return _lines(_text(block.get("summary")), text, _blocks(block), *below)
+    return _lines(_text(block.get("summary")), text, rich_as_markdown(block), *below)
 
 
 def _lines(*texts: str, between: str = "\n") -> str:
@@ -139,7 +135,7 @@ def _item(item: Node) -> str:
     elif not any(map(str.isalnum, label)):
         label = "-"
     box = ("[x] " if item.get("is_checked") else "[ ] ") if item.get("has_checkbox") else ""
-    body = indent(_blocks(item, "\n"), " " * (len(label) + 1)).lstrip()
+    body = indent(rich_as_markdown(item, "\n"), " " * (len(label) + 1)).lstrip()
     return f"{label} {box}{body}"
 
 

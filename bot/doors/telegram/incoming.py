@@ -101,7 +101,7 @@ async def with_content(
         first = paste[0]
         try:
             if notice := update_fields.unreadable(first):
-                raise BadInputError(notice.code)
+                raise BadInputError.of(notice)
             file = await downloads.file_of(first, room)
             recording = await downloads.recording_of(first, room)
         except BadInputError as error:

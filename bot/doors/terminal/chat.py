@@ -18,7 +18,7 @@ from bot.core.ports import Address, Incoming, Press, Sender
 from bot.doors.terminal.screen import Screen
 from bot.settings import Settings
 from loop.calls import run_plainly
-from storage import StorageError
+from storage import StorageError, turns
 
 logger = logging.getLogger(__name__)
 
@@ -52,8 +52,9 @@ class _Terminal:
 
     async def clear_up(self) -> None:
         """End the turns that a killed terminal left open, or later ones would wait for ever."""
-        for unfinished in await self._conversation.unfinished_turns("terminal"):
-            await self._conversation.abandon_turn(unfinished.turn_id)
+        database = self._conversation.services.database
+        for turn, _ in await database.read(lambda db: turns.unfinished_on(db, "terminal")):
+            await self._conversation.abandon_turn(turn.id)
 
     async def take(self, text: str) -> None:
         try:

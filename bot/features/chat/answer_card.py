@@ -23,7 +23,6 @@ from loop.checks import as_meant
 from loop.records import (
     Brief,
     Intent,
-    Offer,
     Outcome,
     Round,
     Status,
@@ -42,7 +41,7 @@ _LONGEST_COMPARED = 2000
 def answer_card(words: Words, turn_id: int, outcome: Outcome, version: int | None = None) -> Card:
     brief, best = outcome.brief or Brief(), outcome.best
     if best and best.offer and brief.intent is Intent.OPTIONS:
-        return _options_card(words, turn_id, best.offer)
+        return last_word.options_card(words, turn_id, best.offer)
     if brief.intent is Intent.REVIEW:
         return _review_card(words, turn_id, outcome, brief)
     if brief.intent is Intent.RESTORE and brief.word_file:  # The file follows, and has the text.
@@ -137,19 +136,6 @@ def word_card(words: Words, version: Version) -> Card:
 
 def as_version(sent: Round, rubric: Rubric) -> Version:
     return Version(text=sent.draft, rubric=rubric, verdict=sent.verdict, request="")
-
-
-def _options_card(words: Words, turn_id: int, offer: Offer) -> Card:
-    lines = words.listed(offer.lines)
-    numbered = {n: f"{n}. {' / '.join(each)}" for n, each in enumerate(offer.options, 1)}
-    return card_of(
-        [bold(words("piece.options", lines=lines, count=len(offer.lines)))],
-        ["\n".join(numbered.values())],
-        [italic(words("piece.options_hint"))],
-        buttons=[
-            [button(shortened(text, 40), "option", turn_id, n)] for n, text in numbered.items()
-        ],
-    )
 
 
 def _review_card(words: Words, turn_id: int, outcome: Outcome, brief: Brief) -> Card:

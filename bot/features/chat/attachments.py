@@ -34,15 +34,15 @@ class Attachments:
 
 async def attachments_of(visit: Visit, text: str) -> Attachments:
     """Raises `BadInputError` if any of them cannot be used."""
-    words, message, request = visit.words, visit.message, text.strip()
-    sent = [(part.file, part.origin) for part in message.parts or [message]] if message else []
+    words, request = visit.words, text.strip()
+    sent = [(part.file, part.origin) for part in visit.parts]
     files = [
         (file, origin) for file, origin in [(visit.quoted and visit.quoted.file, ""), *sent] if file
     ]
     found = [
         await _source_in(visit, file, origin) for file, origin in files if not is_picture(file)
     ]
-    if forwards := [each for each in (message.forwards if message else ()) if each.text.strip()]:
+    if forwards := [each for each in visit.parts if each.origin and each.text.strip()]:
         found.append(_forwarded(words, forwards))
         request = request or words("telegram.no_comment")
     paste = None

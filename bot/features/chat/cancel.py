@@ -44,7 +44,7 @@ async def _stop(visit: Visit, chosen: Turn | None) -> bool:
     turn_id = await visit.once(lambda db: _cancel(db, visit, chosen))
     if turn_id is None:
         return False
-    await _end(visit, turn_id)
+    await ending.unqueue(visit.services, [turn_id])
     return True
 
 
@@ -55,14 +55,7 @@ async def _stop_all(visit: Visit) -> None:
 
     stopped = await visit.once(cancel_all)
     await visit.say("chat.stopped" if stopped else "chat.nothing_to_stop")
-    # The last first, so that none starts when the one before it ends.
-    for turn_id in reversed(stopped):
-        await _end(visit, turn_id)
-
-
-async def _end(visit: Visit, turn_id: int) -> None:
-    await visit.services.turns.cancel(turn_id)
-    await ending.show_ending(visit.services, turn_id)
+    await ending.unqueue(visit.services, stopped)
 
 
 def _cancel(db: Session, visit: Visit, chosen: Turn | None) -> int | None:

@@ -1,4 +1,4 @@
-"""Where the user overrules the form or the judge: what a reply says of it, and its buttons."""
+"""Where the user chooses a line, or overrules the form or the judge: the cards and buttons."""
 
 from bot.catalogue import Words
 from bot.core.cards import (
@@ -13,8 +13,8 @@ from bot.core.cards import (
     markdown,
     shortened,
 )
-from bot.core.footer import name_of, worst_faults
-from loop.records import Brief, Outcome, Round, parts_of
+from bot.core.footer import rated_again, worst_faults
+from loop.records import Brief, Offer, Outcome, Round, parts_of
 
 _MOST_LINES = 8
 """A button has room for no more."""
@@ -30,19 +30,34 @@ def dictation_card(
     faults = [each for each in made.verdict.faults if each.line in made.offer.lines]
     faults = faults or list(made.verdict.faults)
     why = worst_faults(words, faults, "standing.more_faults")
-    options = {n: f"{n}. {' / '.join(each)}" for n, each in enumerate(made.offer.options, 1)}
+    options, rows = _numbered(turn_id, made.offer)
     choice = words("last_word.choose" if options else "last_word.none_near")
     blamed = sorted({each.line or 0 for each in faults})[:_MOST_LINES]
     return card_of(
         [markdown(outcome.reply)],
         changed,
         joined([[bold(words("last_word.breaks"))], ["\n".join(why)]]),
-        ["\n".join([choice, *options.values()])],
-        buttons=[
-            *([button(shortened(text, 40), "option", turn_id, n)] for n, text in options.items()),
-            [button(words("button.keep_mine"), "keep", turn_id, *blamed)],
-        ],
+        ["\n".join([choice, *options])],
+        buttons=[*rows, [button(words("button.keep_mine"), "keep", turn_id, *blamed)]],
     )
+
+
+def options_card(words: Words, turn_id: int, offer: Offer) -> Card:
+    """Lines that the user asked to choose from."""
+    options, rows = _numbered(turn_id, offer)
+    return card_of(
+        [bold(words("piece.options", lines=words.listed(offer.lines), count=len(offer.lines)))],
+        ["\n".join(options)],
+        [italic(words("piece.options_hint"))],
+        buttons=rows,
+    )
+
+
+def _numbered(turn_id: int, offer: Offer) -> tuple[list[str], list[list[Button]]]:
+    """A line of text for each option, and a row with its button."""
+    texts = {n: f"{n}. {' / '.join(each)}" for n, each in enumerate(offer.options, 1)}
+    rows = [[button(shortened(text, 40), "option", turn_id, n)] for n, text in texts.items()]
+    return list(texts.values()), rows
 
 
 def keep_button(words: Words, turn_id: int, outcome: Outcome) -> list[Button]:
@@ -62,9 +77,7 @@ def _reconsidered(words: Words, outcome: Outcome, brief: Brief) -> Block:
     ratings = (*outcome.best.verdict.ratings, *outcome.best.verdict.rulings) if outcome.best else ()
     blocks: list[Block] = [[bold(words("last_word.corrected"))]] * (brief.rubric == "corrected")
     for now in ratings if brief.disputed else ():
-        if before := now.before_objection:
-            key = "last_word.upheld" if before.rating == now.rating else "last_word.changed"
-            moved = words(key, name=name_of(words, now), before=before.rating, now=now.rating)
+        if moved := rated_again(words, now):
             blocks += [[bold(moved)], [now.reasoning]]
     return joined(blocks)
 

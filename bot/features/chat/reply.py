@@ -144,10 +144,8 @@ class ReplyKind(TurnKind[Prepared]):
         )
 
     async def run(self, run: Run, prepared: Prepared) -> Outcome:
-        language, effort = (
-            run.loop.language or prepared.language,
-            prepared.effort or run.loop.effort,
-        )
+        language = run.loop.language or prepared.language
+        effort = prepared.effort or run.loop.effort
 
         async def load(number: int) -> Piece | None:
             return await run.database.read(lambda db: _other_piece(db, prepared.turn_id, number))

@@ -15,7 +15,7 @@ from bot.core.turn_kind import Run, TurnKind
 from bot.features.chat.reply import Prepared, ReplyKind
 from bot.features.grading import roster
 from bot.features.grading.class_record import class_marks, named_in
-from bot.features.grading.correction_kind import apply, result_blocks
+from bot.features.grading.correction_kind import WithoutDraft, apply, result_blocks
 from bot.features.grading.corrections import Correction, read_correction
 from bot.features.grading.marks import Mark
 from bot.features.grading.turn_kinds import Graded, GradeKind, TextToGrade
@@ -23,8 +23,7 @@ from loop import Loop
 from loop.calls import Calls
 from loop.model import Failure, Reply, steer
 from loop.plan import is_a_question
-from loop.records import Outcome, Status
-from loop.rubric import Rubric
+from loop.records import Outcome
 from loop.text import locate
 from loop.types import BadInputError, Frozen
 from redraft.documents import has_few_words
@@ -52,7 +51,7 @@ class _Case:
     as_request: Prepared
 
 
-class _Changed(Outcome):
+class _Changed(WithoutDraft):
     corrections: dict[int, Correction]
     """By the graded text's turn."""
 
@@ -84,13 +83,7 @@ class TypedKind(TurnKind[_Case]):
             return await GradeKind().run(run, prepared.as_text)
         if reading.kind == "other":
             return await ReplyKind().run(run, prepared.as_request)
-        return _Changed(
-            status=Status.SATISFIED,
-            rubric=Rubric(),
-            rounds=(),
-            best_round=None,
-            corrections=await _corrections(run.loop, calls, prepared, reading),
-        )
+        return _Changed(corrections=await _corrections(run.loop, calls, prepared, reading))
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
         if isinstance(outcome, _Changed):

@@ -17,7 +17,7 @@ _MOST_IN_FULL = 8
 
 def class_marks(db: Session, turn: Turn) -> dict[int, Mark]:
     """By turn, the marks of the class that its sender is grading, or graded last in its session."""
-    grader = turn.chat_id, turn.topic_id, turn.sender_id
+    grader = roster.sent_by(turn)
     if grading := gradings.find(db, grader):
         since: int | None = grading.after_turn
     else:
@@ -35,7 +35,7 @@ def class_record(db: Session, turn: Turn, prompts: Prompts) -> list[Injection]:
     marks = list(class_marks(db, turn).values())
     if not marks:
         return []
-    is_grading = gradings.find(db, (turn.chat_id, turn.topic_id, turn.sender_id)) is not None
+    is_grading = gradings.find(db, roster.sent_by(turn)) is not None
     in_full = named_in(turn.request, marks) or (marks if is_grading else [])
     content = prompts.render("class_record.md", marks=marks, in_full=in_full[-_MOST_IN_FULL:])
     return [Injection(source=MARKS, content=content)]

@@ -38,7 +38,16 @@ class _Case:
     is_transcript: bool
 
 
-class _Corrected(Outcome):
+class WithoutDraft(Outcome):
+    """The outcome of a turn that only changes marks."""
+
+    status: Status = Status.SATISFIED
+    rubric: Rubric = Rubric()
+    rounds: tuple[Round, ...] = ()
+    best_round: int | None = None
+
+
+class _Corrected(WithoutDraft):
     correction: Correction
     grade: Grade | None = None
     """Of the corrected text."""
@@ -68,14 +77,7 @@ class CorrectionKind(TurnKind[_Case | None]):
         grade = await judged(run, prepared.terms, correction.text) if correction.text else None
         if grade and grade.verdict.failure:
             raise ModelError(grade.verdict.failure)
-        return _Corrected(
-            status=Status.SATISFIED,
-            rubric=Rubric(),
-            rounds=(),
-            best_round=None,
-            correction=correction,
-            grade=grade,
-        )
+        return _Corrected(correction=correction, grade=grade)
 
     def keep(self, db: Session, turn: Turn, outcome: Outcome) -> None:
         given = CorrectionInput.model_validate(turn.input)
@@ -90,11 +92,8 @@ class CorrectionKind(TurnKind[_Case | None]):
             outcomes.add_round(
                 db, graded.id, Round(number=number, draft=correction.text, verdict=verdict)
             )
-            graded.request, graded.best_round, graded.status = (
-                correction.text,
-                number,
-                verdict.status,
-            )
+            graded.request, graded.status = correction.text, verdict.status
+            graded.best_round = number
         apply(db, graded, correction)
         # Kept as it was shown, since the mark can change again.
         result = _result(Words(turn.language), turn, correction, before, roster.mark_of(db, graded))

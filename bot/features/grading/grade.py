@@ -6,7 +6,7 @@ from bot.core.cards import card_of, joined, shortened
 from bot.core.turn_kind import REPLY
 from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
-from bot.features.grading.intake import Source, files_of, grader_of, take, terms_for
+from bot.features.grading.intake import HandedIn, files_of, grader_of, take, terms_for
 from bot.features.grading.roster import TYPED, GradeInput
 from bot.features.grading.turn_kinds import GradeKind, title_of
 from loop.plan import is_pleasantry
@@ -44,8 +44,8 @@ async def run(visit: Visit, typed: str) -> None:
             return await take(visit, found.task, own=GradeInput(rubric=found.rubric, alone=True))
         return await chat_rubric.offer_choice(visit, "grading.needs_rubric")
     if pointed or typed:
-        source, name = pointed or (typed, "")
-        return await take(visit, source, name=name)
+        handed_in, name = pointed or (typed, "")
+        return await take(visit, handed_in, name=name)
     return await _invite(visit)
 
 
@@ -68,7 +68,7 @@ async def claim(visit: Visit, text: str) -> bool:
     return True
 
 
-async def _pointed_at(visit: Visit) -> tuple[Source, str] | None:
+async def _pointed_at(visit: Visit) -> tuple[HandedIn, str] | None:
     """The file or the text that the command comes with or replies to, and its name."""
     quoted = visit.quoted
     if files := files_of(visit) or ([quoted.file] if quoted and quoted.file else []):

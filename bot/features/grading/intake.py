@@ -25,7 +25,7 @@ from storage import chats, gradings, rubrics, turns
 from storage.tables import Lane, Turn, TurnState
 
 T = TypeVar("T")
-Source = Sequence[File] | str
+HandedIn = Sequence[File] | str
 """One file, the photos of one text, or a pasted text."""
 
 MAX_TEXTS_IN_A_FILE = 500
@@ -50,7 +50,7 @@ def terms_for(db: Session, visit: Visit) -> GradeInput:
 
 async def take(
     visit: Visit,
-    source: Source,
+    handed_in: HandedIn,
     *,
     name: str = "",
     caption: str = "",
@@ -59,7 +59,7 @@ async def take(
 ) -> None:
     """`name` is for a text that is no file, and `own` for one that brings its own rubric."""
     origin = visit.message.origin if visit.message else ""
-    caption, texts, queued = shortened(caption, _LABEL_CHARACTERS), _texts(source, name), False
+    caption, texts, queued = shortened(caption, _LABEL_CHARACTERS), _texts(handed_in, name), False
     lane = await visit.read(lambda db: _lane(db, visit, kind))
     for number in count():
         found = await asyncio.to_thread(next, texts, None)
@@ -88,7 +88,7 @@ async def take(
 def check_hand_in(found: HandIn) -> None:
     """Raises `BadInputError`, naming the file, if the text cannot be graded."""
     if found.refusal:
-        raise BadInputError(found.refusal.code, **found.refusal.values)
+        raise BadInputError.of(found.refusal)
     if found.pictures:
         return
     check_not_link(found.name or opening_of(found.text), found.text)
@@ -102,13 +102,13 @@ def check_hand_in(found: HandIn) -> None:
         raise
 
 
-def _texts(source: Source, name: str) -> Iterator[HandIn]:
-    if isinstance(source, str):
-        yield HandIn(name=name, parts=(source,))
-    elif len(source) == 1:
-        yield from hand_ins(source[0].name, source[0].content, MAX_TEXTS_IN_A_FILE)
+def _texts(handed_in: HandedIn, name: str) -> Iterator[HandIn]:
+    if isinstance(handed_in, str):
+        yield HandIn(name=name, parts=(handed_in,))
+    elif len(handed_in) == 1:
+        yield from hand_ins(handed_in[0].name, handed_in[0].content, MAX_TEXTS_IN_A_FILE)
     else:
-        yield joined([page for file in source for page in hand_ins(file.name, file.content)])
+        yield joined([page for file in handed_in for page in hand_ins(file.name, file.content)])
 
 
 def _lane(db: Session, visit: Visit, kind: str) -> Lane:
@@ -151,8 +151,7 @@ async def _refuse(visit: Visit, name: str, why: Notice) -> None:
 
 
 def files_of(visit: Visit) -> list[File]:
-    message = visit.message
-    return [each.file for each in message.parts or [message] if each.file] if message else []
+    return [each.file for each in visit.parts if each.file]
 
 
 def by_essay(handler: Callable[[Visit, str], Awaitable[T]]) -> Callable[[Visit, str], Awaitable[T]]:

@@ -59,6 +59,10 @@ class Entry:
         return self.has_verdict and not self.paper.decision.removed
 
 
+def sent_by(turn: Turn) -> gradings.Grader:
+    return turn.chat_id, turn.topic_id, turn.sender_id
+
+
 def given_in(turn: Turn) -> GradeInput:
     return GradeInput.model_validate(turn.input)
 
@@ -103,13 +107,13 @@ def classmates(db: Session, turn: Turn) -> list[Entry]:
     given = given_in(turn)
     if given.since is None:
         return []
-    found = entries(db, (turn.chat_id, turn.topic_id, turn.sender_id), given.since)
+    found = entries(db, sent_by(turn), given.since)
     return [each for each in found if each.paper.assignment == given.assignment]
 
 
 def assignment_brief(db: Session, turn: Turn) -> Brief | None:
     """A model's reading of the text's assignment, if it or another text of its class has one."""
-    given, grader = given_in(turn), (turn.chat_id, turn.topic_id, turn.sender_id)
+    given, grader = given_in(turn), sent_by(turn)
     after = turn.id - 1 if given.since is None else given.since
     for sent in gradings.sent(db, grader, GRADE, after, ("assignment", "understood")):
         other = GradeInput.model_validate(sent.fields)

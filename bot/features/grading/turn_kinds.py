@@ -65,7 +65,7 @@ class GradeKind(TurnKind[TextToGrade]):
         if found.failure:
             raise ModelError(found.failure)
         if found.refusal:
-            raise BadInputError(found.refusal.code, **found.refusal.values)
+            raise BadInputError.of(found.refusal)
         grade = await judged(run, prepared, found.text)
         return Graded(
             status=grade.verdict.status,

@@ -5,20 +5,11 @@ from rich.cells import cell_len, set_cell_size
 from bot.catalogue import Words
 from bot.core.cards import Block, joined, spans_of
 from bot.core.changes import Change, added, removed
-from bot.core.footer import name_of
-from loop.records import Rating, Repair, Verdict
+from loop.records import Repair, Verdict
 from loop.rubric import FREE_VERSE
 
 SCREEN_COLUMNS = 40
 QUOTE_COLUMNS = 64
-
-
-def rated_again(words: Words, rating: Rating) -> str:
-    """Both ratings, where the user objected to the first."""
-    if not (before := rating.before_objection):
-        return ""
-    key = "last_word.upheld" if before.rating == rating.rating else "last_word.changed"
-    return "↺ " + words(key, name=name_of(words, rating), before=before.rating, now=rating.rating)
 
 
 def kept(words: Words, verdict: Verdict) -> list[str]:

@@ -17,7 +17,6 @@ from bot.core.cards import (
     joined,
     marked,
     shortened,
-    spans_of,
 )
 from bot.core.claims import claims_block, evidence_line
 from bot.core.footer import circumstances, verdict_line
@@ -122,8 +121,7 @@ def _story(words: Words, report: Report) -> Iterator[Block]:
 
 def _evidence(words: Words, outcome: Outcome) -> Block:
     """What was verified, and folded under that, each claim with its grounds."""
-    claims = spans_of(claims_block(words, outcome.best.verdict)) if outcome.best else []
-    grounds = "".join(span.text for span in claims)
+    grounds = card_of(claims_block(words, outcome.best.verdict)).text if outcome.best else ""
     return joined([[italic(evidence_line(words, outcome))], [folded(grounds)]])
 
 

@@ -3,7 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Span, bold, folded, italic, joined, quote, shortened, titled
+from bot.core.cards import (
+    Block,
+    Span,
+    bold,
+    card_of,
+    folded,
+    italic,
+    joined,
+    quote,
+    shortened,
+    titled,
+)
 from bot.core.changes import changes
 from bot.core.claims import claims_block
 from bot.core.footer import name_of, score_of
@@ -78,7 +89,7 @@ def _ratings(words: Words, ratings: Sequence[Rating]) -> Iterator[Block]:
     sound = sound if len(sound) > 1 else []
     for each in sorted(ratings, key=lambda each: (each.met, each.percent)):
         yield [] if each in sound else _rating(words, each)
-    text = "".join(span.text for span in joined((_rating(words, each) for each in sound), "\n\n"))
+    text = card_of(*(_rating(words, each) for each in sound)).text
     yield titled(words("verdicts.sound", count=len(sound)), [[folded(text)]] if sound else [])
 
 

@@ -10,16 +10,15 @@ from math import ceil
 from rich.cells import cell_len
 
 from bot.catalogue import Words
-from bot.core.cards import Block, Span, italic, joined
+from bot.core.cards import Block, Span, card_of, italic, joined
 from bot.core.changes import Change, changed_passages, changes
-from bot.core.footer import name_of
+from bot.core.footer import name_of, rated_again
 from bot.features.verdicts.lines import (
     QUOTE_COLUMNS,
     SCREEN_COLUMNS,
     checked_as,
     kept,
     old_to_new,
-    rated_again,
     repaired,
     within,
 )
@@ -56,8 +55,8 @@ def on_one_screen(words: Words, stages: Sequence[Stage]) -> list[Block]:
 
 
 def _rows(blocks: Sequence[Block]) -> int:
-    text = "".join(span.text for span in joined(blocks, "\n\n"))
-    return sum(ceil(cell_len(row) / SCREEN_COLUMNS) or 1 for row in text.split("\n"))
+    rows = card_of(*blocks).text.split("\n")
+    return sum(ceil(cell_len(row) / SCREEN_COLUMNS) or 1 for row in rows)
 
 
 class Story:
@@ -86,7 +85,7 @@ class Story:
         yield [stage.heading or ""]
         yield from self._other_changes(stage, untold.get(stage, []), most)
         for rating in (*stage.verdict.ratings, *stage.verdict.rulings):
-            yield [rated_again(words, rating)]
+            yield ["↺ ", rated_again(words, rating)] if rating.before_objection else []
         for repair in stage.repairs[:most]:
             yield repaired(words, repair, most=1)
         wrong = _what_was_wrong(stage.verdict)

@@ -5,7 +5,7 @@ from sqlmodel import select
 
 from loop.calls import run_plainly
 from storage.tables import StoredCall, StoredRound, Turn
-from tests.bot.harness import ANN, GROUP, PRIVATE, REQUEST, Journal
+from tests.bot.harness import ANN, GROUP, PRIVATE, REQUEST, Journal, unfinished
 from tests.fakes.scripted import Gate, verdict
 
 BOB = ANN.model_copy(update={"id": 2, "username": "bob", "is_admin": False})
@@ -43,8 +43,8 @@ async def test_a_turn_that_was_stored_but_not_submitted_is_submitted_the_next_ti
     message = bot.message("hello")
     await bot.conversation.receive(message)
     lost = bot.queue.pop()
-    assert await bot.conversation.unfinished_turns() == [(PRIVATE, lost)]
-    assert await bot.conversation.unfinished_turns("terminal") == []
+    assert await unfinished(bot.database) == [lost]
+    assert await unfinished(bot.database, "terminal") == []
     await bot.conversation.receive(message)
     assert bot.queue == [lost]
 
@@ -128,7 +128,7 @@ async def test_an_abandoned_turn_tells_the_user_and_keeps_the_request(bot):
     await bot.send("hello")
     await bot.conversation.abandon_turn(bot.queue.pop())
     assert "/retry" in bot.last.text
-    assert await bot.conversation.unfinished_turns() == []
+    assert await unfinished(bot.database) == []
     assert (await bot.ask("/retry")).text == "A reply."
 
 

@@ -3,6 +3,7 @@ from bot.server import erase_chat
 from storage.delivery import inbox, outbox
 from storage.delivery.inbox import InboxEntry
 from storage.delivery.queue import QueuedTurn, Step
+from tests.bot.harness import unfinished
 from tests.fakes.scripted import Gate, verdict
 
 
@@ -24,7 +25,7 @@ async def test_erasing_a_chat_stops_its_turns_and_leaves_no_record_of_them(durab
         judging.release()
         await durable.ended(3)
     assert len(durable.model.asked("writer")) == 2
-    assert [turn_id for _, turn_id in await durable.conversation.unfinished_turns()] == [1, 2]
+    assert await unfinished(durable.database) == [1, 2]
 
 
 async def test_a_supergroups_erasure_reaches_what_it_queued_as_a_group(durable):

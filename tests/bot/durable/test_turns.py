@@ -13,6 +13,7 @@ from storage import Database
 from storage.delivery import queue
 from storage.delivery.queue import QueuedTurn, Step
 from storage.tables import Lane, StoredCall, Turn, TurnState
+from tests.bot.harness import unfinished
 from tests.fakes.scripted import WAIT_SECONDS, Gate, verdict
 from tests.process.watching import eventually, sql
 
@@ -64,7 +65,7 @@ async def test_a_turn_that_was_stored_but_never_queued_is_found(durable):
     async with durable.start():
         await durable.turns.queue_overlooked()
         await durable.ended(1)
-    assert await durable.conversation.unfinished_turns() == []
+    assert await unfinished(durable.database) == []
 
 
 async def test_a_turn_whose_end_cannot_be_shown_is_logged_and_frees_its_chat(durable, caplog):

@@ -14,7 +14,7 @@ from storage.columns import now
 from storage.delivery import outbox
 from storage.delivery.outbox import OutboxCard
 from storage.tables import ChatSession, Receipt, Spending, StoredRound, Turn
-from tests.bot.harness import GROUP, PRIVATE, Harness
+from tests.bot.harness import GROUP, PRIVATE, Harness, unfinished
 from tests.process.watching import sql
 
 FIRST_SCHEMA = Path(__file__).parents[3] / "storage" / "database_0001.sql"
@@ -127,7 +127,7 @@ async def test_a_database_of_the_first_schema_opens_whole(on_sqlite):
     await bot.forge("verdicts:3", at=GROUP)
     assert "syllables" in bot.last.text
 
-    assert [each.turn_id for each in await bot.conversation.unfinished_turns()] == [4]
+    assert await unfinished(bot.database) == [4]
     for _ in sql(file, "SELECT * FROM receipts"):
         bot.message("")  # Their keys are taken.
     await bot.ask("Go on")
