@@ -30,7 +30,7 @@ class Assessment(Frozen):
     passed: bool | None
     """None where the judge failed."""
     checks_passed: bool | None
-    """By code alone; None where it had nothing to check."""
+    """Its form and limits, by code alone; None where it has neither."""
     score: float | None
     faults: tuple[Fault, ...]
     criteria: tuple[CriterionResult, ...]
@@ -55,8 +55,10 @@ class Assessment(Frozen):
             if (rated := [items[each.id] for each in dimension.criteria if each.id in items])
             and dimension.criteria[0].id not in {ASKED, REFERENCE}
         ]
-        checked = verdict.faults or form_of(rubric) or limits_of(rubric)
-        sound = not any(fault.bars_passing for fault in verdict.faults)
+        # Were claims counted, only the texts with a false one would enter the rate.
+        measured = [fault for fault in verdict.faults if not fault.on_evidence]
+        checked = measured or form_of(rubric) or limits_of(rubric)
+        sound = not any(fault.bars_passing for fault in measured)
         return cls(
             text=text,
             passed=verdict.status is Status.SATISFIED if verdict.judged else None,

@@ -125,8 +125,11 @@ class GenerationTrial:
     def _shortfalls(self, final: Assessment, rounds: int) -> Iterator[tuple[Trouble, str | Fault]]:
         writer = self.task_file or "prompts/writer.md"
         for fault in final.faults:
-            limit = Trouble(kind="check", subject=fault.kind, file=writer)
-            yield _FAULT_TROUBLES.get(fault.kind, limit), fault
+            if fault.on_evidence:
+                yield Trouble(kind="evidence", file=writer), fault
+            else:
+                limit = Trouble(kind="check", subject=fault.kind, file=writer)
+                yield _FAULT_TROUBLES.get(fault.kind, limit), fault
         short = [each for each in final.criteria if not each.met and not each.by_code]
         for each in short:
             kind = {ASKED: "off_request", REFERENCE: "off_reference"}.get(each.name, "criterion")

@@ -17,6 +17,7 @@ from evaluation.statistics import (
     spearman,
     weighted_kappa,
 )
+from loop.types import Fault
 
 
 class JudgingResult(Result):
@@ -25,6 +26,8 @@ class JudgingResult(Result):
     predicted: str | None = None
     scores: tuple[float | None, ...] = ()
     reasoning: tuple[str, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    """What code found, which can fail a text that the judge rated well."""
     quotes: int = 0
     invented_quotes: int = 0
     out_of: float | None = None

@@ -14,7 +14,7 @@ from loop import Loop
 from loop.records import Brief, Grade, Status, Understood, Verdict
 from loop.rubric import PLAIN, Rubric
 from loop.rubric.parse import Unsure
-from loop.types import BadInputError, check_request, check_text
+from loop.types import BadInputError, Fault, check_request, check_text
 
 _OF_A_SMALLER_SCALE = 0.2
 """Scores that stay under this share of the total, as 1 to 10 do of 100, are not its points."""
@@ -85,6 +85,7 @@ class JudgingTrial:
             "failure": next(filter(None, (each.failure for each in verdicts)), None),
             "scores": tuple(map(percent_of, verdicts)),
             "reasoning": tuple(map(_reasoning, verdicts)),
+            "faults": tuple(fault for each in verdicts for fault in each.faults),
         }
         decided = {} if judged["failure"] else self._decide(row.truth, verdicts, out_of)
         return blank.model_copy(update=judged | decided)
@@ -92,9 +93,11 @@ class JudgingTrial:
     def summarise(self, results: Sequence[JudgingResult]) -> JudgingSummary:
         return summarise(results, self.data.kind)
 
-    def troubles(self, result: JudgingResult) -> Iterator[tuple[Trouble, str]]:
+    def troubles(self, result: JudgingResult) -> Iterator[tuple[Trouble, str | Fault]]:
         if kind := _TROUBLES.get(result.status):
-            yield Trouble(kind=kind, file="prompts/judge.md"), " / ".join(result.reasoning)
+            by_code = result.faults if result.status is Mark.FN else ()
+            comment = by_code[0] if by_code else " / ".join(result.reasoning)
+            yield Trouble(kind=kind, file="prompts/judge.md"), comment
         if result.invented_quotes:
             yield Trouble(kind="invented_quotes", file="prompts/judge.md"), ""
         elif result.failure and not result.worth_retrying:

@@ -91,3 +91,12 @@ async def test_a_row_whose_brief_a_service_lost_is_tried_again(tmp_path, bare):
     model = ScriptedModel(writer="Hi.", verdict=verdict(), brief=Fail())
     [result] = (await generate(model, {"request": "Say hi."}, tmp_path, bare=bare)).details
     assert result.worth_retrying
+
+
+async def test_a_false_claim_fails_a_reply_and_is_no_broken_limit(tmp_path):
+    claim = {"quote": "It is 36", "program": "420 * 0.15", "stated": "36"}
+    model = ScriptedModel(writer="It is 36.", verdict=verdict(claims=[claim]))
+    report = await generate(model, {"request": "What is 15% of 420?"}, tmp_path)
+    assert report.summary.pass_rate == 0
+    assert report.summary.rates["checks_passed"].final.of == 0
+    assert [each.kind for each in report.fix_first] == ["evidence"]

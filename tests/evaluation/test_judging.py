@@ -132,3 +132,11 @@ async def test_a_marked_text_is_put_to_the_judge_as_grade_puts_it(tmp_path):
     await Loop(grading).grade("A pun.", rubric, task=task, proofread=True)
     assert grading.asked("verdict")[0].text in [each.text for each in tested.asked("verdict")]
     assert len(tested.asked("brief")) == 1
+
+
+async def test_a_false_fail_that_a_claim_caused_is_shown_with_that_claim(tmp_path):
+    claim = {"quote": "It is 63", "program": "420 * 0.16", "stated": "63"}
+    rows = [{"prompt": "What is 15% of 420?", "response": "It is 63.", "label": "pass"}]
+    [trouble] = (await hear(sheet(rows), tmp_path, verdict(claims=[claim]))).fix_first
+    assert trouble.kind == "false_fail"
+    assert trouble.examples[0].comment.values["program"] == "420 * 0.16"

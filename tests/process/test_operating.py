@@ -1,13 +1,17 @@
+import os
 import re
 import subprocess
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
+
 from storage import Database
 from tests.bot.features.admin.test_forget import MARKER, bytes_of, tables_with
 from tests.fakes.scripted import Gate, verdict
 from tests.process.watching import answers, eventually, sql
+from tests.storage.fixtures import on_postgres
 
 MANUAL = Path(__file__).parents[2] / "docs" / "operating.md"
 
@@ -84,3 +88,39 @@ def test_a_backup_is_restored_by_the_steps_in_the_manual(own, tmp_path):
     tap = chat.press(later, data="retry:2")
     assert "no longer works" in own.api.wait_until(lambda: own.api.toasts.get(tap))
     assert len(sql(own.file, "SELECT 1 FROM turns")) == 2
+
+
+@pytest.mark.postgres
+def test_a_dump_of_postgresql_has_the_sources_and_the_open_turns_and_forget_leaves_none(own):
+    chat, judging = own.api.private(), Gate(verdict())
+    with on_postgres() as first, on_postgres() as restored:
+        bot = own.process(DATABASE_URL=first).start()
+        chat.wait_for("Kept as source 1", after=chat.upload("lease.txt", MARKER.encode()))
+        own.model.script(verdict=judging)
+        chat.say("Question 1")
+        judging.wait_until_reached()
+        chat.ask("Question 2", "Waiting")
+        bot.kill()
+        subprocess.run(
+            [
+                "bash",
+                "-ec",
+                'pg_dump --format=custom "$OLD" | pg_restore --no-owner --dbname "$NEW"',
+            ],
+            env={"OLD": first, "NEW": restored, "PATH": os.environ["PATH"]},
+            check=True,
+        )
+
+        own.model.script(verdict=verdict())
+        bot = own.process(DATABASE_URL=restored).start()
+        chat.wait_for("Answer 2", timeout=60)
+        assert answers(chat) == ["Answer 1", "Answer 2"]
+        chat.ask("/sources", "lease.txt")
+
+        chat.press(chat.ask("/forget", "Erase everything"), "Erase everything")
+        chat.wait_for("Erased")
+        eventually(lambda: not sql(restored, "SELECT 1 FROM procrastinate_jobs"))
+        assert sql(restored, "SELECT * FROM procrastinate_events") == []
+        bot.stop()
+        with closing(Database(restored)) as database:
+            assert tables_with(database, MARKER) == tables_with(database, "Question") == set()

@@ -79,7 +79,7 @@ def _fields(words: Words, result: Result) -> Fields:
         shown |= _of_text(words, "first", result.first) | _of_text(words, "final", result.final)
         shown["rounds"] = result.rounds or None
     elif isinstance(result, JudgingResult):
-        shown |= _of_judging(result)
+        shown |= _of_judging(words, result)
     failure = words.failure(result.failure) if result.failure else None
     shown["error"] = words.notice(result.problem) if result.problem else failure
     if isinstance(result, GenerationResult):
@@ -142,11 +142,12 @@ def _of_text(words: Words, which: str, rated: Assessment | None) -> Fields:
     }
 
 
-def _of_judging(result: JudgingResult) -> Fields:
+def _of_judging(words: Words, result: JudgingResult) -> Fields:
     shown: Fields = {"expected": result.expected, "predicted": result.predicted}
     for place, text in enumerate(result.texts):
         suffix = f"_{place + 1}" if len(result.texts) > 1 else ""
         shown[f"text{suffix}"] = "" if text == result.input else text
         shown[f"score{suffix}"] = result.scores[place] if result.scores else None
         shown[f"reasoning{suffix}"] = result.reasoning[place] if result.reasoning else ""
+    shown["faults"] = "\n".join(map(words.fault, result.faults))
     return shown | {"invented_quotes": result.invented_quotes or None}

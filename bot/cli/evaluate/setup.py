@@ -75,6 +75,7 @@ class Setup:
         if inputs.needs_writer:
             used["rounds"] = 0 if options.is_bare else self.loop.rounds
             used["effort"] = None if options.is_bare else settings.effort
+            used["search"] = None if options.is_bare else settings.search
         files = prompt_files(settings.prompts_dir, self.loop.prompts)
         folder = source(settings.prompts_dir or PACKAGED, self.loop.prompts.digest)
         return Manifest(

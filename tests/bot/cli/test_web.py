@@ -1,5 +1,7 @@
 import json
+from pathlib import Path
 
+from tests.fakes.scripted import verdict
 from tests.fakes.web import FERRY, article
 
 
@@ -25,3 +27,13 @@ def test_doctor_tries_the_search(redraft, site):
     assert f"✗ Search: {site.host} answered with error 404" in redraft("doctor", **tavily).stdout
     site.finds(site.url)
     assert "✓ Search: tavily gave 1 result." in redraft("doctor", **tavily).stdout
+
+
+def test_an_evaluation_is_not_resumed_once_the_writer_can_search(redraft, model, site):
+    model.script(writer="Lima.", verdict=verdict())
+    Path("set.csv").write_text("request\nPeru's capital?\n")
+    run = ("eval", "run", "set.csv", "--out", "run")
+    assert redraft(*run).returncode == 0
+    again = redraft(*run, REDRAFT_SEARCH="searxng", REDRAFT_SEARCH_URL=site.url)
+    assert again.returncode == 2
+    assert "search" in again.stderr
