@@ -77,7 +77,7 @@ def _schedule(
 async def _receiver(settings: Settings, database: Database, spawn: Spawn) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         enter, vitals = stack.enter_async_context, Vitals()
-        # A host that gives us a port may keep our forerunner alive until we listen on it.
+        # A host that gives us a port may keep the old process alive until we listen on it.
         port = await enter(AsyncExitStack())
         is_hosted = "port" in settings.model_fields_set and await port.enter_async_context(
             answering_on(str(settings.listen_host), settings.port, vitals)

@@ -13,18 +13,18 @@ from typing import BinaryIO
 from bot.catalogue import Words
 from bot.cli.console import Exit, complain, local_words, print_card, print_json, start, tell
 from bot.cli.inputs import bytes_of, rubric_of
+from bot.cli.metadata import read_metadata
 from bot.cli.submissions import Submission, read_submissions
 from bot.core.cards import card_of
 from bot.doors.terminal.screen import ProgressLine, printable
 from bot.features.export.json_shapes import mark_json
 from bot.features.grading.class_view import ClassView
+from bot.features.grading.grade_kind import transcribed
 from bot.features.grading.gradebook import Gradebook
 from bot.features.grading.intake import check_hand_in
 from bot.features.grading.marks import Earlier, Mark, Paper
-from bot.features.grading.metadata import read_metadata
 from bot.features.grading.pupil_pages import PageZip
 from bot.features.grading.report import grade_line, report_blocks
-from bot.features.grading.turn_kinds import transcribed
 from bot.wiring import build_loop
 from loop import Loop
 from loop.calls import run_plainly

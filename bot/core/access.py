@@ -17,8 +17,8 @@ out, and never let one in."""
 
 class Access(StrEnum):
     ANYONE = "anyone"
-    KEEPER = "keeper"
-    """The chat is theirs, allowed or not: it is private, or they are one of its admins."""
+    CHAT_ADMIN = "chat_admin"
+    """In a private chat, or an admin of the group, even if not allowed to use the bot."""
     ALLOWED = "allowed"
     """May spend the operator's key."""
     GROUP_ADMIN = "group_admin"
@@ -63,12 +63,12 @@ def _granted(
     names, owns = names_of(contact.sender), _owns(contact.sender, allowed_users, role)
     listed = not (names | {"*"}).isdisjoint(allowed_users)
     allowed = owns or (role is not Role.DENIED if role else listed)
-    keeper = contact.sender.is_admin or not contact.in_group
+    is_admin = contact.sender.is_admin or not contact.in_group
     holds = {
         Access.ANYONE: True,
-        Access.KEEPER: keeper,
+        Access.CHAT_ADMIN: is_admin,
         Access.ALLOWED: allowed,
-        Access.GROUP_ADMIN: allowed and keeper,
+        Access.GROUP_ADMIN: allowed and is_admin,
         Access.OWNER: owns,
     }
     return frozenset(access for access in Access if holds[access])
@@ -77,7 +77,7 @@ def _granted(
 def refusal(
     contact: Contact, allowed_users: tuple[str, ...], held: frozenset[Access], needed: Access
 ) -> Notice:
-    if needed is Access.KEEPER:
+    if needed is Access.CHAT_ADMIN:
         return Notice(code=f"only_for_{Access.GROUP_ADMIN}")
     if Access.ALLOWED in held:
         return Notice(code=f"only_for_{needed}")

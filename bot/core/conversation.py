@@ -29,7 +29,7 @@ _COMMAND = re.compile(
 )
 
 
-class _Known(NamedTuple):
+class _ChatAndAccess(NamedTuple):
     chat: Chat | None
     access: frozenset[Access]
 
@@ -83,7 +83,7 @@ class Conversation:
             if command is None or command.press is None:
                 raise BadInputError("stale_button")
             visit = await self._admit(press, known, command.access)
-            if command.names_rows and not press.is_on_record:
+            if command.uses_row_ids and not press.is_on_record:
                 raise BadInputError("stale_button")
             return await command.press(visit, argument)
         except BadInputError as error:
@@ -92,7 +92,7 @@ class Conversation:
     async def run_turn(
         self, turn_id: int, step: StepRunner, journal: Journal | None = None
     ) -> None:
-        """A `step` that stores its results gives the `journal` that it writes them to."""
+        """Run a stored turn. Where `step` stores its results in a journal, pass that too."""
         with logging_turn(turn_id):
             await running.run(
                 self.services, turn_id, step, journal or Journal(self.services, turn_id)
@@ -115,7 +115,7 @@ class Conversation:
         access = frozenset(Access) - {Access.OWNER}
         return described(self.commands.values(), Words(language), access)
 
-    async def _route(self, incoming: Incoming, known: _Known) -> None:
+    async def _route(self, incoming: Incoming, known: _ChatAndAccess) -> None:
         typed = None if incoming.is_edit else _COMMAND.fullmatch(incoming.text.strip())
         name = typed["name"].lower() if typed else ""
         command = self.commands.get(name)
@@ -137,12 +137,12 @@ class Conversation:
             if claim and await claim(visit, text):
                 return
 
-    async def _look_up(self, contact: Contact) -> _Known:
+    async def _look_up(self, contact: Contact) -> _ChatAndAccess:
         at, database = contact.address, self.services.database
 
-        def read(db: Session) -> _Known:
+        def read(db: Session) -> _ChatAndAccess:
             chat = chats.find(db, at.platform, at.chat_id)
-            return _Known(chat, access_in(db, self.services, contact))
+            return _ChatAndAccess(chat, access_in(db, self.services, contact))
 
         known = await database.read(read)
         chat = known.chat
@@ -150,7 +150,7 @@ class Conversation:
             await database.transact(lambda db: chats.change(db, chat.id, blocked=False))
         return known
 
-    async def _admit(self, contact: Contact, known: _Known, needed: Access) -> Visit:
+    async def _admit(self, contact: Contact, known: _ChatAndAccess, needed: Access) -> Visit:
         chat, access = known
         unreadable = contact.unreadable if isinstance(contact, Incoming) else None
         if needed not in access:

@@ -57,7 +57,8 @@ def why_no_answer(words: Words, turn: Turn) -> str | None:
 
 
 async def show_ending(services: Services, turn_id: int) -> None:
-    shown = await show_card(services, turn_id, in_its_lane=True)
+    """Show the turn's card, and after a long wait a new message that makes the phone ring."""
+    shown = await show_card(services, turn_id, may_wait=True)
     if shown is None:
         return
     turn, address = shown
@@ -72,7 +73,7 @@ async def show_ending(services: Services, turn_id: int) -> None:
 
 
 async def show_card(
-    services: Services, turn_id: int, *, in_its_lane: bool = False
+    services: Services, turn_id: int, *, may_wait: bool = False
 ) -> tuple[Turn, Address] | None:
     """Show an ended turn's card as it now stands. None if the chat was erased meanwhile."""
 
@@ -89,7 +90,7 @@ async def show_card(
     address = address_of(turn, chat)
     # A card may scan a poem, or compare two long texts.
     card = await asyncio.to_thread(_card, services, Words(turn.language), turn, outcome)
-    card = card.model_copy(update={"background": in_its_lane and services.is_one_of_many(turn)})
+    card = card.model_copy(update={"background": may_wait and services.is_one_of_many(turn)})
     await services.channel.show(address, keys.turn_key(turn.id), card, reply_to=turn.reply_to)
     attach = services.kinds[turn.kind].attachment
     if file := await asyncio.to_thread(attach, Words(turn.language), outcome):
@@ -98,7 +99,7 @@ async def show_card(
 
 
 async def _is_followed(services: Services, turn: Turn) -> bool:
-    if not services.kinds[turn.kind].rings_last_only:
+    if not services.kinds[turn.kind].comes_in_batches:
         return False
     return await services.database.read(lambda db: turns.is_followed_by_its_kind(db, turn))
 

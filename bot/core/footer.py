@@ -140,7 +140,7 @@ def _remarks(words: Words, outcome: Outcome) -> list[str]:
 
 
 def _kept(words: Words, faults: Sequence[Fault]) -> list[str]:
-    """By their words alone, since the user knows what the form would have."""
+    """The faults that the user chose to keep, each named only by its line and its words."""
     places: list[str] = []
     for line, group in groupby(faults, key=lambda each: each.line):
         some = list(group)
@@ -153,6 +153,7 @@ def _kept(words: Words, faults: Sequence[Fault]) -> list[str]:
 
 
 def circumstances(words: Words, outcome: Outcome) -> list[str]:
+    """Why the turn ended early, what went unchecked, and the rubric's warnings."""
     lines = []
     reasons = [each.verdict.impossible for each in outcome.rounds if each.verdict.impossible]
     if outcome.status is Status.FAILED and reasons:

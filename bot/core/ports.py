@@ -38,6 +38,8 @@ class Quoted(Frozen):
 
 
 class Contact(Frozen):
+    """What a message and a button press share: who sent it, and where."""
+
     key: str
     """Unique to it. After a crash it can be handed over again, and must not count twice."""
     address: Address
@@ -52,9 +54,9 @@ class Incoming(Contact):
     """The user's own words, with the bot's @name taken out."""
     message_id: int | None = None
     is_edit: bool = False
-    """It has the new words of that message, and none of its files."""
+    """An edit of `message_id`. It carries the new text, and no files."""
     is_joined: bool = False
-    """Its words are not all from that one message."""
+    """Its text was joined from several messages, so an edit of one cannot replace it."""
     file: File | None = None
     """The first of the user's own, and so none that is forwarded."""
     recording: File | None = None
@@ -65,7 +67,7 @@ class Incoming(Contact):
     parts: tuple["Incoming", ...] = ()
     """The items of an album and the forwards, each as if it had come alone."""
     origin: str = ""
-    """Of a part that is forwarded: whose words and file they are."""
+    """The name of whoever first sent a forwarded part. Empty for the user's own."""
     left_out: tuple[Notice, ...] = ()
     """What came with it and cannot be used."""
 

@@ -19,6 +19,8 @@ _MOST_IN_BACKGROUND = 1000
 
 @dataclass(frozen=True)
 class Order:
+    """A turn that is to be queued."""
+
     kind: str
     request: str
     input: Frozen | None = None

@@ -57,7 +57,7 @@ class Start:
     in_background: bool
     is_one_of_many: bool
     shared_budgets: tuple[budget.Budget, ...]
-    """Those that other running turns drew on when it began. Only the first may overrun one."""
+    """Budgets that other turns were drawing on when it began. It stops when one is spent."""
 
     @property
     def priority(self) -> Priority:

@@ -61,8 +61,8 @@ class Services:
     now: Callable[[], datetime] = columns.now
 
     def is_one_of_many(self, turn: Turn) -> bool:
-        """Its cards are sent after the chat's others."""
-        return turn.lane is Lane.BACKGROUND and self.kinds[turn.kind].rings_last_only
+        """Whether the turn is part of a batch, whose cards are sent after the chat's others."""
+        return turn.lane is Lane.BACKGROUND and self.kinds[turn.kind].comes_in_batches
 
     def loop_with(self, writer: str | None) -> Loop:
         """The loop with the named writer and the usual judge. An unlisted name changes nothing."""

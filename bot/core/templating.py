@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.catalogue import Words
+from loop.checks import language_of
 
 _LANGUAGE_TAGS = {"zh": "zh-Hans"}
 
@@ -22,8 +23,10 @@ def page_environment(folder: Path, words: Words) -> Environment:
         lstrip_blocks=True,
         finalize=lambda value: words.format_field(value, "") if type(value) is Decimal else value,
     )
-    environment.globals.update(words=words, page_language=language_tag(words.language))
-    environment.filters.update(policy_hash=_policy_hash)
+    environment.globals.update(words=words, page_language=_language_tag(words.language))
+    environment.filters.update(
+        policy_hash=_policy_hash, language=lambda text: _language_tag(language_of(text))
+    )
     return environment
 
 
@@ -31,7 +34,7 @@ def base_style() -> str:
     return Path(__file__).with_name("page.css").read_text("utf-8")
 
 
-def language_tag(language: str) -> str:
+def _language_tag(language: str) -> str:
     """A browser picks the shapes of Han characters by it."""
     return _LANGUAGE_TAGS.get(language, language)
 

@@ -23,6 +23,8 @@ Prepared = TypeVar("Prepared")
 
 @dataclass(frozen=True)
 class Run:
+    """What a kind of turn is given to do its work with."""
+
     loop: Loop
     """With the chat's settings."""
     on_event: OnEvent
@@ -37,8 +39,8 @@ class TurnKind(ABC, Generic[Prepared]):
     """Queueing, progress, cancelling, replay and /verdicts come with any kind."""
 
     name: ClassVar[str]
-    rings_last_only: ClassVar[bool] = False
-    """Such turns come by the dozen, so only the last that was waiting says that it is ready."""
+    comes_in_batches: ClassVar[bool] = False
+    """Such turns come by the dozen: their cards can wait, and only the last says it is ready."""
     most_calls: ClassVar[int] = 10
     """How many calls a budget holds back for such a turn while it runs."""
 

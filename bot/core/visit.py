@@ -24,6 +24,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Visit:
+    """What a handler is given: the message or press, its chat, and the ways to answer."""
+
     services: Services
     contact: Contact
     chat: Chat
@@ -121,8 +123,8 @@ class Command:
     """Given the argument of a `cards.button`, which can be forged. May return a toast."""
     claim: Callable[[Visit, str], Awaitable[bool]] | None = None
     """Offered each plain message, in the registry's order. True if it took it."""
-    names_rows: bool = True
-    """Its buttons name stored things by their ids, which a restore gives out anew."""
+    uses_row_ids: bool = True
+    """Its buttons hold database ids. After a restore those may name other rows, so are refused."""
 
 
 async def with_file(visit: Visit, text: str, file: File | None) -> str:

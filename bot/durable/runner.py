@@ -40,7 +40,9 @@ class Runner(ABC):
         self._attempts: dict[Attempt, asyncio.Task[Any]] = {}
         self._changed = asyncio.Event()
         """Set when a turn may have become ready."""
-        self._suspects = {crashes: asyncio.Semaphore(most) for crashes, most in _AT_A_TIME.items()}
+        self._after_crashes = {
+            crashes: asyncio.Semaphore(most) for crashes, most in _AT_A_TIME.items()
+        }
 
     @abstractmethod
     def running(
@@ -75,7 +77,9 @@ class Runner(ABC):
         self._attempts[attempt] = task
         try:
             with logging_turn(attempt.turn_id):
-                async with self._suspects.get(min(attempt.crashes, max(_AT_A_TIME)), nullcontext()):
+                async with self._after_crashes.get(
+                    min(attempt.crashes, max(_AT_A_TIME)), nullcontext()
+                ):
                     await self._counting_a_crash(conversation, attempt)
         finally:
             del self._attempts[attempt]

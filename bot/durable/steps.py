@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 PAUSE_SECONDS = 2
-VERSION = 7
+VERSION = 8
 """Raise this when a turn's steps change, or the class or module of a result, which is pickled.
 
 Older turns then start again.

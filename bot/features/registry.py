@@ -3,7 +3,7 @@
 from typing import Any
 
 from bot.core.access import Access
-from bot.core.parts import claim_each, run_for_each
+from bot.core.albums import claim_each, run_for_each
 from bot.core.turn_kind import TurnKind
 from bot.core.visit import Command, Visit
 from bot.features.admin import allow, forget, usage
@@ -28,8 +28,9 @@ from bot.features.export import text as alone
 from bot.features.feedback import stats, vote
 from bot.features.grading import done, grade, mark_command, rubric_command
 from bot.features.grading.correction_kind import CorrectionKind
+from bot.features.grading.grade_kind import GradeKind
 from bot.features.grading.intake import by_essay
-from bot.features.grading.turn_kinds import GradeKind, RubricKind
+from bot.features.grading.rubric_kind import RubricKind
 from bot.features.verdicts import command as verdicts
 from bot.features.verse import check, lookups
 
@@ -53,10 +54,10 @@ _COMMANDS = (
     Command("mend", press=versions.press_mend),
     Command("keep", press=versions.press_keep),
     # Stop works on a spare copy of a status too, of which there is no record.
-    Command("cancel", "replies", run=cancel.run, press=cancel.press, names_rows=False),
+    Command("cancel", "replies", run=cancel.run, press=cancel.press, uses_row_ids=False),
     Command("new", "replies", run=sessions.new),
     check.command(),
-    Command("form", "verse", run=lookups.form, press=lookups.form, names_rows=False),
+    Command("form", "verse", run=lookups.form, press=lookups.form, uses_row_ids=False),
     Command("rhyme", "verse", run=lookups.rhyme),
     Command("remember", "chat", Access.GROUP_ADMIN, run=memory.remember),
     Command("memory", "chat", Access.GROUP_ADMIN, run=memory.run, press=memory.press),
@@ -81,7 +82,9 @@ _COMMANDS = (
     Command("sessions", "replies", run=sessions.run, press=sessions.press),
     Command("daily", "replies", Access.GROUP_ADMIN, run=daily.run, press=daily.press),
     Command("usage", "chat", run=usage.run),
-    Command("forget", "chat", Access.KEEPER, run=forget.run, press=forget.press, names_rows=False),
+    Command(
+        "forget", "chat", Access.CHAT_ADMIN, run=forget.run, press=forget.press, uses_row_ids=False
+    ),
     Command("allow", "owner", Access.OWNER, run=allow.allow),
     Command("deny", "owner", Access.OWNER, run=allow.deny),
     Command("vote", press=vote.press),
@@ -92,11 +95,11 @@ _COMMANDS = (
         Access.GROUP_ADMIN,
         run=settings.run,
         press=settings.press,
-        names_rows=False,
+        uses_row_ids=False,
     ),
     Command("model", "chat", Access.GROUP_ADMIN, run=model_choice.run, press=model_choice.press),
     Command("start", access=Access.ANYONE, run=help.start),
-    Command("example", press=help.press_example, names_rows=False),
+    Command("example", press=help.press_example, uses_row_ids=False),
     Command("help", access=Access.ANYONE, run=_help),
     Command("request", claim=requests.claim),  # Last, since it claims every plain message.
 )

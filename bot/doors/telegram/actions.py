@@ -13,7 +13,7 @@ from time import monotonic
 from telegram import Message, Update
 from telegram.constants import MessageLimit
 
-from bot.doors.telegram.render.parts import utf16_length
+from bot.doors.telegram.render import utf16_length
 from bot.doors.telegram.update_fields import address_of, command_in, key_of, origin_of, text_of
 from storage.columns import storable
 

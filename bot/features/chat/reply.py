@@ -68,7 +68,7 @@ class ReplyInput(Frozen):
         return brief and brief.model_dump(mode="json")
 
     def assignment_under(self, rubric: Rubric | None) -> str:
-        return self.assignment if _is_known_by(rubric, self.standing) else ""
+        return self.assignment if _starts_with(rubric, self.standing) else ""
 
 
 class Prepared(Frozen):
@@ -113,7 +113,7 @@ class ReplyKind(TurnKind[Prepared]):
         named = given.understood.piece if given.understood and not revised else 0
         source = shelf.last_turn_on(db, turn, named) if named else None
         source = source or revised or (earlier[-1] if earlier else None)
-        piece = _as_it_applies(db, turn, pieces.take_up(db, turn, source, earlier))
+        piece = _under_current_rubric(db, turn, pieces.take_up(db, turn, source, earlier))
         listed, current = shelf.listed_for(db, turn)
         remembered = history.history_of(db, turn, earlier, history_tokens, loop.prompts)
         turn.input = turn.input | {"left_out": remembered.left_out}
@@ -130,7 +130,7 @@ class ReplyKind(TurnKind[Prepared]):
             effort=given.effort,
             rubric=revised.rubric if revised else None,
             start_from=outcomes.outcome_of(db, revised).best if revised else None,
-            standing_rubric=_before_a_question(db, earlier) or standing,
+            standing_rubric=_pending_rubric(db, earlier) or standing,
             assignment=assignment,
             injections=(
                 *(
@@ -190,8 +190,8 @@ def names_in(rubric: Rubric | None) -> tuple[str, ...]:
     return tuple(each.name for each in rubric.criteria) if rubric else ()
 
 
-def _is_known_by(rubric: Rubric | None, names: tuple[str, ...]) -> bool:
-    """The loop adds criteria of its own at the end."""
+def _starts_with(rubric: Rubric | None, names: tuple[str, ...]) -> bool:
+    """Whether its first criteria have these names. The loop adds its own at the end."""
     return bool(names) and names_in(rubric)[: len(names)] == names
 
 
@@ -208,18 +208,18 @@ def _other_piece(db: Session, turn_id: int, number: int) -> Piece | None:
     source = turn and shelf.last_turn_on(db, turn, number)
     if turn is None or source is None:
         return None
-    return _as_it_applies(db, source, shelf.as_found_by(db, turn, source))
+    return _under_current_rubric(db, source, shelf.as_found_by(db, turn, source))
 
 
-def _as_it_applies(db: Session, turn: Turn, piece: Piece | None) -> Piece | None:
-    """The turn's piece without its rubric, where that was the chat's and no longer is."""
+def _under_current_rubric(db: Session, turn: Turn, piece: Piece | None) -> Piece | None:
+    """If the piece was begun under a rubric that the chat has since changed, use the new one."""
     active = rubrics.active(db, turn.chat_id)
     standing = active.rubric if active else None
     began = turns.find(db, turn.chat_id, turn.piece_id or 0)
     if piece is None or began is None or began.kind != REPLY:
         return piece
     current, then = piece.current, ReplyInput.model_validate(began.input).standing
-    if not _is_known_by(current.rubric, then) or then == names_in(standing):
+    if not _starts_with(current.rubric, then) or then == names_in(standing):
         return piece
     rubric = with_checks(standing or PLAIN, current.rubric.checks)
     rubric = with_demands(rubric, demands_of(current.rubric))
@@ -230,8 +230,8 @@ def _as_it_applies(db: Session, turn: Turn, piece: Piece | None) -> Piece | None
     return piece.model_copy(update={"versions": tuple(versions)})
 
 
-def _before_a_question(db: Session, earlier: list[Turn]) -> Rubric | None:
-    """The user's own rubric waits for their answer, where the writer had to ask something first."""
+def _pending_rubric(db: Session, earlier: list[Turn]) -> Rubric | None:
+    """The last turn's own rubric, if the writer only asked a question, so it is still to be met."""
     last = earlier[-1] if earlier else None
     if last is None or last.rubric is None or last.rubric.origin is Origin.BUILT_IN:
         return None
@@ -264,7 +264,7 @@ def turns_before(db: Session, turn: Turn) -> list[Turn]:
 def _with_photos(
     db: Session, turn: Turn, earlier: list[Turn], messages: tuple[Message, ...]
 ) -> tuple[Message, ...]:
-    """ "Put the boat in" needs the photo: the last message's, or the one that began the piece."""
+    """Add the photos of the last message, or of the one that began the piece, to the history."""
     near = [each for each in earlier if each is earlier[-1] or each.id == turn.piece_id]
     source = next((each for each in reversed(near) if each.input.get("photos")), None)
     if source is None or not messages:

@@ -8,9 +8,10 @@ from bot.features.chat.attachments import attachments_of, keep_for_later, keep_w
 from bot.features.chat.reply import ReplyInput, ReplyKind, names_in
 from bot.features.grading.chat_rubric import require_admin
 from bot.features.grading.correction_kind import CorrectionKind
+from bot.features.grading.grade_kind import GradeKind
 from bot.features.grading.mark_command import retry_marking
 from bot.features.grading.roster import TYPED, GradeInput
-from bot.features.grading.turn_kinds import GradeKind, RubricKind
+from bot.features.grading.rubric_kind import RubricKind
 from loop.text import locate
 from loop.types import BadInputError, Effort, check_request
 from storage import turns

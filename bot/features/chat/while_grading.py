@@ -17,8 +17,8 @@ from bot.features.grading import roster
 from bot.features.grading.class_record import class_marks, named_in
 from bot.features.grading.correction_kind import WithoutDraft, apply, result_blocks
 from bot.features.grading.corrections import Correction, read_correction
+from bot.features.grading.grade_kind import Graded, GradeKind, TextToGrade
 from bot.features.grading.marks import Mark
-from bot.features.grading.turn_kinds import Graded, GradeKind, TextToGrade
 from loop import Loop
 from loop.calls import Calls
 from loop.model import Failure, Reply, steer
@@ -106,7 +106,7 @@ class TypedKind(TurnKind[_Case]):
 
 
 async def _read(calls: Calls, case: _Case) -> _Reading:
-    """Where no model reads briefs, or the call fails, a short line is told by its wording."""
+    """What the message is. Without a model's answer, code tells by its wording and length."""
     marks, prompts = list(case.marks.values()), calls.options.prompts
     if calls.options.brief_model:
         shown = prompts.render("typed_case.md", marks=marks, terms=case.as_text, said=case.said)

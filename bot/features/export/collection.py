@@ -22,11 +22,10 @@ from bot.core.cards import (
 )
 from bot.core.keys import number_in
 from bot.core.markdown import read_markdown
-from bot.core.templating import base_style, encodable, language_tag, page_environment
+from bot.core.templating import base_style, encodable, page_environment
 from bot.core.visit import Visit
 from bot.core.word_file import word_file
 from bot.features.chat.versions import take_up
-from loop.checks import language_of
 from loop.records import Piece, Version
 from loop.types import BadInputError
 from storage import pieces
@@ -136,7 +135,7 @@ async def _send_collection(visit: Visit, search: str) -> None:
 def _written(words: Words, versions: Sequence[Version]) -> tuple[File, File]:
     name = words("pieces.collection")
     environment = page_environment(Path(__file__).parent / "templates", words)
-    environment.filters.update(runs=read_markdown, language=lambda t: language_tag(language_of(t)))
+    environment.filters.update(runs=read_markdown)
     page = environment.get_template("collection.html").render(versions=versions, style=base_style())
     html = File(name=f"{name}.html", content=encodable(page).encode())
     return html, word_file(words, versions, name)

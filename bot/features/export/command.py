@@ -12,8 +12,8 @@ from bot.core.visit import Visit
 from bot.features.export.entries import AnsweredTurn, Entry, GradedText, export_json
 from bot.features.export.page import export_page
 from bot.features.export.text import send_word_file
+from bot.features.grading.grade_kind import GradeKind
 from bot.features.grading.roster import GradeInput
-from bot.features.grading.turn_kinds import GradeKind
 from loop.records import Grade
 from loop.types import MEGABYTE, BadInputError
 from storage import outcomes, turns

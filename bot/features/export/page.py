@@ -18,16 +18,11 @@ from bot.core.cards import shortened
 from bot.core.changes import changes
 from bot.core.claims import claim_grounds, claim_heading
 from bot.core.footer import circumstances, name_of
-from bot.core.templating import (
-    base_style,
-    encodable,
-    language_tag,
-    page_environment,
-)
+from bot.core.templating import base_style, encodable, page_environment
 from bot.features.export.entries import AnsweredTurn, Entry
 from bot.features.grading.report import additions
 from bot.features.grading.rubric_cards import amount, ruling_line, scale_lines
-from loop.checks import language_of, places_of
+from loop.checks import places_of
 from loop.records import Verdict
 from loop.rubric import ASKED
 from loop.text import locate
@@ -59,9 +54,7 @@ def _environment(words: Words) -> Environment:
         scale_lines=partial(scale_lines, words),
         describe_check=partial(describe, words),
     )
-    environment.filters.update(
-        headline=_headline, language=lambda text: language_tag(language_of(text))
-    )
+    environment.filters.update(headline=_headline)
     environment.tests["turn"] = lambda entry: isinstance(entry, AnsweredTurn)
     return environment
 

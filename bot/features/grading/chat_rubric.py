@@ -10,7 +10,7 @@ from bot.core.cards import File
 from bot.core.queueing import Order, queue_turn
 from bot.core.visit import Visit
 from bot.features.grading.rubric_cards import PART, active_card, choice_card
-from bot.features.grading.turn_kinds import RubricInput, RubricKind
+from bot.features.grading.rubric_kind import RubricInput, RubricKind
 from loop.plan import with_choice
 from loop.rubric import Rubric
 from loop.rubric.parse import Found, Unsure, find_rubric, read_rubric, rubric_in

@@ -1,13 +1,15 @@
 """How a class did: the spread of its marks, the mean of each part, and what is weak most often."""
 
+import heapq
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from statistics import mean, median
+from zlib import crc32
 
 from bot.catalogue import Words
 from bot.core.cards import Block, code, shortened, titled
-from bot.features.grading.likeness import Likeness
 from bot.features.grading.marks import Mark, points_of
 from bot.features.grading.report import bar
 from loop.checks import without_context
@@ -18,6 +20,12 @@ _BINS = 5
 _WIDEST_BIN = 12
 _MOST_WEAKNESSES = 4
 _MOST_TYPOS = 5
+_WORD = re.compile(r"[一-鿿]|[^\W一-鿿]+")
+_SAMPLE = 128
+_FEWEST = 12
+"""Two answers of a few words can be the same by chance."""
+_SHARED = 0.6
+"""A copy with one word in ten changed keeps about 70% of its runs of three words."""
 
 
 class ClassView:
@@ -133,3 +141,28 @@ def _criteria_within(mark: Mark, name: str) -> list[Criterion]:
     parts = (c for each in mark.rubric.dimensions if each.name == name for c in each.criteria)
     scored = [each for each in parts if each.points and each.id in mark.criteria]
     return scored if len(scored) > 1 else []
+
+
+class Likeness:
+    """Finds the texts of a class that are nearly the same, from a small sample of each."""
+
+    def __init__(self) -> None:
+        self._groups: list[tuple[set[int], list[str]]] = []
+
+    def add(self, name: str, text: str) -> None:
+        words = _WORD.findall(text.casefold())
+        runs = {crc32(" ".join(words[at : at + 3]).encode()) for at in range(len(words) - 2)}
+        # The smallest hashes are the same sample in every text that has those runs.
+        sample = set(heapq.nsmallest(_SAMPLE, runs))
+        if len(sample) < _FEWEST:
+            return
+        for first, names in self._groups:
+            if len(sample & first) >= _SHARED * max(len(sample), len(first)):
+                names.append(name)
+                return
+        self._groups.append((sample, [name]))
+
+    @property
+    def alike(self) -> list[list[str]]:
+        """The names of each set of texts that are nearly the same."""
+        return [names for _, names in self._groups if len(names) > 1]

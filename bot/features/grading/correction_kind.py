@@ -9,9 +9,9 @@ from bot.core.cards import Block, Card, button, card_of, joined
 from bot.core.turn_kind import Run, TurnKind
 from bot.features.grading import roster
 from bot.features.grading.corrections import Correction, read_correction, whole_transcript
+from bot.features.grading.grade_kind import TextToGrade, judged, text_to_grade
 from bot.features.grading.marks import Decision, Mark
 from bot.features.grading.report import difference, heading
-from bot.features.grading.turn_kinds import TextToGrade, judged, text_to_grade
 from loop import Loop
 from loop.calls import Calls
 from loop.model import ModelError

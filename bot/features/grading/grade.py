@@ -6,9 +6,9 @@ from bot.core.cards import card_of, joined, shortened
 from bot.core.turn_kind import REPLY
 from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
+from bot.features.grading.grade_kind import GradeKind, title_of
 from bot.features.grading.intake import HandedIn, files_of, grader_of, take, terms_for
 from bot.features.grading.roster import TYPED, GradeInput
-from bot.features.grading.turn_kinds import GradeKind, title_of
 from loop.plan import is_pleasantry
 from loop.rubric.parse import Unsure
 from loop.types import BadInputError, check_request

@@ -12,10 +12,10 @@ from jinja2 import Environment
 
 from bot.catalogue import Words
 from bot.core.changes import changes
-from bot.core.templating import base_style, encodable, language_tag, page_environment
+from bot.core.templating import base_style, encodable, page_environment
 from bot.features.grading.marks import Mark, opening_of
 from bot.features.grading.report import rating_label, sum_lines
-from loop.checks import Typo, language_of, places_of, without_context
+from loop.checks import Typo, places_of, without_context
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _MAX_NAME_CHARACTERS = 60
@@ -34,7 +34,6 @@ def pupil_page(words: Words, mark: Mark) -> bytes:
             name=_name(mark),
             paragraphs=_paragraphs(mark.text, typos),
             unplaced=[typo for typo in typos if not places_of(typo, mark.text)],
-            language=language_tag(language_of(mark.text)),
             changed=paper.replaces and paper.earlier and changes(paper.earlier.text, mark.text),
             style=base_style() + (_TEMPLATES / "pupil.css").read_text("utf-8"),
         )

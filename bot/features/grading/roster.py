@@ -56,6 +56,7 @@ class Entry:
 
     @property
     def counts(self) -> bool:
+        """Whether it has a mark that the teacher has not removed."""
         return self.has_verdict and not self.paper.decision.removed
 
 

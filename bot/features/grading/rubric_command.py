@@ -11,7 +11,7 @@ from bot.core.visit import Visit
 from bot.features.grading import chat_rubric
 from bot.features.grading.chat_rubric import require_admin, require_settled
 from bot.features.grading.rubric_cards import PART, active_card
-from bot.features.grading.turn_kinds import RubricKind, alternatives_of
+from bot.features.grading.rubric_kind import RubricKind, alternatives_of
 from loop.plan import is_pleasantry
 from loop.rubric import BUILT_IN_NAMES
 from loop.rubric.parse import Found, Unsure, export_rubric, may_hold_rubric

@@ -37,7 +37,7 @@ _MOST_OF_A_VERSION = 3
 
 
 @dataclass(frozen=True)
-class Report:
+class TurnReport:
     turn_id: int
     request: str
     outcome: Outcome
@@ -52,7 +52,7 @@ class Report:
     """The one that it worked on."""
 
 
-def verdicts_card(words: Words, report: Report, section: str = STORY, page: int = 0) -> Card:
+def verdicts_card(words: Words, report: TurnReport, section: str = STORY, page: int = 0) -> Card:
     """A section that the turn lacks gives its story, and a page past the end gives the last."""
     labels = _sections(words, report)
     section = section if section in labels else STORY
@@ -79,7 +79,7 @@ def verdicts_card(words: Words, report: Report, section: str = STORY, page: int 
     return card_of(joined([[title], [position]]), pages[page], buttons=rows)
 
 
-def _sections(words: Words, report: Report) -> dict[str, str]:
+def _sections(words: Words, report: TurnReport) -> dict[str, str]:
     labels = {STORY: words("button.summary")}
     for each in () if report.graded else report.outcome.rounds:
         labels[str(each.number)] = rounds.name_of_round(words, each)
@@ -88,7 +88,7 @@ def _sections(words: Words, report: Report) -> dict[str, str]:
     return labels | {DETAILS: words("button.details")}
 
 
-def _blocks(words: Words, report: Report, section: str) -> Iterable[Block]:
+def _blocks(words: Words, report: TurnReport, section: str) -> Iterable[Block]:
     if section == DETAILS:
         return details(words, report.outcome)
     if section == PIECE and report.piece:
@@ -99,7 +99,7 @@ def _blocks(words: Words, report: Report, section: str) -> Iterable[Block]:
     return _story(words, report)
 
 
-def _story(words: Words, report: Report) -> Iterator[Block]:
+def _story(words: Words, report: TurnReport) -> Iterator[Block]:
     outcome = report.outcome
     if report.why_no_answer:
         lines = [report.why_no_answer]
@@ -125,7 +125,7 @@ def _evidence(words: Words, outcome: Outcome) -> Block:
     return joined([[italic(evidence_line(words, outcome))], [folded(grounds)]])
 
 
-def _rounds(words: Words, report: Report) -> list[Stage]:
+def _rounds(words: Words, report: TurnReport) -> list[Stage]:
     """The turn's rounds, after whatever it started from."""
     outcome, start = report.outcome, _start(words, report)
     stages: list[Stage] = []
@@ -152,7 +152,7 @@ def _rounds(words: Words, report: Report) -> list[Stage]:
     return [start, *stages] if start else stages
 
 
-def _start(words: Words, report: Report) -> Stage | None:
+def _start(words: Words, report: TurnReport) -> Stage | None:
     brief, rubric = report.outcome.brief, report.outcome.rubric
     if before := report.started_from:
         heading = bold(rounds.with_standing(words, words("verdicts.before"), before.verdict))
@@ -171,7 +171,7 @@ def _versions(words: Words, piece: Piece) -> list[Stage]:
     return list(stages.values())
 
 
-def _take_button(words: Words, report: Report, section: str) -> list[Button]:
+def _take_button(words: Words, report: TurnReport, section: str) -> list[Button]:
     """On the page of a draft that was written for the piece, and not sent."""
     outcome, number = report.outcome, number_in(section)
     is_written = outcome.brief and outcome.brief.intent in {Intent.WRITE, Intent.REVISE}
@@ -181,7 +181,7 @@ def _take_button(words: Words, report: Report, section: str) -> list[Button]:
     return [button(words("button.take"), "draft", report.turn_id, number)] if lost else []
 
 
-def _turn_buttons(words: Words, report: Report) -> list[Button]:
+def _turn_buttons(words: Words, report: TurnReport) -> list[Button]:
     if not (report.older or report.newer):
         return []
     places = {

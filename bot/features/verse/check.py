@@ -9,10 +9,10 @@ from pathlib import Path
 
 import prosody
 from bot.catalogue import Words
+from bot.core.albums import run_for_each
 from bot.core.cards import Card, File, button, card_of
-from bot.core.parts import run_for_each
 from bot.core.visit import Command, Visit, with_file
-from bot.features.grading.turn_kinds import GradeKind
+from bot.features.grading.grade_kind import GradeKind
 from bot.features.verse.marked_poem import is_chinese
 from bot.features.verse.picture import MOST_LINES, draw
 from bot.features.verse.scansion import MOST_SHOWN, check_size, faults_of, form_name, scansion_card
@@ -123,6 +123,13 @@ def _checked(words: Words, asked: _CheckRequest) -> tuple[Report, Card]:
     nearest = nearest_names(asked.poem) if guessed else ()
     others = () if any((report.form or "").startswith(each) for each in nearest) else nearest
     return report, scansion_card(words, report, nearest=others, most=MOST_SHOWN)
+
+
+def check_card(words: Words, text: str) -> Card:
+    """What /check shows for a poem outside any chat."""
+    if is_only_a_name(text) and prosody.pattern(text):
+        raise BadInputError("check_usage")
+    return _checked(words, _CheckRequest(name="", poem=text, usual=None))[1]
 
 
 def _picture(words: Words, asked: _CheckRequest, font: Path) -> Card:

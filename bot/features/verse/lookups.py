@@ -151,10 +151,14 @@ def _legend(words: Words, pattern: Pattern) -> str:
 
 
 async def rhyme(visit: Visit, text: str) -> None:
+    await visit.show(await asyncio.to_thread(rhyme_card, visit.words, text, visit.chat.rhyme_book))
+
+
+def rhyme_card(words: Words, text: str, book: str | None = None) -> Card:
     if not text:
         raise BadInputError("rhyme_usage")
-    words, word = visit.words, shortened(" ".join(_BOOK.sub("", text).split()[-2:]), 40)
-    found = await asyncio.to_thread(prosody.rhymes, text, MOST_RHYMES, visit.chat.rhyme_book)
+    word = shortened(" ".join(_BOOK.sub("", text).split()[-2:]), 40)
+    found = prosody.rhymes(text, MOST_RHYMES, book)
     sets = [each for each in found if each.words]
     if not sets:
         raise BadInputError("no_rhymes", word=word)
@@ -171,7 +175,7 @@ async def rhyme(visit: Visit, text: str) -> None:
         )
         for lists, names in titles.items()
     )
-    await visit.show(card_of([words(intro, word=word)], *blocks))
+    return card_of([words(intro, word=word)], *blocks)
 
 
 def _title(words: Words, rhymes: RhymeSet) -> str:

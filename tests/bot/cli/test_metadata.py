@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.catalogue import Words
-from bot.features.grading.metadata import read_metadata
+from bot.cli.metadata import read_metadata
 from loop.rubric import Deduction, Rubric
 from loop.types import BadInputError
 from tests.documents.office import saved, workbook

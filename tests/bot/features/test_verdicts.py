@@ -6,7 +6,7 @@ from bot.catalogue import Words
 from bot.core.cards import Span, Style, card_of
 from bot.core.changes import changes
 from bot.doors.telegram.render import render
-from bot.features.verdicts.pages import Report, verdicts_card
+from bot.features.verdicts.pages import TurnReport, verdicts_card
 from bot.features.verdicts.paging import paginate
 from loop.records import Injection, Outcome, Repair, Round, Status, Verdict
 from loop.rubric.model import Rubric
@@ -189,7 +189,7 @@ def test_it_shows_all_that_went_on_in_a_round():
     )
     rubric = Rubric(warnings=(Notice(code="not_a_rubric"),))
     outcome = Outcome(status=Status.MAX_ROUNDS, rubric=rubric, rounds=(only,), best_round=1)
-    cards = (verdicts_card(Words(), Report(1, "hi", outcome), each, 99) for each in SECTIONS)
+    cards = (verdicts_card(Words(), TurnReport(1, "hi", outcome), each, 99) for each in SECTIONS)
     text = "".join(card.text for card in cards)
     expected = ["F1", "A1", "old line → new line", "find_rhymes", "No moons.", "Note: "]
     assert [words for words in expected if words not in text] == []

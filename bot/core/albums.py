@@ -8,11 +8,11 @@ from bot.core.ports import Incoming, Quoted
 from bot.core.visit import Visit
 from loop.types import BadInputError
 
-Run = Callable[[Visit, str], Awaitable[None]]
-Claim = Callable[[Visit, str], Awaitable[bool]]
+Handler = Callable[[Visit, str], Awaitable[None]]
+Claimer = Callable[[Visit, str], Awaitable[bool]]
 
 
-async def for_each(visit: Visit, work: Callable[[Visit, Incoming], Awaitable[object]]) -> None:
+async def _for_each(visit: Visit, work: Callable[[Visit, Incoming], Awaitable[object]]) -> None:
     """Each part is a visit of its own, and the refusal of one does not stop the others."""
     for part in visit.message.parts if visit.message else ():
         alone = replace(visit, contact=part)
@@ -22,7 +22,7 @@ async def for_each(visit: Visit, work: Callable[[Visit, Incoming], Awaitable[obj
             await alone.show(plain_card(visit.words.notice(error.notice)))
 
 
-def run_for_each(run: Run) -> Run:
+def run_for_each(run: Handler) -> Handler:
     """Run a command once for each part. A forwarded text is passed as the quoted message."""
 
     async def run_all(visit: Visit, typed: str) -> None:
@@ -33,12 +33,12 @@ def run_for_each(run: Run) -> Run:
             await run(alone, typed)
 
         has_parts = visit.message and visit.message.parts
-        await (for_each(visit, run_one) if has_parts else run(visit, typed))
+        await (_for_each(visit, run_one) if has_parts else run(visit, typed))
 
     return run_all
 
 
-def claim_each(claim: Claim) -> Claim:
+def claim_each(claim: Claimer) -> Claimer:
     """Offer each part of a message to `claim`. The message is taken if any part is."""
 
     async def claim_all(visit: Visit, text: str) -> bool:
@@ -50,7 +50,7 @@ def claim_each(claim: Claim) -> Claim:
             if not await claim(alone, part.text):
                 declined.append(part)
 
-        await for_each(visit, claim_one)
+        await _for_each(visit, claim_one)
         return len(declined) < len(visit.message.parts)
 
     return claim_all

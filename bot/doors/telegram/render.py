@@ -1,4 +1,4 @@
-"""A card as one or more messages, each within Telegram's limits."""
+"""Turns a card into messages within Telegram's limits: plain text with entities, never markup."""
 
 import re
 from collections import deque
