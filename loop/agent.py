@@ -71,7 +71,7 @@ async def _rounds(turn: Turn, drafts: list[Draft] | Failure) -> Limit | Failure 
 
 
 async def _round(turn: Turn, number: int, draft: Draft, seen: Collection[str] = ()) -> Round | None:
-    """None where the draft is among the texts `seen`, and neither repair nor a program is new."""
+    """Check, repair and judge a draft. None if it adds nothing to the texts already `seen`."""
     findings = await check(turn, draft)
     if is_aside(turn, draft, findings):
         return await judge_aside(turn, number, draft)

@@ -6,6 +6,7 @@ from loop.turn import Turn
 
 
 def conclude(turn: Turn, stopped_by: Limit | Failure | None) -> Outcome:
+    """The outcome of a turn that was not cancelled. Raises `ModelError` if it has no draft."""
     best = best_round(turn.rounds)
     if best is None:
         assert isinstance(stopped_by, Failure)

@@ -194,13 +194,13 @@ class Turn:
 
     @property
     def most_rounds(self) -> int:
-        """Drafts that are written at once count as one, and leave room for a revision."""
+        """The limit on rounds. First drafts written at once count as one, and get a revision."""
         rounds = self.options.rounds
         return rounds if self.ideas == 1 else max(rounds, 2) + self.ideas - 1
 
     @property
     def heeds_opinion(self) -> bool:
-        """False for a small judge, whose opinion is worth calls only to someone who asks."""
+        """Whether the judge's opinion may cost more calls. A small judge's may only at `best`."""
         is_small = abilities_of(self.options.judge_model).small
         return not is_small or self.options.effort == Effort.BEST
 

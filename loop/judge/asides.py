@@ -11,6 +11,14 @@ from loop.turn import Draft, Turn
 from loop.types import Fault
 from prosody import Aspect
 
+MARKER = "[aside]"
+"""Begins a reply that is a question or a refusal, and so is not to be measured."""
+# In place of a named line, so stricter than the pattern below: a line of verse may ask too.
+_TO_THE_USER = re.compile(
+    r"^\W*(?:sorry|I['’]m sorry|please|I (?:can['’]?t|cannot|won['’]t) (?:help|do|write|change))\b"
+    r"|\byou\b.*\?\s*$|抱歉|[请請][问問把提告]|您.*[?？]\s*$|你[想希要].*[?？]\s*$",
+    re.IGNORECASE,
+)
 # For a writer that did not mark its question or refusal. The judge then says whether it is one.
 _ASKS_OR_DECLINES = re.compile(
     r"[?？]\s*$|\b(?:sorry|I (?:can['’]?t|cannot|won['’]t|don['’]t|need)|unable|please|could you)\b"
@@ -18,6 +26,21 @@ _ASKS_OR_DECLINES = re.compile(
     re.IGNORECASE,
 )
 _FAR_FROM_THE_FORM = 0.6
+
+
+def without_marker(so_far: str) -> str:
+    """What may be shown of a draft that is being written."""
+    start = so_far.lstrip()
+    if MARKER.startswith(start):  # It may be the marker's first letters.
+        return ""
+    return start.removeprefix(MARKER).lstrip() if start.startswith(MARKER) else so_far
+
+
+def speaks_to_the_user(reply: str, piece: str) -> bool:
+    """An unmarked question or refusal must not be put into the piece as its new line."""
+    rows = [row for row in reply.split("\n") if row.strip()]
+    is_new = len(rows) <= 2 and not any(row in piece for row in rows)
+    return is_new and _TO_THE_USER.search(reply) is not None
 
 
 def is_aside(turn: Turn, draft: Draft, findings: Findings) -> bool:
@@ -39,9 +62,13 @@ async def judge_aside(turn: Turn, number: int, draft: Draft) -> Round:
 
     One that follows a draft is not judged: it ends the turn, and is shown under the best draft.
     """
-    if _follows_a_draft(turn):
-        unjudged = Verdict(status=Status.UNJUDGED)
-        return draft.as_round(number, unjudged, draft.text).model_copy(update={"aside": True})
+    verdict = Verdict(status=Status.UNJUDGED)
+    if not _follows_a_draft(turn):
+        verdict = await _was_called_for(turn, number, draft)
+    return draft.as_round(number, verdict, draft.text).model_copy(update={"aside": True})
+
+
+async def _was_called_for(turn: Turn, number: int, draft: Draft) -> Verdict:
     phrase = turn.options.prompts.phrase
     needed = Criterion(
         id=ASKED,
@@ -54,8 +81,6 @@ async def judge_aside(turn: Turn, number: int, draft: Draft) -> Round:
     )
     findings = await asyncio.to_thread(inspect, rubric, draft.text)
     verdict = await judge(turn.under(rubric), number, findings)
-    verdict = verdict.model_copy(update={"claims": ()})
-    if verdict.status is Status.NEEDS_REVISION:
-        needless = Fault(kind="aside", code="needless_aside")
-        verdict = verdict.model_copy(update={"faults": (needless,)})
-    return draft.as_round(number, verdict, draft.text).model_copy(update={"aside": True})
+    needless = Fault(kind="aside", code="needless_aside")
+    faults = (needless,) if verdict.status is Status.NEEDS_REVISION else ()
+    return verdict.model_copy(update={"claims": (), "faults": faults})

@@ -87,7 +87,7 @@ def _outrates(one: Round, other: Round) -> bool:
 
 
 def _are_level(one: Round, other: Round) -> bool:
-    """Neither a pass, a fault nor a required criterion sets them apart."""
+    """Whether two sound drafts have the same status, and meet as many required criteria."""
 
     def standing(each: Round) -> tuple[object, ...]:
         verdict = each.verdict
@@ -117,7 +117,7 @@ async def _prefer(step: str, pair: Sequence[Round], turn: Turn) -> tuple[Round |
 
 
 async def _ask(turn: Turn, step: str, prompt: str, kind: type[R], **values: object) -> R:
-    """Empty if the call fails: a choice that is not made costs nothing but itself."""
+    """Ask the judge to choose. If the call fails, the answer is empty and the score decides."""
     prompts = turn.options.prompts
     case = prompts.render(
         prompt,

@@ -121,7 +121,7 @@ def _scanned(rubric: Rubric, text: str, found: str | None) -> tuple[Report | Non
 
 
 def applicable(rubric: Rubric, findings: Findings) -> Rubric:
-    """对仗 is asked only of a form that wants it, which an open request leaves to the draft."""
+    """The rubric without its criterion for 对仗, if the draft's form has no parallel lines."""
     if findings.report is None or findings.report.parallel:
         return rubric
     return without_aspect(rubric, "parallel")

@@ -128,9 +128,9 @@ async def _consult(
                 history, left_out = (*summary, *(latest if older else ())), len(older) or 1
                 continue
             return opinion, answer
-        await asyncio.to_thread(opinion.hear, answer, turn.plan.rubric, criteria, findings.text)
+        await asyncio.to_thread(opinion.add, answer, turn.plan.rubric, criteria, findings.text)
         if leads:
-            await asyncio.to_thread(opinion.hear_claims, answer, findings.text)
+            await asyncio.to_thread(opinion.add_claims, answer, findings.text)
         criteria, again = [each for each in criteria if each.id not in opinion.ratings], True
         if not criteria:
             return opinion, None

@@ -12,7 +12,7 @@ from loop.turn import Turn
 
 
 async def reconsider(turn: Turn, version: Version) -> Round:
-    """The judge is asked only about what is disputed. Every other rating stands."""
+    """Judge the version again on the disputed criteria. Every other rating stands."""
     plan, before = turn.plan, version.verdict
     rated = _still_valid(version, plan.rubric)
     named = {

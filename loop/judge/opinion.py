@@ -36,7 +36,7 @@ class Opinion:
     claims: tuple[Claim, ...] = ()
     excerpts: tuple[int, ...] = ()
 
-    def hear(
+    def add(
         self, answer: Answer, rubric: Rubric, criteria: Sequence[Criterion], draft: str
     ) -> None:
         entries = _plain_entries(answer, draft) if is_plain(rubric) else answer.criteria.entries()
@@ -52,7 +52,7 @@ class Opinion:
         disproved = is_plain(rubric) and any(each.met for each in self.ratings.values())
         self.impossible = "" if disproved else _text(answer.impossible)
 
-    def hear_claims(self, answer: Answer, draft: str) -> None:
+    def add_claims(self, answer: Answer, draft: str) -> None:
         self.claims = tuple(
             filter(None, (_claim(each, draft) for each in answer.claims[:_MOST_CLAIMS]))
         )
@@ -82,7 +82,7 @@ class Opinion:
 
 
 def _claim(said: Claimed, draft: str) -> Claim | None:
-    """None for what the draft does not say. One with a program is held to `stated` instead."""
+    """The claim, if its quote is in the draft. With a program, `stated` is looked up later."""
     quote = " … ".join(verified(said.quote, draft)) or (said.program and said.stated)
     fields = {"quote": quote, "evidence": _text(said.evidence), "program": _text(said.program)}
     return Claim.model_validate(dict(said) | fields) if quote else None

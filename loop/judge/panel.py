@@ -13,7 +13,7 @@ Consulted = tuple[Opinion, Failure | None]
 
 
 async def consult_panel(turn: Turn, consult: Callable[[Turn], Awaitable[Consulted]]) -> Consulted:
-    """A judge that fails is left out and named. Only if all fail is there no opinion."""
+    """The judges' joint opinion. One that fails is left out and named, unless all fail."""
     judges = [turn.options.judge_model, *turn.options.panel]
     if len(judges) == 1:
         return await consult(turn)
@@ -50,7 +50,7 @@ async def consult_panel(turn: Turn, consult: Callable[[Turn], Awaitable[Consulte
 
 
 def _median(votes: Sequence[tuple[str, Rating]]) -> Rating:
-    """Of two in the middle the lower, since a pass is earned. It keeps its judge's reasons."""
+    """The middle rating with its judge's reasons. Of two, the lower: a tie does not pass."""
     ratings = sorted((rating for _, rating in votes), key=lambda each: each.percent)
     middle = ratings[(len(ratings) - 1) // 2]
     if ratings[0].percent == ratings[-1].percent:

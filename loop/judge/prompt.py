@@ -92,7 +92,7 @@ def _sources(turn: Turn) -> str:
 
 
 def _rulings(turn: Turn) -> Dimension:
-    """They are asked as criteria are, so that their quotes are verified in the same way."""
+    """The rubric's rulings as one more dimension, so that their quotes are verified too."""
     phrase = turn.options.prompts.phrase
     return Dimension(
         name=phrase("judge", "rulings"),

@@ -102,7 +102,7 @@ class Brief(Frozen):
     context: str = ""
     """What the models are told of the piece."""
     failure: Failure | None = None
-    """Why the wording served where a model should have."""
+    """Why the model's reading failed, where the fallback read in its place."""
 
     @property
     def is_another(self) -> bool:

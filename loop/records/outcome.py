@@ -182,7 +182,7 @@ def _nearness(fault: Fault) -> float:
 
 
 def mean_rating(verdict: Verdict) -> float:
-    """What ranks the drafts of a rubric without points."""
+    """The mean percent, which ranks drafts under a rubric without points. Otherwise 0."""
     return (
         fmean(each.percent for each in verdict.ratings)
         if verdict.ratings and not verdict.score

@@ -30,7 +30,7 @@ class Parts(Frozen):
 
 
 def parts_of(text: str, rubric: Rubric) -> Parts:
-    """Whatever follows a scanned poem under no heading counts as notes."""
+    """Take a text apart. Whatever follows a scanned poem under no heading counts as notes."""
     start, end = body_span(text, rubric)
     above = [row for row in text[:start].split("\n") if row.strip()]
     title = re.sub(r"(?i)^title:", "", above[-1].strip("#* ")).strip("* ") if above else ""
@@ -69,7 +69,7 @@ def without_annexes(text: str, rubric: Rubric) -> str:
 
 
 def lines_of(text: str, rubric: Rubric) -> Sequence[Line]:
-    """Those that a form counts; of free verse and prose, the rows as typed. A title is no line."""
+    """The numbered lines, without a title: a form's own, or else the rows as they were typed."""
     text = without_annexes(text, rubric)
     form, rows = form_check(rubric), list(_ROW.finditer(text))
     verse = scan(form.name, text, form.poems)[0].lines if form else ()
@@ -81,4 +81,5 @@ def lines_of(text: str, rubric: Rubric) -> Sequence[Line]:
 
 
 def is_scanned(rubric: Rubric) -> bool:
+    """Whether the rubric asks for a fixed form, whose lines code counts."""
     return form_of(rubric) not in {None, FREE_VERSE}

@@ -42,7 +42,7 @@ class Version(Frozen):
 
     @property
     def faulty_lines(self) -> tuple[int, ...]:
-        """Empty also where a fault is in the whole, so that no line can be kept."""
+        """The lines that have faults. Empty too if a fault is in the poem as a whole."""
         lines = {fault.line or 0 for fault in self.verdict.faults}
         return tuple(sorted(lines)) if all(lines) else ()
 

@@ -20,7 +20,7 @@ _SMALLEST_BUDGET = 300
 
 
 async def fit_sources(plan: Plan, calls: Calls) -> Plan:
-    """Those that fit stay whole. Of the others the plan gets passages, or notes on every part."""
+    """The plan with each source whole if it fits, and else as passages or notes on every part."""
     if not plan.sources:
         return plan
     shown, long, left = await asyncio.to_thread(_those_that_fit, plan)

@@ -21,7 +21,7 @@ _EARLIER_MESSAGES = 2
 async def read_in_parts(
     source: Source, plan: Plan, calls: Calls, tokens: int
 ) -> ShownSource | None:
-    """With notes that fit in `tokens`. None if a part could not be read, or they will not fit."""
+    """The source as notes within `tokens`. None if a part failed, or the notes will not fit."""
     text, part_tokens = source.text, max(plan.source_tokens, _SMALLEST_PART)
     step = f"read.{plan.source_tokens}.{source.number}"
     while (size := estimate_tokens(text)) > tokens:

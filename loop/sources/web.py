@@ -27,9 +27,9 @@ def can_search(turn: Turn) -> bool:
 
 
 def web_tools(turn: Turn, used: Sequence[ToolCall], results: Sequence[ToolResult]) -> list[Tool]:
-    """For the writer's next call. It has `used` these tools for this draft, with these `results`.
+    """The tools for the writer's next call, given those that this draft `used` and their `results`.
 
-    A writer that may have read a page can open no other, so no page has a say in what is opened.
+    A writer that may have read a page can open no other, so a page cannot choose what is opened.
     """
     options, prompts = turn.options, turn.options.prompts
     seen = [*turn.all_sources, *(each for result in results for each in result.found)]

@@ -1,4 +1,4 @@
-"""Several 下联 to one 上联 are one line each."""
+"""Handles a request for several answers (下联) to the first line of a couplet (上联)."""
 
 import re
 

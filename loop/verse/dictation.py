@@ -15,7 +15,7 @@ _MOST_OFFERED = 3
 async def offer_mended_lines(
     turn: Turn, number: int, draft: Draft, findings: Findings, repairs: tuple[Repair, ...] = ()
 ) -> Round | None:
-    """None unless dictated lines broke the form. The judge then waits for the user's choice."""
+    """If dictated lines break the form, an unjudged round that offers lines which fit."""
     dictated, piece = turn.plan.dictated_in(findings.text), turn.plan.piece
     had = {(each.code, each.line) for each in piece.current.verdict.faults} if piece else set()
     blamed = {

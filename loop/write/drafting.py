@@ -1,11 +1,11 @@
 """The writer: drafts a reply, or revises the best draft so far."""
 
 import asyncio
-import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
 from loop.evidence.tool import python_tool, workings_in
+from loop.judge import asides
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
 from loop.records import Drafting, Injection, Intent, Round, with_only
@@ -21,17 +21,10 @@ from loop.write.revising import answers_a_program, being_revised, reviews, so_fa
 MAX_CALLS = 3
 """A round's share of the call budget: the last of them is offered no tools."""
 _MAX_TOOL_CALLS = 8
-_ASIDE = "[aside]"
-"""Begins a reply that is a question or a refusal, and so is not to be measured."""
-_TO_THE_USER = re.compile(
-    r"^\W*(?:sorry|I['’]m sorry|please|I (?:can['’]?t|cannot|won['’]t) (?:help|do|write|change))\b"
-    r"|\byou\b.*\?\s*$|抱歉|[请請][问問把提告]|您.*[?？]\s*$|你[想希要].*[?？]\s*$",
-    re.IGNORECASE,
-)
 
 
 async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
-    """`idea` sets one of several drafts off in a direction of its own."""
+    """Write round `number`, with the tools that it calls. `idea` is one of several directions."""
     prompts = turn.options.prompts
     best = being_revised(turn)
     await turn.calls.emit(Drafting(round=number, rounds=turn.most_rounds, best=best))
@@ -59,7 +52,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
         specs = tuple(tool.spec for tool in tools.values())
         request = Request(messages=tuple(messages), tools=specs, history=history)
         step = f"write.{number}.{attempt}"
-        answer = await turn.calls.stream(step, request, _without_aside)
+        answer = await turn.calls.stream(step, request, asides.without_marker)
         if isinstance(answer, Failure):
             return answer
         calls = answer.message.tool_calls
@@ -76,17 +69,7 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     assert not isinstance(answer, Failure)
     if not (text := answer.message.content.strip("\n").rstrip()):
         return Failure(kind=FailureKind.EMPTY, model=turn.options.writer.name)
-    if aside := text.lstrip().startswith(_ASIDE):
-        text = text.lstrip().removeprefix(_ASIDE).strip() or text
-    elif turn.plan.named_lines and turn.plan.piece:
-        before, theirs = turn.plan.piece.current.text, turn.plan.piece.current.dictated
-        aside = not turn.rounds and _speaks_to_the_user(text, before)
-        if not aside:
-            text = await asyncio.to_thread(
-                with_only, turn.plan.named_lines, text, before, turn.plan.rubric, theirs
-            )
-    else:
-        text = await asyncio.to_thread(answers_alone, text, turn.plan.rubric)
+    text, aside = await asyncio.to_thread(_as_reply, turn, text)
     return Draft(
         text,
         cut_off=answer.cut_off,
@@ -100,8 +83,21 @@ async def write(turn: Turn, number: int, idea: int = 0) -> Draft | Failure:
     )
 
 
+def _as_reply(turn: Turn, text: str) -> tuple[str, bool]:
+    """The text with only the changes that were asked for, and whether it is an aside."""
+    plan = turn.plan
+    if text.lstrip().startswith(asides.MARKER):
+        return asides.without_marker(text) or text, True
+    if not (plan.named_lines and plan.piece):
+        return answers_alone(text, plan.rubric), False
+    before = plan.piece.current
+    if not turn.rounds and asides.speaks_to_the_user(text, before.text):
+        return text, True
+    return with_only(plan.named_lines, text, before.text, plan.rubric, before.dictated), False
+
+
 def _sources(turn: Turn) -> list[Message]:
-    """Not a system message, which would lend them its authority."""
+    """The sources, in a user's message: a system message would give their words authority."""
     shown = turn.options.prompts.render(
         "sources_writer.md",
         sources=turn.sources,
@@ -113,22 +109,8 @@ def _sources(turn: Turn) -> list[Message]:
     return [Message(role="user", content=shown)] if shown else []
 
 
-def _without_aside(so_far: str) -> str:
-    start = so_far.lstrip()
-    if _ASIDE.startswith(start):  # It may be the marker's first letters.
-        return ""
-    return start.removeprefix(_ASIDE).lstrip() if start.startswith(_ASIDE) else so_far
-
-
-def _speaks_to_the_user(reply: str, piece: str) -> bool:
-    """An unmarked question or refusal must not be put into the piece as its new line."""
-    rows = [row for row in reply.split("\n") if row.strip()]
-    is_new = len(rows) <= 2 and not any(row in piece for row in rows)
-    return is_new and _TO_THE_USER.search(reply) is not None
-
-
 def _form(turn: Turn, best: Round | None) -> Guide | None:
-    """Where the choice of tune was the writer's, the one that it chose."""
+    """The guide to the form that was asked for, or to the one that the writer has since chosen."""
     tunes, small = tuple(turn.options.prompts.table("tune")), _is_small(turn)
     asked = guide(form_of(turn.plan.rubric), tunes, small=small)
     chosen = best.verdict.form if best else None
@@ -138,7 +120,7 @@ def _form(turn: Turn, best: Round | None) -> Guide | None:
 
 
 def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
-    """All but the first stand apart, so that an operator's own writer.md does not lose them."""
+    """The system messages. They are separate, so that an operator's writer.md replaces only one."""
     prompts, asked = turn.options.prompts, form_check(turn.plan.rubric)
     limits = limits_of(turn.plan.rubric)
     main = prompts.render(
@@ -162,7 +144,7 @@ def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
         has_parts=bool(asked or turn.plan.brief.intent is Intent.REVISE) and not _is_small(turn),
         tunes=[(name, temper) for name, temper in prompts.table("tune").items() if name in offered],
         idea=prompts.phrase("idea", str(idea)) if idea else "",
-        aside=_ASIDE if may_ask else "",
+        aside=asides.MARKER if may_ask else "",
     )
     return [
         Message(role="system", content=each)
@@ -177,17 +159,11 @@ def _is_small(turn: Turn) -> bool:
 
 def _examples(turn: Turn, form: Guide | None) -> list[Injection]:
     """A worked example, unless the writer already has a draft or a piece to go by."""
-    example = (
-        example_of(form, turn.options.prompts)
-        if form and not so_far(turn) and not turn.plan.named_lines
-        else ""
-    )
-    # A small model copies an example in its own language.
-    return (
-        [Injection(source="example", content=example)]
-        if example and not (_is_small(turn) and example.isascii())
-        else []
-    )
+    if so_far(turn) or turn.plan.named_lines:
+        return []
+    example = example_of(form, turn.options.prompts)
+    would_be_copied = _is_small(turn) and example.isascii()  # By a small model, in its language.
+    return [Injection(source="example", content=example)] if example and not would_be_copied else []
 
 
 def _injected(turn: Turn, injection: Injection) -> Message:

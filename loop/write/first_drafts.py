@@ -20,7 +20,7 @@ class _Attempt:
 
 
 class FirstDrafts:
-    """Leaving the context ends whatever is still being written."""
+    """The writer's attempts at round 1, one for each plan. Leaving the context cancels them."""
 
     def __init__(self, calls: Calls) -> None:
         self._calls = calls
@@ -69,7 +69,10 @@ async def _write(turn: Turn) -> list[Draft | Failure]:
 
 
 def _serves(guess: Plan, read: Plan) -> bool:
-    """Whether a draft begun on the guess will do. A missed limit is still in the message."""
+    """Whether a draft that was begun on the guess will do for the plan that was read.
+
+    A limit that the guess missed does not matter, since the writer sees it in the message.
+    """
 
     def needs(plan: Plan) -> tuple[object, ...]:
         own = without(plan.rubric, is_demand).criteria

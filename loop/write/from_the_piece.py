@@ -63,7 +63,7 @@ def _picked(piece: Piece, option: int) -> str:
 
 
 async def _offered(turn: Turn, piece: Piece) -> Round:
-    """Only candidates that code has put in place and found no fault with."""
+    """A round that lists options for the named lines. Code has tried each in its place."""
     current = piece.current
     findings = await asyncio.to_thread(
         inspect, turn.plan.rubric, current.text, form=current.verdict.form

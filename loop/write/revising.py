@@ -9,10 +9,11 @@ from loop.turn import Turn
 from loop.types import Effort, Fault
 
 _WORTH_MENDING = {"stress", "parallelism", "repeat", "borrowed", "three_oblique"}
-"""Advice that costs a user's poem nothing, and that a draft of our own is still told of."""
+"""The advice that the writer is asked to mend, although it is no fault."""
 
 
 def needs_revision(turn: Turn) -> bool:
+    """Whether the turn's effort calls for another round, given its best draft so far."""
     best, latest, effort = best_round(turn.rounds), turn.rounds[-1], turn.options.effort
     assert best is not None
     # Without a judge, or under a rubric that cannot be met, a further draft has nothing to go by.
@@ -31,12 +32,8 @@ def needs_revision(turn: Turn) -> bool:
     ratings = best.verdict.ratings
     if best.verdict.status is Status.NEEDS_REVISION:
         return True
-    if (
-        effort == Effort.BEST
-        and latest.idea
-        and not best.aside
-        and any(each.percent < HUNDRED for each in ratings)
-    ):
+    is_winning_idea = latest.idea and not best.aside
+    if is_winning_idea and any(each.percent < HUNDRED for each in ratings):
         return True
     return effort != Effort.QUICK and not all(each.met for each in ratings)
 
@@ -72,10 +69,12 @@ def being_revised(turn: Turn) -> Round | None:
 
 
 def so_far(turn: Turn) -> list[Round]:
+    """The turn's rounds, after the earlier turn's round that it starts from, if any."""
     return [turn.plan.start_from, *turn.rounds] if turn.plan.start_from else turn.rounds
 
 
 def reviews(turn: Turn) -> list[Message]:
+    """The draft to revise and its review, as messages to the writer. Empty for a first draft."""
     rounds, best = so_far(turn), being_revised(turn)
     if best is None:
         return []
