@@ -17,8 +17,8 @@ from loop.options import Options
 from loop.photos import with_photos
 from loop.plan import Shelf, Situation, guess_plan, prosecute, read_plan
 from loop.plan.prosecutor import amend, ask_prosecutor
-from loop.plan.routing import history_without, without_rubric
 from loop.plan.rubrics import with_assignment
+from loop.plan.situation import history_without, without_rubric
 from loop.plan.sources import numbered
 from loop.preview import OnText
 from loop.records import (

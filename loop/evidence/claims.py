@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from loop.evidence.code import computes, outcome_of_test
 from loop.evidence.figures import agrees, is_stated
+from loop.evidence.given import all_given, find, stray_figures
 from loop.evidence.sandbox import Run
-from loop.evidence.sources import all_given, find, stray_figures
 from loop.records import Claim, ClaimStatus, Working
 from loop.turn import Turn
 
@@ -17,7 +17,7 @@ _STATUS = {
 
 
 def by_test(claim: Claim, code: str, run: Run) -> Claim:
-    """The claim's program has called `code`, which is the reply's."""
+    """Settle a claim whose program is a test case for the reply's `code`."""
     passed, value = outcome_of_test(code, run, claim.stated)
     return claim.model_copy(update={"status": _STATUS[passed], "value": value, "is_test": True})
 
@@ -37,7 +37,7 @@ def by_program(claim: Claim, run: Run, draft: str, workings: Sequence[Working]) 
 
 
 def by_evidence(claim: Claim, turn: Turn) -> Claim:
-    """For any claim: one that its program has settled only has its evidence looked up."""
+    """Look up the claim's evidence. That decides its status, unless it has a program."""
     evidence, source, url = find(claim.evidence, turn) if claim.evidence else ("", "", "")
     status = claim.status
     if evidence and not claim.program:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from loop.evidence.code import blocks_of, parse_faults
-from loop.evidence.sources import all_given, strays
+from loop.evidence.given import all_given, strays
 from loop.records import Working
 from loop.rubric.model import form_of
 from loop.turn import Turn
@@ -21,7 +21,7 @@ class Leads:
 
 
 def leads_for(turn: Turn, draft: str, workings: tuple[Working, ...]) -> Leads | None:
-    """None where no claims are wanted: of verse, or of a text that is marked and answers nobody."""
+    """None where the judge is to list no claims: for verse, and for a text that is graded."""
     if not turn.plan.task or form_of(turn.plan.rubric):
         return None
     blocks = blocks_of(draft)

@@ -7,8 +7,8 @@ from functools import partial
 from loop.evidence.claims import by_evidence, by_program, by_test, prevailing
 from loop.evidence.code import Block, blocks_of, parse_faults, under_test
 from loop.evidence.figures import is_stated, numbers_in
+from loop.evidence.given import all_given
 from loop.evidence.sandbox import Run, run_programs
-from loop.evidence.sources import all_given
 from loop.records import Claim, ClaimStatus, Rating, Round, Status, Verdict, best_round, passes
 from loop.rubric.model import ASKED
 from loop.rubric.scoring import HUNDRED, scale

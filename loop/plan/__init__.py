@@ -4,8 +4,7 @@ from loop.plan.context import verdict_note
 from loop.plan.fallback import is_a_question, is_pleasantry
 from loop.plan.prosecutor import ALTERNATIVES, prosecute, with_choice
 from loop.plan.reading import guess_plan, is_safe_to_start, read_plan
-from loop.plan.routing import Situation
-from loop.plan.shelf import Shelf
+from loop.plan.situation import Shelf, Situation
 
 __all__ = [
     "ALTERNATIVES",

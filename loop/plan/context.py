@@ -10,7 +10,7 @@ _LONGEST_IN_CHAT = 3000
 
 
 def context_of(plan: Plan, prompts: Prompts) -> str:
-    """Empty where the turn has nothing to do with a piece."""
+    """What the models are told of the piece. Empty where the turn has nothing to do with one."""
     brief, piece = plan.brief, plan.piece
     is_new = brief.intent is Intent.WRITE and not brief.is_another
     if piece is None or is_new or brief.small_talk:

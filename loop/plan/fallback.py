@@ -10,8 +10,8 @@ from loop.checks.kinds import Count
 from loop.checks.reading import stated_limits
 from loop.model.base import Message
 from loop.plan.forms import form_fields
-from loop.plan.last_word import selected_lines
 from loop.plan.own_text import own_poem
+from loop.plan.users_choices import selected_lines
 from loop.records import Brief, Intent, Piece, StatedLimit, lines_of
 from loop.rubric.model import FREE_VERSE, Rubric, limits_of
 from loop.text.languages import language_code

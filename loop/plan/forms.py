@@ -1,4 +1,4 @@
-"""Parts a form's name into what code can scan and what is left to the judge."""
+"""Splits a form's name into what code can scan and what is left to the judge."""
 
 from typing import TypedDict
 

@@ -1,17 +1,13 @@
 """Makes the plan for a brief: which rubric the request gets, and what its writer works on."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 
 import prosody
 from loop.judge.findings import inspect
-from loop.model.base import Message
 from loop.options import Options
 from loop.plan import fallback
 from loop.plan.context import context_of
-from loop.plan.last_word import on_their_lines, with_kept_faults
 from loop.plan.rubrics import (
     built_in_for,
     carried_over,
@@ -19,8 +15,9 @@ from loop.plan.rubrics import (
     with_assignment,
     with_brief,
 )
-from loop.plan.shelf import Shelf
+from loop.plan.situation import Situation, history_without, is_same_rubric
 from loop.plan.sources import with_sources
+from loop.plan.users_choices import on_their_lines, with_kept_faults
 from loop.prompting import Prompts
 from loop.records import (
     MARKS,
@@ -29,71 +26,23 @@ from loop.records import (
     Intent,
     Piece,
     Reader,
-    Round,
-    Source,
     Status,
-    Unread,
     Version,
     is_scanned,
 )
 from loop.rubric.model import PLAIN, Rubric, form_of, is_plain, with_checks, with_demands
-from loop.rubric.parse import Found, find_rubric, rubric_in
+from loop.rubric.parse import Found
 from loop.turn import Plan, Prosecution
-from loop.types import BadInputError
-
-
-@dataclass(frozen=True)
-class Situation:
-    """A message, and all that its reading depends on. `Loop.run` explains the fields."""
-
-    request: str
-    history: tuple[Message, ...] = ()
-    rubric: Rubric | None = None
-    standing: Rubric | None = None
-    previous: Rubric | None = None
-    assignment: str = ""
-    piece: Piece | None = None
-    injections: tuple[Injection, ...] = ()
-    start_from: Round | None = None
-    understood: Brief | None = None
-    shelf: Shelf | None = None
-    sources: tuple[Source, ...] = ()
-    unread: tuple[Unread, ...] = ()
-
-    @cached_property
-    def found(self) -> Found | None:
-        """A rubric in the request that code reads whole. Raises `BadInputError` if unusable."""
-        return None if self.rubric else find_rubric(self.request)
-
-    @cached_property
-    def has_unread_rubric(self) -> bool:
-        """Whether the request has a rubric that code found, and could not read whole."""
-        return not (self.rubric or self.found) and rubric_in(self.request) is not None
-
-    @cached_property
-    def task(self) -> str:
-        """The request without its rubric, unless that is all there is to answer."""
-        if self.rubric:
-            return without_rubric(self.request, self.rubric)
-        return (self.found.task if self.found else "") or self.request
-
-    @property
-    def has_marks(self) -> bool:
-        return any(each.source == MARKS for each in self.injections)
-
-    @property
-    def last_rubric(self) -> Rubric | None:
-        """The one that a follow-up keeps."""
-        return self.piece.current.rubric if self.piece else self.previous
 
 
 def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
+    """The plan for a brief, whether the fallback guessed it or a model read it."""
     if situation.has_unread_rubric and brief.rubric not in {"material", "corrected"}:
         brief = brief.model_copy(update={"rubric": "given"})
-    if situation.has_marks and brief.reader is Reader.MODEL and _is_beside_the_class(brief):
+    if situation.has_marks and brief.reader is Reader.MODEL and _is_not_classwork(brief):
         situation = replace(situation, standing=None, assignment="")
     found = None if brief.rubric == "material" else situation.found
-    brief = _in_their_book(_under_their_rubric(brief, situation, found), situation, options)
+    brief = _with_rhyme_book(_under_their_rubric(brief, situation, found), situation, options)
     if brief.intent is Intent.REVIEW or brief.mends:
         theirs = found.rubric if found else situation.standing
         plan = _own_text(brief, situation.request, theirs, options)
@@ -121,7 +70,7 @@ def plan_for(situation: Situation, brief: Brief, options: Options) -> Plan:
     return replace(plan, brief=plan.brief.model_copy(update=known))
 
 
-def _is_beside_the_class(brief: Brief) -> bool:
+def _is_not_classwork(brief: Brief) -> bool:
     """A class's rubric is for the pupils' kind of text, and not for an email to a parent."""
     return brief.intent is Intent.WRITE and brief.rubric != "standing"
 
@@ -167,8 +116,8 @@ def _under_their_rubric(brief: Brief, situation: Situation, found: Found | None)
     return brief
 
 
-def _in_their_book(brief: Brief, situation: Situation, options: Options) -> Brief:
-    """A model reads the rhyme book from the preferences; the wording looks for its name."""
+def _with_rhyme_book(brief: Brief, situation: Situation, options: Options) -> Brief:
+    """The form in the chat's rhyme book. Without a model, a preference that names one counts."""
     preferences = " ".join(each.content for each in situation.injections if each.source == "memory")
     named = [
         each for each in ("新韵", "通韵") if each in preferences and brief.reader is Reader.WORDING
@@ -203,7 +152,7 @@ def _writing(situation: Situation, brief: Brief, found: Found | None, prompts: P
         kept = with_demands(with_checks(found.rubric, before.checks), still_demanded(before, brief))
         return Plan(task, with_brief(kept, brief, prompts), brief)
     if is_change and previous:
-        is_theirs = standing is not None and _same(previous, standing)
+        is_theirs = standing is not None and is_same_rubric(previous, standing)
         rubric = carried_over(previous, brief, task, prompts)
         return Plan(task, rubric, brief, to_read, assignment if is_theirs else "")
     if standing and not to_read and brief.intent is not Intent.CHAT:
@@ -239,25 +188,3 @@ def _own_text(brief: Brief, request: str, theirs: Rubric | None, options: Option
 def _shape(form: str | None) -> Sequence[int | None]:
     pattern = prosody.pattern(form or "")
     return [line.length for line in pattern.lines] if pattern else []
-
-
-def without_rubric(request: str, rubric: Rubric) -> str:
-    """Take this very rubric out of a request, so that a model is not sent it twice."""
-    with suppress(BadInputError):
-        found = None if is_plain(rubric) else find_rubric(request)
-        if found and found.task and _same(rubric, found.rubric):
-            return found.task
-    return request
-
-
-def history_without(history: Iterable[Message], rubric: Rubric) -> tuple[Message, ...]:
-    return tuple(
-        each.model_copy(update={"content": without_rubric(each.content, rubric)})
-        if each.role == "user"
-        else each
-        for each in history
-    )
-
-
-def _same(frozen: Rubric, rubric: Rubric) -> bool:
-    return frozen.criteria[: len(rubric.criteria)] == rubric.criteria

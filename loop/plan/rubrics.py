@@ -39,7 +39,7 @@ _RUBRIC_NAMES = {
 
 
 def built_in_for(brief: Brief, request: str, prompts: Prompts) -> Rubric:
-    """Ordinary chat's, unless the brief has a form."""
+    """The built-in rubric for the brief's form, or else the plain one of ordinary chat."""
     pattern = prosody.pattern(brief.form) if brief.form else None
     if pattern is None:
         return PLAIN
@@ -133,7 +133,7 @@ def with_assignment(rubric: Rubric, assignment: Brief) -> Rubric:
 
 
 def is_vaguer(form: str, known: str | None) -> bool:
-    """Asking for a poem does not undo a sonnet, nor asking for a ci a tune."""
+    """Whether `form` says less than `known`: "a poem" than a sonnet, or "a ci" than a tune."""
     new, old = prosody.pattern(form), prosody.pattern(known) if known else None
     if new is None or old is None or new.stanzas:
         return False

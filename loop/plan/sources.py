@@ -30,7 +30,7 @@ def only_text(brief: Brief, sources: Sequence[Source]) -> str:
 
 
 def with_sources(plan: Plan, sources: Sequence[Source], tokens: int) -> Plan:
-    """With those that it needs, still whole. The writer of prose may search the others."""
+    """The plan with the sources that it needs, still whole. Prose may search the others."""
     # A paste that still stands in the conversation is not sent twice.
     said = {plan.task, *(each.content for each in plan.history)}
     sources = [each for each in sources if each.text not in said]
@@ -42,7 +42,7 @@ def with_sources(plan: Plan, sources: Sequence[Source], tokens: int) -> Plan:
 
 
 def _needed(plan: Plan, sources: Sequence[Source]) -> set[int]:
-    """What came with the message, and what the brief names. One that names none said nothing."""
+    """What came with the message, and what the brief names. If it names none, the likeliest."""
 
     def that_came(*when: Arrival) -> set[int]:
         return {each.number for each in sources if each.arrival in when}

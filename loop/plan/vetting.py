@@ -10,11 +10,11 @@ from loop.checks.kinds import MAX_POEMS
 from loop.model.structured import Reply, Texts, one_of, steer
 from loop.plan import fallback
 from loop.plan.forms import form_fields
-from loop.plan.last_word import disputed_ratings, selected_lines, vetted_dictation
 from loop.plan.limits import ReadLimit, vetted_limits
 from loop.plan.own_text import between, own_poem
-from loop.plan.routing import Situation
+from loop.plan.situation import Situation
 from loop.plan.sources import only_text
+from loop.plan.users_choices import disputed_ratings, selected_lines, vetted_dictation
 from loop.records import Brief, Intent, Piece, Reader, Version, lines_of
 from loop.rubric.model import FREE_VERSE, demands_of, form_of, limits_of
 from loop.text.languages import language_code
@@ -43,7 +43,7 @@ def _as_rows(given: object) -> object:
     return "\n".join(map(str, given)) if isinstance(given, list) else given
 
 
-class Reading(Reply, title="brief"):
+class ReadBrief(Reply, title="brief"):
     """The model's answer. `prompts/brief.md` explains each field to it."""
 
     intent: Intent
@@ -74,7 +74,8 @@ class Reading(Reply, title="brief"):
     small_talk: bool = False
 
 
-def vetted(reading: Reading, guessed: Plan, situation: Situation) -> Brief:
+def vetted(reading: ReadBrief, guessed: Plan, situation: Situation) -> Brief:
+    """The brief, with as much of the model's reading as the message and the piece bear out."""
     task, piece, guess = guessed.task, situation.piece, guessed.brief
     # An answer to the writer's question, or a follow-up to chat, is still under the earlier limits.
     earlier = [each.content for each in guessed.history if each.role == "user"][-1:]
@@ -138,16 +139,16 @@ def _distinct(demands: Sequence[str]) -> tuple[str, ...]:
 
 
 def judged_demands(piece: Piece) -> list[str]:
-    """The model sees them numbered on from the limits, which include those that code measures."""
+    """The piece's demands that only the judge can rate. The model sees them after its limits."""
     return [each.name for each in demands_of(piece.current.rubric) if not each.check]
 
 
 def _with_its_terms(named: str, guessed: str) -> str:
-    """A model that gives the bare name says nothing against an acrostic or a metre beside it."""
+    """The guessed form, if it is the named one with further terms, such as an acrostic."""
     return guessed if named and named in guessed.split() else named
 
 
-def _count(reading: Reading, task: str, guess: Brief) -> int:
+def _count(reading: ReadBrief, task: str, guess: Brief) -> int:
     """How many poems or options. A number that the user did not give becomes 0, "several"."""
     if not reading.count and reading.intent in {Intent.WRITE, Intent.OPTIONS}:
         return (
@@ -161,7 +162,7 @@ def _count(reading: Reading, task: str, guess: Brief) -> int:
     return reading.count if stated else 0
 
 
-def _form_in(language: str, piece: Piece) -> dict[str, str]:
+def _form_in(language: str, piece: Piece) -> dict[str, object]:
     """The brief's fields for the piece's form in a new language, where code may not scan it."""
     form, code = form_of(piece.current.rubric), language_code(language)
     if not form or code in {None, language_of(piece.current.body)}:
@@ -172,8 +173,8 @@ def _form_in(language: str, piece: Piece) -> dict[str, str]:
     )
 
 
-def _on_the_verdict(current: Version, brief: Brief, reading: Reading, guessed: Plan) -> Brief:
-    """A kept fault or an objection changes nothing else, whatever more the model has read."""
+def _on_the_verdict(current: Version, brief: Brief, reading: ReadBrief, guessed: Plan) -> Brief:
+    """The brief for a kept fault or an objection. All else that the model has read is dropped."""
     lines = (*reading.lines, *reading.meant) or selected_lines(guessed.history, current)
     corrects = brief.rubric in {"given", "corrected"}
     argues = brief.intent is Intent.OBJECT and bool(reading.disputed or not corrects)
@@ -186,7 +187,8 @@ def _on_the_verdict(current: Version, brief: Brief, reading: Reading, guessed: P
     )
 
 
-def _about(piece: Piece, brief: Brief, reading: Reading, guessed: Plan) -> Brief:
+def _about(piece: Piece, brief: Brief, reading: ReadBrief, guessed: Plan) -> Brief:
+    """The brief for a change, options or a restore, with only what the piece really has."""
     current, guess = piece.current, guessed.brief
     count = len(lines_of(current.text, current.rubric))
     lines = tuple(sorted({number for number in reading.lines if 0 < number <= count}))
@@ -223,14 +225,14 @@ def _about(piece: Piece, brief: Brief, reading: Reading, guessed: Plan) -> Brief
 
 
 def _own_text(
-    reading: Reading,
+    reading: ReadBrief,
     brief: Brief,
     task: str,
     earlier: Sequence[str],
     piece: Piece | None,
     sent: str,
 ) -> str:
-    """`sent` is the text of a file or a forward that the message is about."""
+    """The user's own text to review or mend, if any. `sent` is that of a file or a forward."""
     form = brief.form if brief.form and not brief.unchecked else None
     quoted = ["\n".join(row.removeprefix("> ") for row in each.split("\n")) for each in earlier]
     cuts = (between(reading.begins, reading.ends, source) for source in (task, *quoted))

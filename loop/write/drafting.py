@@ -157,7 +157,7 @@ def _is_small(turn: Turn) -> bool:
     return abilities_of(turn.options.writer).small
 
 
-def _examples(turn: Turn, form: Guide | None) -> list[Injection]:
+def _examples(turn: Turn, form: Guide) -> list[Injection]:
     """A worked example, unless the writer already has a draft or a piece to go by."""
     if so_far(turn) or turn.plan.named_lines:
         return []
