@@ -18,7 +18,17 @@ from prosody.finding import Passage
 from prosody.form_parsing import resolve
 from prosody.form_terms import variants_for
 from prosody.forms import Form
-from prosody.report import Aspect, Code, Family, Fault, FaultKind, Line, Report, line_count
+from prosody.report import (
+    Aspect,
+    Code,
+    Family,
+    Fault,
+    FaultKind,
+    Line,
+    Report,
+    line_count,
+    wrong_length,
+)
 from prosody.schemes import Scheme
 
 # The longest tune has 240 characters. Far past that, there is nothing to align.
@@ -69,7 +79,7 @@ class Checker:
             values = {"name": name[:100], "nearest": ", ".join(lookup.suggest(name))}
             fault = Fault(FaultKind.UNKNOWN_FORM, Code.UNKNOWN_FORM, text=name[:100], values=values)
             return Report(None, faults=(fault,))
-        if not (form.name or form.scheme) and form.terms.said() == {"book"}:
+        if not (form.name or form.scheme) and form.terms.given() == {"book"}:
             return self._unnamed(text, form.terms.book)
         language, passages = self._find(text, _languages(form))
         if passages and form.scheme and form.scheme.growth == "chain":
@@ -78,7 +88,7 @@ class Checker:
             passages.sort(key=lambda p: (p.rows[0] != start, len(p.rows) % 3 != 1))
         if passages:
             return self._best(passages, partial(self._named, form, language))
-        if form.family is Family.FREE and not form.terms.said():
+        if form.family is Family.FREE and not form.terms.given():
             return Report(form.full_name(), family=form.family)
         return _no_verse(form.full_name(), form.family, language)
 
@@ -105,21 +115,22 @@ class Checker:
         return name in self.book.names or name in forms.NAMES
 
     def _named(self, form: Form, language: str, passage: Passage) -> Report:
-        said = form.terms
-        if language == "zh" and form.scheme and form.scheme.rhymed and not said.stanzas:
-            verse = Verse.read(passage, said.book)
+        asked = form.terms
+        if language == "zh" and form.scheme and form.scheme.rhymed and not asked.stanzas:
+            verse = Verse.read(passage, asked.book)
             report = self._classical(replace(form, family=Family.OLD_STYLE), verse)
             report = replace(report, family=form.family)
         elif form.scheme:
-            report = _against_scheme(form.scheme, language, passage, said.book)
+            report = _against_scheme(form.scheme, language, passage, asked.book)
             report = replace(report, form=form.name, family=form.family)
         elif form.variants or form.family in _CLASSICAL:
-            report = self._classical(form, Verse.read(passage, said.book, said.group))
+            report = self._classical(form, Verse.read(passage, asked.book, asked.group))
         else:
             report = Report(form.name, lines=_lines(passage, language), family=form.family)
-        report = set_words.overlay(report, said, alone=not (form.name or form.scheme or said.width))
+        alone = not (form.name or form.scheme or asked.width)
+        report = set_words.overlay(report, asked, alone=alone)
         name = form.full_name(report.form)
-        if form.general and said.words and not resolve(name, self.book):
+        if form.general and asked.words and not resolve(name, self.book):
             name = form.full_name()  # The tune that was found cannot take the terms.
         return replace(report, form=name)
 
@@ -211,8 +222,8 @@ def _with_demand_suggested(fault: Fault) -> Fault:
 
 
 def _languages(form: Form) -> tuple[str, ...]:
-    said = form.terms
-    if form.variants or form.family in _CLASSICAL or HAN.match(said.acrostic or said.endings):
+    asked = form.terms
+    if form.variants or form.family in _CLASSICAL or HAN.match(asked.acrostic or asked.endings):
         return ("zh",)
     scheme = form.scheme
     either = (
@@ -266,7 +277,7 @@ def _regulated(form: Form, verse: Verse, variants: tuple[Variant, ...]) -> Repor
     report = shi.check(verse, variants)
     if report.passed or not (as_old_style := recognition.old_style_report(verse)):
         return report
-    if form.general and form.name != "律诗" and form.terms.said() <= {"book"}:
+    if form.general and form.name != "律诗" and form.terms.given() <= {"book"}:
         return as_old_style
     return replace(report, advice=(Fault(FaultKind.STRUCTURE, Code.OLD_STYLE), *report.advice))
 
@@ -297,8 +308,8 @@ def _far_too_long(form: Form, verse: Verse) -> Report:
     fault = line_count(len(usual.marks), len(lines))
     if len(lines) <= len(usual.marks):
         line = max(lines, key=lambda line: len(line.text))
-        values = {"expected": usual.clauses[line.number - 1][1], "found": len(line.text)}
-        fault = Fault(FaultKind.STRUCTURE, Code.LINE_TOO_LONG, line.number, None, line.text, values)
+        start, end = usual.clauses[line.number - 1]
+        fault = wrong_length(line.number, line.text, end - start, len(line.text))
     shares = {Aspect.STRUCTURE: 0.0}
     return Report(form.name, lines=lines, faults=(fault,), shares=shares, family=form.family)
 

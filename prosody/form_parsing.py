@@ -5,20 +5,10 @@ from dataclasses import replace
 
 from prosody import schemes, terms
 from prosody.chinese import notation, old_style
-from prosody.chinese.sounds import (
-    CILIN,
-    HAN,
-    MODERN,
-    PINGSHUI,
-    group_tones,
-)
+from prosody.chinese.sounds import CILIN, HAN, MODERN, PINGSHUI, group_tones
 from prosody.chinese.tunes import TuneBook
 from prosody.form_terms import ENGLISH_TERMS, free_scheme, with_terms
-from prosody.forms import (
-    Form,
-    key_of,
-    named_by,
-)
+from prosody.forms import Form, key_of, named_by
 from prosody.report import Family
 from prosody.terms import Terms
 
@@ -36,8 +26,8 @@ def resolve(name: str, book: TuneBook) -> Form | None:
     if whole := named_by(key_of(name), book) or _own_tones(name):
         return with_terms(whole, book)
     for glued in (False, True):
-        rest, said = terms.read(_SUBJECT.sub("", name), glued=glued) or ("", Terms())
-        if (form := _read(rest, said, book)) and (form := with_terms(form, book)):
+        rest, asked = terms.read(_SUBJECT.sub("", name), glued=glued) or ("", Terms())
+        if (form := _read(rest, asked, book)) and (form := with_terms(form, book)):
             return form
     return None
 
@@ -47,25 +37,25 @@ def _own_tones(text: str) -> Form | None:
     return Form(variant.tune, Family.CUSTOM, (variant,)) if variant else None
 
 
-def _read(rest: str, said: Terms, book: TuneBook) -> Form | None:
+def _read(rest: str, asked: Terms, book: TuneBook) -> Form | None:
     """The form in what the terms have left: a name, and perhaps a group, letters or a subject."""
     if (pasted := notation.PASTED.search(rest)) and (form := _own_tones(pasted[0].strip())):
         before = key_of(rest[: pasted.start()])
-        return replace(form, terms=said) if not before or named_by(before, book) else None
+        return replace(form, terms=asked) if not before or named_by(before, book) else None
     words = key_of(rest).split()
     for word in words:
-        if (group := _group(word, said.book)) and not said.group and not named_by(word, book):
-            said = terms.with_word(said, group[1], book=group[0], group=group[1])
+        if (group := _group(word, asked.book)) and not asked.group and not named_by(word, book):
+            asked = terms.with_word(asked, group[1], book=group[0], group=group[1])
             words = [other for other in words if other != word]
     if not words:
-        return Form("", Family.CUSTOM, terms=said) if said.said() else None
+        return Form("", Family.CUSTOM, terms=asked) if asked.given() else None
     for count in range(min(len(words), 3), 0, -1):
         if form := named_by(" ".join(words[:count]), book):
-            return _followed_by(replace(form, terms=said), " ".join(words[count:]), rest)
+            return _followed_by(replace(form, terms=asked), " ".join(words[count:]), rest)
     scheme = schemes.own(" ".join(rest.replace("–", "-").split()))
-    if scheme is None and said.said() & ENGLISH_TERMS:
-        return _followed_by(Form("", Family.CUSTOM, terms=said), " ".join(words), rest)
-    return Form(scheme.name, scheme.family, scheme=scheme, terms=said) if scheme else None
+    if scheme is None and asked.given() & ENGLISH_TERMS:
+        return _followed_by(Form("", Family.CUSTOM, terms=asked), " ".join(words), rest)
+    return Form(scheme.name, scheme.family, scheme=scheme, terms=asked) if scheme else None
 
 
 def _group(word: str, book: str) -> tuple[str, str] | None:

@@ -5,12 +5,7 @@ from dataclasses import replace
 
 from prosody import finding, schemes, terms
 from prosody.chinese import ci, old_style, shi
-from prosody.chinese.sounds import (
-    EITHER,
-    LEVEL,
-    group_tones,
-    simplify,
-)
+from prosody.chinese.sounds import EITHER, LEVEL, group_tones, simplify
 from prosody.chinese.tunes import TuneBook, Variant
 from prosody.chinese.verse import Verse
 from prosody.forms import (
@@ -48,8 +43,8 @@ def free_scheme(form: Form) -> Scheme:
 
 def with_terms(form: Form, book: TuneBook) -> Form | None:
     """None if the form cannot take its terms."""
-    said = form.terms.said() - _SET_WORDS
-    if max(len(form.terms.acrostic), len(form.terms.endings)) > schemes.MOST_LINES:
+    asked = form.terms.given() - _SET_WORDS
+    if max(len(form.terms.acrostic), len(form.terms.endings)) > schemes.LONGEST:
         return None
     if form.terms.model:
         followed = _following(form, book)
@@ -57,68 +52,68 @@ def with_terms(form: Form, book: TuneBook) -> Form | None:
     if form.name in ("", FREE_VERSE) and not form.scheme:
         if form.terms.upper:
             form = replace(form, name=DUILIAN, family=Family.DUILIAN)
-        elif said & (_RHYMING | {"width"}) and (said != {"book"} or form.name):
+        elif asked & (_RHYMING | {"width"}) and (asked != {"book"} or form.name):
             form = replace(form, name="" if form.terms.width else old_style.ANY)
             form = replace(form, family=Family.OLD_STYLE)
-        elif not said & ENGLISH_TERMS:
-            return form if said <= {"book"} else None
+        elif not asked & ENGLISH_TERMS:
+            return form if asked <= {"book"} else None
     if form.scheme or not (form.variants or form.family in FAMILIES.values()):
         rhymed = form.scheme and not form.scheme.foot and form.family is not Family.HAIKU
         takes_book = rhymed and (form.family is Family.CUSTOM or form.name == RHYMING)
         return (
-            _english(form) if said <= ENGLISH_TERMS | ({"book"} if takes_book else set()) else None
+            _english(form) if asked <= ENGLISH_TERMS | ({"book"} if takes_book else set()) else None
         )
-    return _chinese(form) if said <= _TAKES[form.family] else None
+    return _chinese(form) if asked <= _TAKES[form.family] else None
 
 
 def _english(form: Form) -> Form | None:
-    said = form.terms
-    if not said.said() & ENGLISH_TERMS:
+    asked = form.terms
+    if not asked.given() & ENGLISH_TERMS:
         return form
     scheme = form.scheme or free_scheme(form)
-    if said.foot or said.feet:
-        foot = said.foot or scheme.foot or "iambic"
+    if asked.foot or asked.feet:
+        foot = asked.foot or scheme.foot or "iambic"
         counted = tuple(-(-length // len(schemes.FEET[foot])) for length in scheme.lengths)
-        feet = ((said.feet,),) if said.feet else (counted,) if counted else scheme.feet
+        feet = ((asked.feet,),) if asked.feet else (counted,) if counted else scheme.feet
         scheme = replace(scheme, foot=foot, feet=feet, lengths=(), example="")
-    if said.rhymed is False:
+    if asked.rhymed is False:
         unrhymed = re.sub("[A-Z]", "X", scheme.rhymes[0])
         growth = "stanzas" if scheme.growth == "chain" else scheme.growth
         scheme = replace(
             scheme, rhymes=(unrhymed,), rhymed=False, inventive=False, growth=growth, example=""
         )
-    elif said.rhymed and not scheme.rhymes[0].strip("X "):
+    elif asked.rhymed and not scheme.rhymes[0].strip("X "):
         scheme = replace(scheme, rhymed=True)
-    lines = said.lines or (said.stanzas * scheme.size if scheme.growth and scheme.size > 1 else 0)
-    if scheme.growth == "chain" and not said.lines:
+    lines = asked.lines or (asked.stanzas * scheme.size if scheme.growth and scheme.size > 1 else 0)
+    if scheme.growth == "chain" and not asked.lines:
         lines = 0  # A closing line or two may follow the tercets.
-    scheme = replace(scheme, lines=lines, stanzas=said.stanzas)
+    scheme = replace(scheme, lines=lines, stanzas=asked.stanzas)
     if lines and len(schemes.shapes(scheme)[0].lines) != lines:
         return None
     if not form.scheme and not (scheme.foot or scheme.rhymed):
         return replace(form, family=Family.FREE, scheme=replace(scheme, family=Family.FREE))
     name = "" if form.name == FREE_VERSE else form.name
-    if not name and said.words == ("rhymed",):
+    if not name and asked.words == ("rhymed",):
         return Form(RHYMING, Family.VERSE, scheme=schemes.named(RHYMING))
-    return replace(form, name=name, family=scheme.family, scheme=scheme, terms=said)
+    return replace(form, name=name, family=scheme.family, scheme=scheme, terms=asked)
 
 
 def _chinese(form: Form) -> Form | None:
     """The form, with only the variants that its terms allow."""
-    said = form.terms
-    if form.family is Family.SHI and said.rhyme_tone not in ("", LEVEL):
+    asked = form.terms
+    if form.family is Family.SHI and asked.rhyme_tone not in ("", LEVEL):
         if form.name not in ("绝句", "五绝", "七绝"):
             return None
-        if form.name in shi.FORMS and not said.width:
-            said = terms.with_word(said, f"{form.name[0]}言", width=shi.FORMS[form.name][0])
-        return _chinese(Form(old_style.GUJUE, Family.OLD_STYLE, terms=said))
+        if form.name in shi.FORMS and not asked.width:
+            asked = terms.with_word(asked, f"{form.name[0]}言", width=shi.FORMS[form.name][0])
+        return _chinese(Form(old_style.GUJUE, Family.OLD_STYLE, terms=asked))
     if form.name == CI:
-        return None if said.variant or said.rhyme_tone else form
+        return None if asked.variant or asked.rhyme_tone else form
     variants = form.variants or _by_rule(form)
     if not variants:
         fixed = old_style.WIDTHS.get(form.name)
-        return None if fixed and said.width not in (0, fixed) else form
-    kept = tuple(variant for variant in variants if _allows(said, variant))
+        return None if fixed and asked.width not in (0, fixed) else form
+    kept = tuple(variant for variant in variants if _allows(asked, variant))
     if form.general and len({variant.tune for variant in kept}) == 1:
         form = replace(form, name=kept[0].tune)
     return replace(form, variants=kept) if kept else None
@@ -141,32 +136,36 @@ def variants_for(form: Form, lines: int) -> tuple[Variant, ...]:
     return tuple(v for v in _by_rule(form, lines) if _allows(form.terms, v)) or form.variants
 
 
-def _allows(said: Terms, variant: Variant) -> bool:
+def _allows(asked: Terms, variant: Variant) -> bool:
     closing = {variant.tones[places[-1]] for places in variant.rhymes} or {EITHER}
     places = sum(map(len, variant.rhymes))
-    grows = variant.tune == shi.PAILU and not said.lines
+    grows = variant.tune == shi.PAILU and not asked.lines
     return (
-        said.width in (0, variant.clauses[0][1])
-        and said.lines in (0, len(variant.marks))
-        and (variant.name == said.variant if "字" in said.variant else said.variant in variant.name)
-        and said.rhyme_tone in ("", variant.tones[-1])
-        and (not said.group or bool(closing & {EITHER, *group_tones(said.book)[said.group]}))
-        and (len(said.rhyme_words) <= places or grows or bool(variant.poems))
-        and (max(len(said.acrostic), len(said.endings)) <= len(variant.marks) or grows)
+        asked.width in (0, variant.clauses[0][1])
+        and asked.lines in (0, len(variant.marks))
+        and (
+            variant.name == asked.variant
+            if "字" in asked.variant
+            else asked.variant in variant.name
+        )
+        and asked.rhyme_tone in ("", variant.tones[-1])
+        and (not asked.group or bool(closing & {EITHER, *group_tones(asked.book)[asked.group]}))
+        and (len(asked.rhyme_words) <= places or grows or bool(variant.poems))
+        and (max(len(asked.acrostic), len(asked.endings)) <= len(variant.marks) or grows)
     )
 
 
 def _following(form: Form, book: TuneBook) -> Form | None:
     """次韵: the model poem's form, if none was named, and its rhyme words."""
-    said = replace(form.terms, model="")
+    asked = replace(form.terms, model="")
     for poem in (poem for variant in form.variants for poem in variant.known):
         if (named := key_of(form.terms.model)) == poem.author or (
             len(named) > 2 and poem.opening.startswith(named)
         ):
-            return replace(form, terms=_with_rhyme_words(said, poem.rhyme_words))
+            return replace(form, terms=_with_rhyme_words(asked, poem.rhyme_words))
     found = finding.passages(form.terms.model, "zh", lambda name: simplify(name) in book.names)
     verse = Verse.read(found[0]) if found else None
-    if verse is None or not 3 < len(verse.ends) <= schemes.MOST_LINES:
+    if verse is None or not 3 < len(verse.ends) <= schemes.LONGEST:
         return None
     lengths = {end - start for start, end in verse.clauses}
     shape = shi.shaped(verse, tuple(shi.FORMS))
@@ -180,12 +179,12 @@ def _following(form: Form, book: TuneBook) -> Form | None:
         places = old_style.rhyme_places(verse)
         level = verse.tones[-1] != "仄"
         name = form.name or (shape if shape and level else old_style.ANY)
-        if name == old_style.ANY and not said.lines and len(lengths) == 1:
-            said = terms.with_word(said, f"{len(verse.ends)}句", lines=len(verse.ends))
+        if name == old_style.ANY and not asked.lines and len(lengths) == 1:
+            asked = terms.with_word(asked, f"{len(verse.ends)}句", lines=len(verse.ends))
     words = "".join(verse.characters[place] for place in places)
     followed = named_by(name, book)
-    return replace(followed, terms=_with_rhyme_words(said, words)) if followed else None
+    return replace(followed, terms=_with_rhyme_words(asked, words)) if followed else None
 
 
-def _with_rhyme_words(said: Terms, words: str) -> Terms:
-    return replace(said, words=(*said.words, f"韵脚:{words}"), rhyme_words=words)
+def _with_rhyme_words(asked: Terms, words: str) -> Terms:
+    return replace(asked, words=(*asked.words, f"韵脚:{words}"), rhyme_words=words)

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 
 from prosody import schemes
 from prosody.chinese import old_style, shi
-from prosody.chinese.sounds import (
-    simplify,
-)
+from prosody.chinese.sounds import simplify
 from prosody.chinese.tunes import TuneBook, Variant
 from prosody.report import Family
 from prosody.schemes import Scheme

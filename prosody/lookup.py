@@ -69,30 +69,30 @@ def _patterns(name: str) -> Iterator[Pattern]:
 
 
 def _shapes(form: Form, book: TuneBook) -> Iterator[Pattern]:
-    said = form.terms
+    asked = form.terms
     aliases = ALIASES.get(form.name) or book.aliases.get(form.name, ())
     if form.scheme:
         shapes = schemes.shapes(form.scheme)
-        return (replace(shape, variants=len(shapes), book=said.book) for shape in shapes)
+        return (replace(shape, variants=len(shapes), book=asked.book) for shape in shapes)
     usual_book = PINGSHUI if form.family is Family.SHI else CILIN if form.variants else ""
     blank = Pattern(form.name, form.family, "zh", Unit.CHARACTERS, aliases=aliases)
-    blank = replace(blank, book=said.book or usual_book, group=said.group)
+    blank = replace(blank, book=asked.book or usual_book, group=asked.group)
     if form.family is Family.DUILIAN:
-        shown = _laid_out(blank, duilian.shown(said))
-        shown = replace(shown, extensible=not (said.upper or said.width))
-        given = iter(said.upper.split("，"))
+        shown = _laid_out(blank, duilian.shown(asked))
+        shown = replace(shown, extensible=not (asked.upper or asked.width))
+        given = iter(asked.upper.split("，"))
         return iter([schemes.amend(shown, [replace(n, text=next(given, "")) for n in shown.lines])])
     if form.family in (Family.OLD_STYLE, Family.QU) and not form.variants:
-        shown = _laid_out(blank, old_style.shown(form.name, said))
-        width = said.width or old_style.WIDTHS.get(form.name)
+        shown = _laid_out(blank, old_style.shown(form.name, asked))
+        width = asked.width or old_style.WIDTHS.get(form.name)
         lines = [replace(line, tones="", length=width or None) for line in shown.lines]
-        shown = replace(shown, extensible=not said.lines, rhymed=True)
+        shown = replace(shown, extensible=not asked.lines, rhymed=True)
         return iter([schemes.amend(shown, lines)])
     if form.general or not form.variants:
         any_language = replace(blank, language="", unit=Unit.SYLLABLES)
         return iter([blank if form.general else any_language])
     own = [variant for variant in form.variants if variant.tune == form.variants[0].tune]
-    blank = replace(blank, variants=len(own), extensible=form.name == shi.PAILU and not said.lines)
+    blank = replace(blank, variants=len(own), extensible=form.name == shi.PAILU and not asked.lines)
     return (_laid_out(blank, variant) for variant in own)
 
 
@@ -114,21 +114,21 @@ def _example(variant: Variant) -> str:
     return next(known, _EXAMPLES.get(f"{variant.tune} {variant.name}".strip(), ""))
 
 
-def _with_set_words(shown: Pattern, said: Terms) -> Pattern:
-    count = max(len(said.acrostic), len(said.endings))
+def _with_set_words(shown: Pattern, asked: Terms) -> Pattern:
+    count = max(len(asked.acrostic), len(asked.endings))
     if count and not shown.stanzas and shown.family in (Family.FREE, Family.CUSTOM):
-        chinese = HAN.match(said.acrostic or said.endings)
+        chinese = HAN.match(asked.acrostic or asked.endings)
         language, unit = ("zh", Unit.CHARACTERS) if chinese else ("en", Unit.SYLLABLES)
         shown = replace(shown, language=language, unit=unit, stanzas=((LinePattern(),) * count,))
-    if not (count or said.rhyme_words):
+    if not (count or asked.rhyme_words):
         return shown
     rhymed = [number for number, line in enumerate(shown.lines, 1) if line.rhyme]
-    finals = dict(enumerate(said.endings, 1))
-    if said.rhyme_words:
-        numbers = set_words.rhyme_lines(rhymed, len(shown.lines), len(said.rhyme_words))
-        finals |= dict(zip(numbers, said.rhyme_words, strict=False))
+    finals = dict(enumerate(asked.endings, 1))
+    if asked.rhyme_words:
+        numbers = set_words.rhyme_lines(rhymed, len(shown.lines), len(asked.rhyme_words))
+        finals |= dict(zip(numbers, asked.rhyme_words, strict=False))
     lines = [
-        replace(line, initial=said.acrostic[number - 1 : number], final=finals.get(number, ""))
+        replace(line, initial=asked.acrostic[number - 1 : number], final=finals.get(number, ""))
         for number, line in enumerate(shown.lines, 1)
     ]
     return schemes.amend(shown, lines)

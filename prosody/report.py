@@ -144,6 +144,13 @@ def line_count(expected: int, found: int) -> Fault:
     )
 
 
+def wrong_length(line: int, text: str, expected: int, found: int) -> Fault:
+    """Of a Chinese line. With `expected` 0, the line is one too many."""
+    code = Code.LINE_TOO_LONG if found > expected else Code.LINE_TOO_SHORT
+    values = {"expected": expected, "found": found}
+    return Fault(FaultKind.STRUCTURE, code, line, None, text, values)
+
+
 def in_order(faults: Iterable[Fault]) -> tuple[Fault, ...]:
     """As a reader meets them: the whole poem's first, then line by line."""
     return tuple(sorted(faults, key=lambda fault: (fault.line or 0, fault.column or 0)))

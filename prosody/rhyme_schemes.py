@@ -8,12 +8,7 @@ from functools import cache
 from typing import Protocol
 
 from prosody import schemes
-from prosody.report import (
-    Fault,
-    Line,
-    Pattern,
-    Unit,
-)
+from prosody.report import Fault, Line, Pattern, Unit
 
 # How many lines back a rhyme is still heard.
 RHYME_REACH = 4

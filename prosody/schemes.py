@@ -12,7 +12,8 @@ from typing import Any
 from prosody.data import DATA
 from prosody.report import Family, LinePattern, Pattern, Unit
 
-MOST_LINES = 100
+LONGEST = 100
+"""Lines, in a scheme or an acrostic that a user sets."""
 FEET = {
     "iambic": "x/",
     "loose iambic": "x/",
@@ -105,13 +106,13 @@ def letters_of(text: str) -> str | None:
         stanzas = ["".join(stanzas)]
     rhymed = "".join(stanzas).replace("X", "")
     used = "".join(dict.fromkeys(rhymed))
-    in_order = ascii_uppercase.startswith(used) and len(used) < len(rhymed) <= MOST_LINES
+    in_order = ascii_uppercase.startswith(used) and len(used) < len(rhymed) <= LONGEST
     return " ".join(stanzas) if in_order else None
 
 
 def letters_and_lengths(text: str) -> tuple[str, tuple[int, ...]] | None:
     """Read "ABAB CDCD", "5-7-5", both, or neither."""
-    parts = _OWN.fullmatch(text) if len(text) <= 3 * MOST_LINES else None
+    parts = _OWN.fullmatch(text) if len(text) <= 3 * LONGEST else None
     if not parts or (parts["before"] and parts["after"]):
         return None
     lengths = tuple(map(int, re.findall(r"\d+", parts["before"] or parts["after"] or "")))

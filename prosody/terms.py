@@ -10,6 +10,7 @@ from prosody.chinese.sounds import CILIN, HAN, PINGSHUI, TONGYUN, XINYUN, simpli
 BOOKS = {"新韵": XINYUN, "通韵": TONGYUN, "平水韵": PINGSHUI, "词林正韵": CILIN}
 LINE_NAMES = ("mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa")
 MOST_LINES = 400
+"""A longer poem cannot be asked for, and gets no advice: each line's look-ups take time."""
 
 _VARIANT = r"\d{2,3}字(?:·\d)?|[平仄]起(?:首句不?入韵)?|首句不?入韵"
 _NUMBER = r"\d{1,3}|[一二两三四五六七八九十]{1,3}"
@@ -43,7 +44,7 @@ class Terms:
     model: str = ""
     """The poem whose rhyme words are to be followed (次韵), or its author."""
 
-    def said(self) -> set[str]:
+    def given(self) -> set[str]:
         """The names of the fields that are set."""
         unset = Terms()
         return {f for f in self.__slots__ if getattr(self, f) != getattr(unset, f)} - {"words"}

@@ -21,6 +21,7 @@ from prosody.chinese.sounds import (
 )
 from prosody.chinese.suggestions import Slot
 from prosody.report import Code, Family, Fault, FaultKind, Line, Report, Value, in_order
+from prosody.terms import MOST_LINES
 
 # A poem is lifted if more than this share of it is borrowed.
 MOSTLY = 0.5
@@ -28,14 +29,12 @@ MOSTLY = 0.5
 RARE_READING = 0.03
 # A reading goes without saying if it has this share: in a common word, and standing alone.
 USUAL_IN_A_WORD, USUAL_ALONE = 0.5, 0.95
-# More lines than this are no poem of ours, and each look-up takes its time.
-_MOST_LINES = 400
 _CHARACTER = re.compile(f"(?P<gloss>[(（\\[][^()（）\\[\\]]{{0,60}}[)）\\]])|[{HAN_RANGES}□]")
 
 
 def advise(report: Report, table: Callable[[], Collocations], cento: bool) -> Report:
     """`table` loads the collocations, which many poems never need."""
-    if not 0 < len(report.lines) <= _MOST_LINES:
+    if not 0 < len(report.lines) <= MOST_LINES:
         return report
     poem = _Poem(report, table)
     borrowed = list(poem.borrowed())

@@ -105,7 +105,7 @@ def nearest(verse: Verse, variants: Sequence[Variant]) -> Fit:
             heapq.heappush(queue, entry)
 
 
-def in_order(verse: Verse, variant: Variant) -> Fit:
+def clause_by_clause(verse: Verse, variant: Variant) -> Fit:
     """Each typed clause against the pattern's clause of the same number."""
     typed, wanted = verse.clauses, variant.clauses
     typed += ((len(verse), len(verse)),) * (len(wanted) - len(typed))

@@ -40,7 +40,7 @@ def fit(verse: Verse, variants: Sequence[Variant]) -> Fit:
 def identify(verse: Verse, book: TuneBook) -> Fit:
     """The tune that the text alone suggests, however far off it is."""
     found = _exact(verse, _open_to(verse, book.of_length(len(verse))))
-    if found and not found.variant.freak and _sounds_like(verse, found):
+    if found and not found.variant.very_rare and _sounds_like(verse, found):
         return found
     lengths = sorted(book.lengths, key=lambda length: abs(length - len(verse)))
     variants = [v for length in lengths[: 2 * LENGTH_SLACK + 1] for v in book.of_length(length)]
@@ -59,16 +59,21 @@ def _open_to(verse: Verse, variants: Sequence[Variant]) -> list[Variant]:
     length of one must also have all of its tones."""
 
     def is_chance(variant: Variant) -> bool:
-        clashes = verse.level & variant.oblique | verse.oblique & variant.level
+        clashes = _wrong_tones(verse, variant)
         return len(verse) == variant.length and bool(clashes & ~mask(variant.optional))
 
     return [variant for variant in variants if not (variant.exceptional and is_chance(variant))]
 
 
+def _wrong_tones(verse: Verse, variant: Variant) -> int:
+    """As bits, for a poem of the variant's length."""
+    return verse.level & variant.oblique | verse.oblique & variant.level
+
+
 def _as_slip(verse: Verse, found: Fit, attested: Sequence[Variant]) -> Fit | None:
     """Read a very rare variant as a common one with a character too many or too few."""
     close = [variant for variant in attested if abs(variant.length - len(verse)) == 1]
-    if found.variant.known or not (found.variant.freak and close):
+    if found.variant.known or not (found.variant.very_rare and close):
         return None
     near = alignment.nearest(verse, close)
     return near if near.wrong_lines == 1 and _sounds_like(verse, near) else None
@@ -110,7 +115,7 @@ def _exact(verse: Verse, variants: Sequence[Variant]) -> Fit | None:
 
 
 def _misfit(verse: Verse, variant: Variant) -> float:
-    clashes = (verse.level & variant.oblique | verse.oblique & variant.level).bit_count()
+    clashes = _wrong_tones(verse, variant).bit_count()
     odd = verse.breaks & ~variant.known_breaks | variant.firm_breaks & ~verse.breaks
     cost = clashes + ODD_BREAK * (odd & ~verse.unmarked).bit_count()
     for places in variant.rhymes:
@@ -154,7 +159,7 @@ def check(verse: Verse, found: Fit, family: Family, siblings: Sequence[Variant] 
 
 def _rarity(variant: Variant, usual: Variant) -> list[Fault]:
     """A miscount can land on a rare variant by luck, so the writer is told."""
-    if usual.thin or not (variant.freak or usual.poems >= RARE_RATIO * variant.poems):
+    if usual.thin or not (variant.very_rare or usual.poems >= RARE_RATIO * variant.poems):
         return []
     values = {"expected": usual.length, "found": variant.length}
     values |= {"usual": usual.poems, "rare": variant.poems}

@@ -85,7 +85,7 @@ def _check(verse: Verse, terms: Terms) -> Report:
     if alone:
         lower = tones[len(upper) :]
         variant = Variant(NAME, "".join(lower), dict.fromkeys(accumulate(map(len, lower)), "，"))
-    scansion = Scansion(verse, alignment.in_order(verse, variant))
+    scansion = Scansion(verse, alignment.clause_by_clause(verse, variant))
     scansion.check_structure()
     scansion.check_tones()
     if not alone:

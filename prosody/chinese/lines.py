@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from prosody.chinese import sounds
 from prosody.chinese.sounds import CILIN, EITHER, GROUP_NAMES, HAN, groups_of, simplify
-from prosody.report import Code, Fault, FaultKind, Line, Unit
+from prosody.report import Fault, Line, Unit, wrong_length
 from prosody.rhyme_schemes import Match
 
 # Groups that rhyme in Mandarin. A poem with a lettered scheme is as likely new as old.
@@ -55,11 +55,7 @@ class ChineseLines:
         for line in lines:
             expected, found = line.need.length, self.length(line.number - 1)
             if expected is not None and expected != found:
-                code = Code.LINE_TOO_LONG if found > expected else Code.LINE_TOO_SHORT
-                values = {"expected": expected, "found": found}
-                faults.append(
-                    Fault(FaultKind.STRUCTURE, code, line.number, None, line.text, values)
-                )
+                faults.append(wrong_length(line.number, line.text, expected, found))
         return faults, []
 
     def heard(self, line: Line, foot: str = "") -> str:

@@ -57,7 +57,7 @@ def shown(name: str, terms: Terms) -> Variant:
 
 def check_quatrain(verse: Verse, allowed: tuple[Variant, ...]) -> Report:
     fits = [found for variant in allowed if (found := alignment.exact(verse, variant))]
-    fits = fits or [alignment.in_order(verse, variant) for variant in allowed]
+    fits = fits or [alignment.clause_by_clause(verse, variant) for variant in allowed]
     reports = [_report(each, found, Family.OLD_STYLE) for each in _books(verse) for found in fits]
     return min(reports, key=lambda report: len(report.faults))
 

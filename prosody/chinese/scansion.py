@@ -31,6 +31,7 @@ from prosody.report import (
     Value,
     in_order,
     line_count,
+    wrong_length,
 )
 
 # Tones that are only advice become faults past this many, and past this share of the fixed ones.
@@ -87,27 +88,18 @@ class Scansion:
         return {"share": share, "poems": poems, "departures": departures}
 
     def check_structure(self) -> None:
-        for line, segment in enumerate(self.segments):
-            if segment.expected and segment.found != segment.expected:
-                code = (
-                    Code.LINE_TOO_LONG if segment.found > segment.expected else Code.LINE_TOO_SHORT
-                )
-                self._blame_line(code, line, expected=segment.expected, found=segment.found)
         wanted = sum(segment.expected > 0 for segment in self.fit.segments)
         if wanted != len(self.segments):
             self.faults.append(line_count(wanted, len(self.segments)))
-        for line, segment in enumerate(self.segments):
-            if not segment.expected:
-                self._blame_line(Code.LINE_TOO_LONG, line, expected=0, found=segment.found)
+        self.faults += [
+            wrong_length(line + 1, self.words(line), segment.expected, segment.found)
+            for line, segment in enumerate(self.segments)
+            if segment.found != segment.expected
+        ]
         missing = [segment for segment in self.fit.segments if not segment.found]
         if missing and wanted == len(self.segments):
             self.faults.append(line_count(wanted, wanted - len(missing)))
         self.shares[Aspect.STRUCTURE] = 1 - self.fit.wrong_lines / len(self.fit.segments)
-
-    def _blame_line(self, code: Code, line: int, **values: Value) -> None:
-        self.faults.append(
-            Fault(FaultKind.STRUCTURE, code, line + 1, None, self.words(line), values)
-        )
 
     def check_tones(self) -> None:
         """A weakly attested tone is only advice, unless the poem departs from too many."""
@@ -236,7 +228,11 @@ class Scansion:
             # Words that must themselves change are no model to copy.
             self._refrains[line] = "" if source in self._off_rhyme else words
             if len(words) == end - start and simplify(words) != simplify(self.words(line)):
-                self._blame_line(Code.REFRAIN, line, expected=words, source=source + 1)
+                values: dict[str, Value] = {"expected": words, "source": source + 1}
+                typed = self.words(line)
+                self.faults.append(
+                    Fault(FaultKind.STRUCTURE, Code.REFRAIN, line + 1, None, typed, values)
+                )
 
     def check_stanzas(self) -> None:
         typed = self.verse.stanzas[:-1]

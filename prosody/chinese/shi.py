@@ -121,7 +121,7 @@ def _fits(verse: Verse, allowed: Sequence[Variant]) -> list[Fit]:
             return [found]
     near = alignment.nearest(verse, allowed)
     # Every line has one length, so only the sounds can tell which of them is the extra one.
-    return [near] if verse.unmarked else [near, alignment.in_order(verse, near.variant)]
+    return [near] if verse.unmarked else [near, alignment.clause_by_clause(verse, near.variant)]
 
 
 def _scan(verse: Verse, found: Fit) -> Scansion:

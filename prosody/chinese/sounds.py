@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -61,16 +62,27 @@ def without_radicals(text: str) -> str:
     return re.sub("[{}-{}]".format(*_RADICALS), lambda found: _without_radical(found[0]), text)
 
 
-class _Simplified(dict[int, str]):
+class _Translation(dict[int, str]):
     """A table for `str.translate` that fills as characters are met."""
 
+    def __init__(self, convert: Callable[[str], str]) -> None:
+        self._convert = convert
+
     def __missing__(self, code: int) -> str:
-        character = _without_radical(chr(code))
-        self[code] = _converter("t2s").convert(character) if HAN.match(character) else character
-        return self[code]
+        return self.setdefault(code, self._convert(chr(code)))
 
 
-_SIMPLIFIED = _Simplified()
+def _simplified(character: str) -> str:
+    plain = _without_radical(character)
+    return str(_converter("t2s").convert(plain)) if HAN.match(plain) else plain
+
+
+def _usual_form(character: str) -> str:
+    simple = simplify(character)
+    return simple if old_readings(simple) else simplify(_variants().get(simple, simple))
+
+
+_SIMPLIFIED, _STANDARD = _Translation(_simplified), _Translation(_usual_form)
 
 
 def simplify(text: str) -> str:
@@ -149,18 +161,6 @@ def _final(syllable: str) -> str:
 def old_readings(character: str) -> tuple[Reading, ...]:
     """The readings that 平水韵 lists under this very character, in either script."""
     return _table().get(character) or _table().get(simplify(character), ())
-
-
-class _Standard(dict[int, str]):
-    """A table for `str.translate` that fills as characters are met."""
-
-    def __missing__(self, code: int) -> str:
-        simple = simplify(chr(code))
-        self[code] = simple if old_readings(simple) else simplify(_variants().get(simple, simple))
-        return self[code]
-
-
-_STANDARD = _Standard()
 
 
 def standard(text: str) -> str:

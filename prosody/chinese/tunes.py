@@ -33,6 +33,10 @@ def mask(positions: Iterable[int]) -> int:
     return sum(1 << position for position in set(positions))
 
 
+def tone_mask(tones: str, wanted: str) -> int:
+    return mask(position for position, tone in enumerate(tones) if tone == wanted)
+
+
 class KnownPoem(NamedTuple):
     author: str
     opening: str
@@ -77,7 +81,7 @@ class Variant:
         return 0 < self.poems < THIN
 
     @property
-    def freak(self) -> bool:
+    def very_rare(self) -> bool:
         """Whether it has so few poems that its shape may be a copying error."""
         return 0 < self.poems <= FEW
 
@@ -117,7 +121,7 @@ class Variant:
     @cached_property
     def fixed_breaks(self) -> int:
         """The breaks that may not move."""
-        if self.freak:
+        if self.very_rare:
             return self.rhyme_breaks
         return self.firm_breaks if self.thin else self.sentence_breaks
 
@@ -141,11 +145,11 @@ class Variant:
 
     @cached_property
     def level(self) -> int:
-        return mask(i for i, tone in enumerate(self.tones) if tone == LEVEL)
+        return tone_mask(self.tones, LEVEL)
 
     @cached_property
     def oblique(self) -> int:
-        return mask(i for i, tone in enumerate(self.tones) if tone == OBLIQUE)
+        return tone_mask(self.tones, OBLIQUE)
 
     @cached_property
     def binding(self) -> int:

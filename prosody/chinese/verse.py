@@ -1,12 +1,12 @@
 """A Chinese poem as bare characters, each of which remembers where it was typed."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from prosody.chinese.sounds import HAN_RANGES, LEVEL, OBLIQUE, tone_of
+from prosody.chinese.tunes import mask, tone_mask
 from prosody.finding import Passage
 from prosody.report import Line
 from prosody.rows import with_emphasis
@@ -69,7 +69,7 @@ class Verse:
 
     @cached_property
     def breaks(self) -> int:
-        return sum(1 << end for end in self.ends)
+        return mask(self.ends)
 
     @cached_property
     def unmarked(self) -> int:
@@ -79,11 +79,11 @@ class Verse:
 
     @cached_property
     def level(self) -> int:
-        return _bits(tone == LEVEL for tone in self.tones)
+        return tone_mask(self.tones, LEVEL)
 
     @cached_property
     def oblique(self) -> int:
-        return _bits(tone == OBLIQUE for tone in self.tones)
+        return tone_mask(self.tones, OBLIQUE)
 
     def ends_sentence(self, end: int) -> bool:
         after = self.offsets[end - 1] + 1
@@ -115,7 +115,3 @@ def positions(bits: int) -> list[int]:
         found.append(lowest.bit_length() - 1)
         bits ^= lowest
     return found
-
-
-def _bits(flags: Iterable[bool]) -> int:
-    return int("0" + "".join(["1" if flag else "0" for flag in flags])[::-1], 2)

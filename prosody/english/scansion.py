@@ -99,7 +99,7 @@ _State = tuple[int, str]
 _Path = tuple[float, int, str, tuple[float, int]]
 
 # The ways to say a word, and whether a pause comes before it.
-_Said = tuple[tuple[tuple[str, float], ...], bool]
+_Readings = tuple[tuple[tuple[str, float], ...], bool]
 
 
 @cache
@@ -143,7 +143,7 @@ def scan(words: Sequence[Word], metre: str, feet: int, archaic: bool) -> Scan | 
     return _search(line, metre, feet, _SMOOTH) or _search(line, metre, feet, inf)
 
 
-def _search(line: Sequence[_Said], metre: str, feet: int, dearest: float) -> Scan | None:
+def _search(line: Sequence[_Readings], metre: str, feet: int, dearest: float) -> Scan | None:
     """The cheapest scan that costs less than `dearest`."""
     paths: dict[_State, _Path] = {(0, ""): (0.0, 0, "", (0.0, 0))}
     for index, (ways, paused) in enumerate(line):

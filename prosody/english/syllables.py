@@ -111,7 +111,7 @@ def words(line: str) -> tuple[Word, ...]:
 def _read(line: str) -> tuple[Word, ...]:
     shouted, found, end = line.isupper(), [], 0
     for match in _WORD.finditer(line):
-        key, sounds, guessed = _said(match[0], shouted)
+        key, sounds, guessed = _pronounced(match[0], shouted)
         paused = line[end : match.start()].strip(" '’‘") not in ("", "-")
         found.append(Word(match[0], match.start(), key, sounds, guessed, paused))
         end = match.end()
@@ -122,7 +122,7 @@ _remembered = lru_cache(maxsize=1024)(_read)
 
 
 @lru_cache(maxsize=20_000)
-def _said(text: str, shouted: bool) -> tuple[str, tuple[Sound, ...], bool]:
+def _pronounced(text: str, shouted: bool) -> tuple[str, tuple[Sound, ...], bool]:
     key = re.sub("[’ʼ]", "'", unicodedata.normalize("NFC", text).lower().replace("*", ""))
     if number := _NUMBER.fullmatch(key):
         return key, (sum((look_up(part).sounds[0] for part in _spoken(number)), ()),), True

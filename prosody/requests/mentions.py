@@ -10,22 +10,24 @@ from prosody.chinese import tunes
 from prosody.chinese.sounds import HAN
 
 ACROSTIC = "acrostic"
-SHORT = 150
+_SHORT = 150
 """Characters. In a message no longer than this, a name with no verb can be a request."""
 
-_ENGLISH = {name: form for name, form in forms.NAMES.items() if name.isascii() and len(name) > 2}
-_ENGLISH = {name: form for name, form in _ENGLISH.items() if name not in {"free", "shi"}}
-_ENGLISH |= dict.fromkeys(("free-verse", "quatrain", "poetry", "hymn"), forms.FREE_VERSE) | {
-    ACROSTIC: ACROSTIC
+_ENGLISH = {
+    **{
+        name: form
+        for name, form in forms.NAMES.items()
+        if name.isascii() and name not in {"ci", "free", "shi"}
+    },
+    **dict.fromkeys(("free-verse", "quatrain", "poetry", "hymn"), forms.FREE_VERSE),
+    ACROSTIC: ACROSTIC,
 }
-_CHINESE = {name: form for name, form in forms.NAMES.items() if not name.isascii()}
-_CHINESE |= {
-    "诗": forms.FREE_VERSE,
-    "诗歌": forms.FREE_VERSE,
-    "诗词": forms.FREE_VERSE,
+_CHINESE = {
+    **{name: form for name, form in forms.NAMES.items() if not name.isascii()},
+    **dict.fromkeys(("诗", "诗歌", "诗词"), forms.FREE_VERSE),
     "一绝": "绝句",
+    "藏头诗": ACROSTIC,
 }
-_CHINESE |= {"藏头诗": ACROSTIC}
 _ENGLISH_NAME = re.compile(
     rf"(?<![a-z])({'|'.join(sorted(_ENGLISH, key=len, reverse=True))})s?(?![a-z])|[a-z]{{8,}}"
 )
@@ -97,10 +99,6 @@ class Mention(NamedTuple):
     after: str
     start: int
 
-    @property
-    def is_refused(self) -> bool:
-        return bool(_REFUSED.search(self.before))
-
 
 def mentions(text: str) -> list[Mention]:
     """`text` is in lower case and simplified script."""
@@ -116,20 +114,16 @@ def mentions(text: str) -> list[Mention]:
         )
         for form, start, end in (*_in_english(text), *_in_chinese(text))
     ]
-    return sorted((each for each in found if not each.is_refused), key=lambda each: each.start)
+    wanted = (each for each in found if not _REFUSED.search(each.before))
+    return sorted(wanted, key=lambda each: each.start)
 
 
 def _in_english(text: str) -> Iterator[tuple[str, int, int]]:
     for word in _ENGLISH_NAME.finditer(text):
-        near = (
-            [word[1]]
-            if word[1]
-            else get_close_matches(word[0], _ENGLISH, 1, 0.9)
-            if len(text) <= SHORT
-            else []
-        )
-        if near:
-            yield _ENGLISH[near[0]], *word.span()
+        if word[1]:
+            yield _ENGLISH[word[1]], *word.span()
+        elif len(text) <= _SHORT and (misspelt := get_close_matches(word[0], _ENGLISH, 1, 0.9)):
+            yield _ENGLISH[misspelt[0]], *word.span()
 
 
 def _in_chinese(text: str) -> Iterator[tuple[str, int, int]]:
@@ -169,7 +163,7 @@ def strength(mention: Mention, text: str) -> int:
     before, after = mention.before, mention.after
     if _NOT_AN_ORDER.search(before):
         return 0
-    is_bare = len(text) <= SHORT and not _REMARK.search(text)
+    is_bare = len(text) <= _SHORT and not _REMARK.search(text)
     if not HAN.search(before + after[:1]) and _ENDS_THE_NOUN.match(after):
         opens = is_bare and mention.start == len(before) and _OPENS.match(before)
         alone = re.fullmatch(r"\W*(?:an? |another )?", before) and not after.strip(" .!")

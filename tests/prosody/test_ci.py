@@ -161,3 +161,8 @@ def test_the_two_reference_poems_get_their_true_verdicts(shared):
     assert "".join(fault.text for fault in hairpin.faults) in ("阔尽哽冷惯短眼", "阔薄诺尽惯短眼")
     assert hairpin.shares[Aspect.RHYME] == pytest.approx(11 / 18)
     assert marks(butterfly.faults) == [("off_rhyme", 1, "字")]
+
+
+def test_a_line_too_long_to_align_is_told_its_own_length():
+    [fault] = check(f"白日依山尽，黄河入海流。{'楼' * 500}，更上一层楼。", "五绝").faults
+    assert (fault.line, dict(fault.values)) == (3, {"expected": 5, "found": 500})
