@@ -8,8 +8,6 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import jinja2
-
 import prompts
 from loop import Prompts
 from loop.rubric import Rubric
@@ -26,7 +24,9 @@ _LATER_RUBRIC_FIELDS = {
 PACKAGED = Path(prompts.__file__).parent
 
 
-class Source(Frozen):
+class InputFile(Frozen):
+    """A file or folder that a run read."""
+
     name: str
     hash: str
     commit: str | None = None
@@ -51,7 +51,7 @@ class Manifest(Frozen):
     """The number of rows, times the number of repeats."""
     rows_hash: str
     """A hash of the rows' contents, whatever their order and however the file was saved."""
-    sources: dict[str, Source]
+    sources: dict[str, InputFile]
     """`data`, `prompts`, and `task` and `rubric` where there are any."""
     models: dict[str, str]
     settings: dict[str, Setting]
@@ -119,11 +119,11 @@ def rows_digest(rows: Iterable[Iterable[object]]) -> str:
     return digest("\n".join(sorted(json.dumps(list(row)) for row in rows)))
 
 
-def source(path: Path, content_hash: str) -> Source:
+def input_file(path: Path, content_hash: str) -> InputFile:
     """Record a file or folder, with the commit that is checked out if git tracks it."""
     if not (path.exists() and _git(path, "ls-files", "--", path.resolve())):
-        return Source(name=path.name, hash=content_hash)
-    return Source(
+        return InputFile(name=path.name, hash=content_hash)
+    return InputFile(
         name=path.name,
         hash=content_hash,
         commit=_git(path, "rev-parse", "--verify", "HEAD") or None,
@@ -149,18 +149,6 @@ def prompt_files(overrides: Path | None, in_force: Prompts) -> dict[str, Prompt]
         for path in sorted(folder.rglob("*"))
         if in_force.has(name := path.relative_to(folder).as_posix())
     }
-
-
-def template_tags(template: str) -> list[str] | None:
-    """All of a template that is not plain text, in order. None if it cannot be read.
-
-    A template is code, so a model may rewrite only what lies between its tags.
-    """
-    try:
-        tokens = list(jinja2.Environment().lex(template))
-    except jinja2.TemplateSyntaxError:
-        return None
-    return [text.strip() for _, kind, text in tokens if kind not in {"data", "whitespace"}]
 
 
 def prompt_diff(name: str, before: str, after: str) -> str:

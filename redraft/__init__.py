@@ -6,76 +6,17 @@ These are the names of `loop`, and `prosody`. Each is imported on first use.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from loop import (
-        BadInputError,
-        Called,
-        Criterion,
-        Drafting,
-        EmbeddedModel,
-        Evaluated,
-        Grade,
-        Injection,
-        Judging,
-        Loop,
-        Message,
-        ModelError,
-        OpenAIModel,
-        OpenAITranscriber,
-        Outcome,
-        Prompts,
-        Reading,
-        Repairing,
-        Round,
-        Rubric,
-        RubricFrozen,
-        Source,
-        Status,
-        Tool,
-        ToolResult,
-        Unsure,
-        Verdict,
-        built_in,
-        read_rubric,
-    )
+import loop
 
-__all__ = [
-    "BadInputError",
-    "Called",
-    "Criterion",
-    "Drafting",
-    "EmbeddedModel",
-    "Evaluated",
-    "Grade",
-    "Injection",
-    "Judging",
-    "Loop",
-    "Message",
-    "ModelError",
-    "OpenAIModel",
-    "OpenAITranscriber",
-    "Outcome",
-    "Prompts",
-    "Reading",
-    "Repairing",
-    "Round",
-    "Rubric",
-    "RubricFrozen",
-    "Source",
-    "Status",
-    "Tool",
-    "ToolResult",
-    "Unsure",
-    "Verdict",
-    "built_in",
-    "prosody",
-    "read_rubric",
-]
+if TYPE_CHECKING:
+    from loop import *  # noqa: F403
+else:
+    __all__ = [*loop.__all__, "prosody"]  # noqa: F405
 
 
 def __getattr__(name: str) -> object:
     if name == "prosody":
         return import_module("redraft.prosody")
-    if name in __all__:
-        return getattr(import_module("loop"), name)
+    if name in loop.__all__:
+        return getattr(loop, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

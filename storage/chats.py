@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from sqlalchemy import bindparam
+from sqlalchemy import Column, bindparam
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, SQLModel, col, delete, select, true, update
 
@@ -63,6 +63,12 @@ def close_session(db: Session, chat_id: int, topic_id: int) -> None:
         db.flush()
 
 
+def owner_columns() -> list[Column[int]]:
+    """Each table's column that says which chat a row belongs to."""
+    keys = (key for table in SQLModel.metadata.tables.values() for key in table.foreign_keys)
+    return [key.parent for key in keys if key.target_fullname == "chats.id"]
+
+
 def move(db: Session, platform: str, old_id: int, new_id: int) -> None:
     """Give a chat its new external id, along with anything already stored under that id."""
     chat = find(db, platform, old_id)
@@ -85,11 +91,8 @@ def _absorb(db: Session, chat: Chat, newcomer: Chat) -> None:
             sources.move(db, session, kept.id)
             db.delete(session)
     db.flush()
-    for table in SQLModel.metadata.tables.values():
-        for key in table.foreign_keys:
-            if key.target_fullname == "chats.id":
-                # Where both have a row of which a chat may have only one, the older chat's stays.
-                with suppress(IntegrityError), db.begin_nested():
-                    theirs = key.parent == newcomer.id
-                    db.exec(update(table).where(theirs).values({key.parent: chat.id}))
+    for owner in owner_columns():
+        # Where both have a row of which a chat may have only one, the older chat's stays.
+        with suppress(IntegrityError), db.begin_nested():
+            db.exec(update(owner.table).where(owner == newcomer.id).values({owner: chat.id}))
     db.exec(delete(Chat).where(col(Chat.id) == newcomer.id))

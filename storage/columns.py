@@ -82,3 +82,8 @@ def owner(key: str, *, primary_key: bool = False) -> Any:
 
 def created() -> Any:
     return column(UtcTime(), default_factory=now)
+
+
+def emptiable_json() -> Any:
+    """JSON that is set to null once it is no longer needed."""
+    return column(JSON(none_as_null=True), nullable=True)

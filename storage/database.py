@@ -45,12 +45,13 @@ _DRIVERS = {
 
 
 class WriteQueue:
+    """A pool of threads in which urgent work goes before what is waiting."""
+
     def __init__(self, count: int) -> None:
         self._threads = ThreadPoolExecutor(count, "database-write")
         self._line: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
 
     def submit(self, work: Callable[[], T], *, urgent: bool) -> Future[T]:
-        """First come, first served, but what is urgent goes to the front."""
         result: Future[T] = Future()
         (self._line.appendleft if urgent else self._line.append)((work, result))
         self._threads.submit(self._serve_next)

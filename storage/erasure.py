@@ -5,15 +5,15 @@ from datetime import datetime
 from sqlalchemy import Text, column, inspect, table
 from sqlmodel import Session, col, delete, false, select, update
 
+from storage import chats
 from storage.statements import dialect_of
 from storage.tables import Chat, ChatSession, Receipt, StoredSource, Turn, WaitingPhoto
 
 
 def holds_anything(db: Session, chat_id: int) -> bool:
     """Whether any table has a row of this chat's."""
-    keys = [key for table in Chat.metadata.tables.values() for key in table.foreign_keys]
-    owners = [key.parent for key in keys if key.target_fullname == "chats.id"]
-    return any(db.exec(select(owner).where(owner == chat_id).limit(1)).first() for owner in owners)
+    rows = (select(owner).where(owner == chat_id).limit(1) for owner in chats.owner_columns())
+    return any(db.exec(each).first() for each in rows)
 
 
 def erase_turns(db: Session, chat_id: int, most: int) -> int:

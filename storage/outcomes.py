@@ -16,7 +16,7 @@ from storage.tables import StoredCall, StoredRound, Turn, TurnState
 
 _TURN = bindparam("turn", type_=Id)
 _LOCK = select(Turn).filter_by(id=_TURN).with_for_update().execution_options(populate_existing=True)
-_LOCK_SUMMARY = (
+_LOCK_HEADER = (
     select(Turn.sender_id, col(Turn.finished_at).is_not(None)).filter_by(id=_TURN).with_for_update()
 )
 _CHANGE = update(Turn).filter_by(id=_TURN)
@@ -25,7 +25,7 @@ _CALLS = select(StoredCall).filter_by(turn_id=_TURN).order_by(col(StoredCall.cre
 _STEPS = select(StoredCall.step).filter_by(turn_id=_TURN)
 
 
-class TurnSummary(NamedTuple):
+class TurnHeader(NamedTuple):
     sender_id: int
     is_finished: bool
 
@@ -34,10 +34,10 @@ def lock(db: Session, turn_id: int) -> Turn | None:
     return db.exec(_LOCK, params={"turn": turn_id}).first()
 
 
-def lock_summary(db: Session, turn_id: int) -> TurnSummary | None:
+def lock_header(db: Session, turn_id: int) -> TurnHeader | None:
     """As `lock`, without the cost of reading the turn's texts and rubric."""
-    found = run(db, _LOCK_SUMMARY, {"turn": turn_id}).first()
-    return TurnSummary(*found) if found else None
+    found = run(db, _LOCK_HEADER, {"turn": turn_id}).first()
+    return TurnHeader(*found) if found else None
 
 
 def lock_unfinished(db: Session, turn_id: int) -> Turn | None:

@@ -34,7 +34,8 @@ def add(db: Session, turn: Turn, version: Version | None, offer: Offer | None = 
 def after(db: Session, turn: Turn, read_in: int | None = None) -> Piece | None:
     """The piece as `turn` left it, with all its versions; None if that is not kept.
 
-    Sources are numbered within a session, so a version keeps its own only if it is `read_in` that.
+    `read_in` is the session that will use it. A version from another session loses its source
+    numbers, which would mean other sources there.
     """
     if turn.piece_id is None or turn.version is None:
         return None
@@ -60,7 +61,7 @@ def after(db: Session, turn: Turn, read_in: int | None = None) -> Piece | None:
 
 
 def lost_drafts(db: Session, turn: Turn) -> tuple[Version, ...]:
-    """Those that were written for its piece, up to that turn, and not sent. Latest first."""
+    """The drafts of the turn's piece that were not sent, up to that turn. Latest first."""
     query = (
         select(StoredRound, Turn)
         .join(Turn, col(Turn.id) == StoredRound.turn_id)
@@ -90,11 +91,11 @@ class Kept(NamedTuple):
     last_version: int
     """The turn that added its latest version."""
     request: str
-    """The opening of the one that began it."""
+    """The start of the request that began it."""
 
 
 def of_chat(db: Session, chat_id: int, before: int = LARGEST_ID) -> list[Kept]:
-    """In every session and topic, as they stood before that turn."""
+    """The chat's pieces in every session and topic, as they stood before the turn `before`."""
     turn_id, piece_id = col(PieceStep.turn_id), col(PieceStep.piece_id)
     last_version = func.max(turn_id).filter(col(PieceStep.version).is_not(None))
     request = func.max(func.substr(Turn.request, 1, 200)).filter(turn_id == piece_id)
@@ -110,7 +111,7 @@ def of_chat(db: Session, chat_id: int, before: int = LARGEST_ID) -> list[Kept]:
 
 
 def listed(db: Session, kept: Sequence[Kept]) -> list[ListedPiece]:
-    """Each by its latest version, whose rubric and verdict are left unparsed."""
+    """The request and text of each piece's latest version, without parsing the rest of it."""
     turn_id = col(PieceStep.turn_id)
     query = select(turn_id, type_coerce(PieceStep.version, JSON))
     found = dict(db.exec(query.where(turn_id.in_([each.last_version for each in kept]))).all())

@@ -41,7 +41,7 @@ def put_page(db: Session, turn: Turn, page: Source) -> int | None:
     """Returns its id, or None if the session is full. It replaces an earlier reading."""
     columns = _columns(page, turn.id, turn.created_at)
     earlier = update(StoredSource).filter_by(session_id=turn.session_id, url=page.url)
-    if replaced := db.scalar(earlier.values(columns).returning(col(StoredSource.id))):
+    if replaced := db.scalars(earlier.values(columns).returning(col(StoredSource.id))).first():
         return replaced
     is_full = len(listed(db, turn.session_id)) >= MAX_SOURCES
     return None if is_full else _store(db, turn.session_id, columns).id

@@ -106,7 +106,7 @@ class Journal:
                 await self.flush()
 
     def _write(self, db: Session, entries: Sequence[Entry], outcome: Outcome | None) -> None:
-        turn = outcomes.lock_summary(db, self._turn_id)
+        turn = outcomes.lock_header(db, self._turn_id)
         self._is_lost = not self._is_ours(db)
         calls = [each.call for each in entries if isinstance(each, Called)]
         if turn is None:  # Erasing the chat does not make its last calls free.

@@ -12,12 +12,13 @@ from math import ceil
 from statistics import fmean
 from typing import Any
 
+import jinja2
 from gepa.api import optimize
 from gepa.core.adapter import EvaluationBatch
 
 from evaluation.comparison import PairedScores, merit_gained
 from evaluation.folder import Folder, Report
-from evaluation.manifest import Setting, digest, template_tags
+from evaluation.manifest import Setting, digest
 from evaluation.optimising.candidates import BudgetSpentError, Candidates, short_hash, step_calls
 from evaluation.results import Result
 from evaluation.sheet import placeholders
@@ -198,7 +199,7 @@ class Search:
             self._error = error
             return {}
         self._idle, self.proposals = 0, self.proposals + 1
-        kept = template_tags if self.candidates.is_template else placeholders
+        kept = _template_tags if self.candidates.is_template else placeholders
         is_new = written and written.strip() not in map(str.strip, self.merits)
         if is_new and kept(written) == kept(self.candidates.original):
             self._unusable = 0
@@ -233,3 +234,15 @@ class Search:
         nothing_to_learn = self._idle > 2 * (len(self.learn) // self.batch + 1)
         stuck = self._unusable >= _MOST_UNUSABLE_IN_A_ROW
         return bool(self._error) or unbeatable or nothing_to_learn or stuck
+
+
+def _template_tags(template: str) -> list[str] | None:
+    """All of a template that is not plain text, in order. None if it cannot be read.
+
+    A template is code, so a model may rewrite only what lies between its tags.
+    """
+    try:
+        tokens = list(jinja2.Environment().lex(template))
+    except jinja2.TemplateSyntaxError:
+        return None
+    return [text.strip() for _, kind, text in tokens if kind not in {"data", "whitespace"}]

@@ -7,9 +7,14 @@ from redraft.documents.contents import has_few_words
 from redraft.documents.file_types import sniff
 from redraft.documents.handing_in import HandIn, check_not_link, hand_ins, hand_ins_at, joined
 from redraft.documents.pictures import read_photo
-from redraft.documents.rubric_files import read_rubric_file
 from redraft.documents.spreadsheets import Row, Table, read_table, write_csv
-from redraft.documents.texts import read_document, read_download, read_source, read_text
+from redraft.documents.texts import (
+    read_document,
+    read_download,
+    read_rubric_file,
+    read_source,
+    read_text,
+)
 from redraft.documents.transcription import PictureReader, picture_reader, transcribe
 
 __all__ = [

@@ -29,9 +29,8 @@ def read_lines(page: Any, number: int) -> list[Line] | None:
     """None where the page's text is not what it shows, so that its picture must be read."""
     characters = page.get_textpage()
     places = range(characters.count_chars())
-    if sum(raw.FPDFText_HasUnicodeMapError(characters, at) for at in places) > _MOST_UNMAPPED * len(
-        places
-    ):
+    unmapped = sum(raw.FPDFText_HasUnicodeMapError(characters, at) for at in places)
+    if unmapped > _MOST_UNMAPPED * len(places):
         return None
     angles = Counter(_degrees(characters, at) for at in places[::10])
     direction = max(angles, key=angles.__getitem__, default=0)

@@ -109,7 +109,7 @@ def _filled(numbered: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
 
 def table_in(name: str, workbook: Workbook, wanted: set[str]) -> Table:
     found = [list(_filled(enumerate(sheet, 1))) for sheet in workbook.sheets] or [[]]
-    rows = max(found, key=lambda each: _promise(each, wanted))
+    rows = max(found, key=lambda each: _table_likeness(each, wanted))
     table = _under_header(name, rows, wanted)
     # A sheet does not store the empty cells at the end of a row.
     width = len(table.header)
@@ -117,8 +117,8 @@ def table_in(name: str, workbook: Workbook, wanted: set[str]) -> Table:
     return Table(table.header, tuple(padded), table.titles, workbook.notes)
 
 
-def _promise(rows: list[Row], wanted: set[str]) -> tuple[bool, bool]:
-    """A sheet of notes has one column."""
+def _table_likeness(rows: list[Row], wanted: set[str]) -> tuple[bool, bool]:
+    """Whether a sheet has a wanted column, and whether it has several: notes have only one."""
     return _named_header(rows, wanted) is not None, any(len(row.cells) > 1 for row in rows)
 
 

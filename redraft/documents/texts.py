@@ -1,12 +1,17 @@
-"""Hands a file to the reader for its kind."""
+"""The text or the rubric in a file, from the reader for its kind."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from loop.types import MAX_FILE_BYTES, BadInputError
 from redraft.documents.child import FOR_A_PICTURE, USUAL, in_child
 from redraft.documents.contents import Archive, Document, Workbook, has_few_words, notes_on
 from redraft.documents.decoding import decode
 from redraft.documents.file_types import Kind, is_small_text, packed_kind, sniff
+
+if TYPE_CHECKING:
+    from loop.rubric import Rubric
+    from loop.rubric.parse import Unsure
 
 
 def read_text(name: str, content: bytes, *, max_bytes: int = MAX_FILE_BYTES) -> str:
@@ -16,20 +21,39 @@ def read_text(name: str, content: bytes, *, max_bytes: int = MAX_FILE_BYTES) -> 
 
 def read_document(name: str, content: bytes, *, max_bytes: int = MAX_FILE_BYTES) -> Document:
     """As `read_text`, with notes on what was left out."""
-    return typed_only(name, read_file(name, content, max_bytes))
+    return _typed_only(name, read_file(name, content, max_bytes))
 
 
 def read_source(name: str, content: bytes) -> Document:
     """As `read_document`, but a workbook gives its sheets as text."""
     found = read_file(name, content)
     if not isinstance(found, Workbook):
-        return typed_only(name, found)
+        return _typed_only(name, found)
     sheets = ("\n".join("\t".join(row) for row in rows if any(row)) for rows in found.sheets)
     return Document(("\n\n".join(sheets),), found.notes)
 
 
+def read_rubric_file(name: str, content: bytes) -> "Rubric | Unsure":
+    """As `read_rubric`, for a document, a workbook, or a text in any format."""
+    # It is slow to import, and `redraft check` does not need it.
+    from loop.rubric.parse import Unsure, read_named_text, read_sheets
+
+    found = read_file(name, content)
+    if isinstance(found, Workbook):
+        rubric = read_sheets(found.sheets)
+    else:
+        found = _typed_only(name, found)
+        rubric = read_named_text(name, found.text)
+        if found.lost_tables:
+            rubric = Unsure(text=found.text)
+    return rubric.model_copy(update={"warnings": (*rubric.warnings, *found.notes)})
+
+
 def read_download(name: str, content: bytes, is_html: bool, charset: str | None) -> Document:
-    """As `read_source`, but a page gives only its main text. The rest is as the server says."""
+    """As `read_source`, but a page gives only its main text.
+
+    `is_html` and `charset` are from the server's Content-Type.
+    """
     kind = sniff(name, content)
     if kind is Kind.HTML or (kind is Kind.TEXT and is_html):
         return in_child(name, partial(_read_article, name, content, charset))
@@ -42,7 +66,7 @@ def _read_article(name: str, content: bytes, charset: str | None) -> Document:
     return read_article(name, content, charset)
 
 
-def typed_only(name: str, found: Document | Workbook | Archive) -> Document:
+def _typed_only(name: str, found: Document | Workbook | Archive) -> Document:
     """For a caller who needs one text, and reads no pictures."""
     if isinstance(found, Workbook):
         raise BadInputError("file_is_workbook", name=name)

@@ -6,8 +6,8 @@ from datetime import datetime
 from sqlalchemy import BigInteger, Text, UniqueConstraint, bindparam
 from sqlmodel import Session, SQLModel, col, delete, select, update
 
-from storage.columns import column, created, serial
-from storage.delivery.outbox import Payload, _payload
+from storage.columns import column, created, emptiable_json, serial
+from storage.delivery.outbox import Payload
 from storage.statements import insert_if_absent, run
 
 
@@ -20,7 +20,7 @@ class InboxEntry(SQLModel, table=True):
     id: int = serial()
     key: str = column(Text())
     chat_id: int | None = column(BigInteger(), nullable=True)
-    payload: Payload | None = _payload()
+    payload: Payload | None = emptiable_json()
     created_at: datetime = created()
     retries: int = 0
     """How often a later process has begun on it, and not come to an orderly end."""

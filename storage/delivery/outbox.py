@@ -7,10 +7,10 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, BigInteger, Index, Row, Text, UniqueConstraint, bindparam, case, text
+from sqlalchemy import BigInteger, Index, Row, Text, UniqueConstraint, bindparam, case, text
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
-from storage.columns import UtcTime, column, now, owner, serial
+from storage.columns import UtcTime, column, emptiable_json, now, owner, serial
 from storage.statements import insert_if_absent, run, upsert
 from storage.tables import NEVER_REUSE_IDS, Chat
 
@@ -18,10 +18,6 @@ Payload = dict[str, Any]
 
 _DUE = text("rank IS NOT NULL")
 _NOTHING_DUE = {"progress": None, "reply": None, "rank": None}
-
-
-def _payload() -> Any:
-    return column(JSON(none_as_null=True), nullable=True)
 
 
 class Rank(IntEnum):
@@ -48,8 +44,8 @@ class OutboxCard(SQLModel, table=True):
     chat_id: int = column(BigInteger())
     topic_id: int = column(BigInteger())
     key: str = column(Text())
-    progress: Payload | None = _payload()
-    reply: Payload | None = _payload()
+    progress: Payload | None = emptiable_json()
+    reply: Payload | None = emptiable_json()
     reply_to: int | None = column(BigInteger(), nullable=True)
     final: bool = False
     """It has had a reply, so progress no longer replaces it."""

@@ -170,7 +170,7 @@ def add_step(db: Session, turn_id: int, name: str, version: int, result: bytes) 
 
 
 def steps_of(db: Session, turn_id: int) -> Sequence[Step]:
-    """None once the turn has ended: all that is left to do is to show that."""
+    """Empty once the turn has ended, since only its ending is then left to show."""
     query = select(Step).join(Turn, col(Turn.id) == Step.turn_id)
     return db.exec(query.filter_by(id=turn_id, finished_at=None)).all()
 

@@ -6,7 +6,7 @@ import re
 from evaluation.folder import Folder
 from evaluation.labelled.dataset import read_labelled
 from evaluation.labelled.trial import LabelledTrial
-from evaluation.manifest import Manifest, Source
+from evaluation.manifest import InputFile, Manifest
 from evaluation.running import report_of, run_rows
 from evaluation.sheet import Sheet, Task
 from loop import Loop
@@ -42,7 +42,7 @@ def manifest(trial, kind="labelled", **settings):
         kind=kind,
         rows=len(trial.ids),
         rows_hash=trial.data.digest,
-        sources={"data": Source(name="set.jsonl", hash="0")},
+        sources={"data": InputFile(name="set.jsonl", hash="0")},
         models={"judge": "scripted"},
         settings={"positive": positive, "evaluator": True} | settings,
         version="0",

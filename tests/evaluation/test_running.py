@@ -5,7 +5,7 @@ import pytest
 
 from evaluation.comparison import compare
 from evaluation.folder import Folder
-from evaluation.manifest import digest, rubric_json, source
+from evaluation.manifest import digest, input_file, rubric_json
 from evaluation.running import RateLimit
 from loop import BadInputError, ModelError
 from loop.rubric import built_in
@@ -103,13 +103,13 @@ def test_a_tracked_file_is_recorded_with_its_commit(tmp_path):
     task = tmp_path / "task.md"
     task.write_text("One.")
     git("init")
-    assert source(task, "").commit is None
+    assert input_file(task, "").commit is None
     git("add", "task.md")
     git("commit", "--no-gpg-sign", "-m", "Add a task")
-    assert source(task, "").commit == git("rev-parse", "HEAD").stdout.strip()
-    assert not source(task, "").modified
+    assert input_file(task, "").commit == git("rev-parse", "HEAD").stdout.strip()
+    assert not input_file(task, "").modified
     task.write_text("Two.")
-    assert source(task, "").modified
+    assert input_file(task, "").modified
 
 
 async def test_a_comparison_pairs_rows_and_shows_what_fewer_fp_cost(tmp_path):

@@ -12,7 +12,7 @@ from evaluation.generation.dataset import RequestSet, read_requests
 from evaluation.judging.dataset import JudgingSet, read_judging
 from evaluation.labelled.dataset import LabelledSet, read_labelled
 from evaluation.labels import AnswerKey, answer_key
-from evaluation.manifest import Prompt, Setting, Source, digest, rubric_json, source
+from evaluation.manifest import InputFile, Prompt, Setting, digest, input_file, rubric_json
 from evaluation.sheet import RowError, Sheet, Task, listed
 from loop.checks import language_of
 from loop.rubric import Rubric
@@ -98,7 +98,7 @@ class Inputs:
     data: DataSet
     read_rows: Callable[[Task], DataSet]
     """Reads the same rows again, under another task."""
-    sources: dict[str, Source]
+    sources: dict[str, InputFile]
     prompts: dict[str, Prompt]
     notes: tuple[Notice, ...]
 
@@ -120,12 +120,12 @@ class Inputs:
         rubric: DefaultRubric = cache(
             lambda language: rubric_of(options.rubric, language) if options.rubric else None
         )
-        sources, prompts = {"data": source(path, digest(content))}, {}
+        sources, prompts = {"data": input_file(path, digest(content))}, {}
         if options.task:
-            sources["task"] = source(Path(options.task), digest(task.text))
+            sources["task"] = input_file(Path(options.task), digest(task.text))
             prompts["task"] = Prompt.of(task.text, own=True)
         if options.rubric and (given := rubric("en")):
-            sources["rubric"] = source(Path(options.rubric), digest(rubric_json(given)))
+            sources["rubric"] = input_file(Path(options.rubric), digest(rubric_json(given)))
             written = given.text if isinstance(given, Unsure) else export_rubric(given)
             prompts["rubric"] = Prompt.of(written, own=False)
 
@@ -138,7 +138,7 @@ class Inputs:
     def with_task(self, text: str) -> Self:
         if text == self.task.text:
             return self
-        reworded = Source(name=self.sources["task"].name, hash=digest(text))
+        reworded = InputFile(name=self.sources["task"].name, hash=digest(text))
         return replace(
             self,
             task=Task(text),

@@ -17,7 +17,7 @@ from evaluation.generation.trial import GenerationTrial
 from evaluation.judging.dataset import JudgingSet
 from evaluation.judging.trial import JudgingTrial
 from evaluation.labelled.trial import LabelledTrial
-from evaluation.manifest import PACKAGED, Manifest, Setting, prompt_files, source
+from evaluation.manifest import PACKAGED, Manifest, Setting, input_file, prompt_files
 from evaluation.results import Trial
 from evaluation.running import RateLimit
 from loop import Loop
@@ -77,7 +77,7 @@ class Setup:
             used["effort"] = None if options.is_bare else settings.effort
             used["search"] = None if options.is_bare else settings.search
         files = prompt_files(settings.prompts_dir, self.loop.prompts)
-        folder = source(settings.prompts_dir or PACKAGED, self.loop.prompts.digest)
+        folder = input_file(settings.prompts_dir or PACKAGED, self.loop.prompts.digest)
         return Manifest(
             kind=inputs.data.kind,
             rows=rows * options.repeats,

@@ -8,7 +8,7 @@ from evaluation.folder import Report
 from evaluation.generation.summary import REFERENCE, Change, GenerationSummary
 from evaluation.judging.summary import JudgingSummary
 from evaluation.labelled.summary import LabelledSummary
-from evaluation.manifest import Prompt, Setting, Source
+from evaluation.manifest import InputFile, Prompt, Setting
 from evaluation.results import Example, Mark, Trouble
 from evaluation.statistics import Coefficient, Rate
 from loop.rubric import ASKED
@@ -211,7 +211,7 @@ def _of_generation(words: Words, summary: GenerationSummary) -> Iterator[Table]:
     yield Table(words("eval.title.dimensions"), header, compared(groups))
 
 
-def _source(words: Words, source: Source) -> str:
+def _source(words: Words, source: InputFile) -> str:
     described = f"{source.name}, {source.hash[:12]}"
     if source.commit is None:
         return described

@@ -44,7 +44,7 @@ async def _resume(visit: Visit, session_id: int) -> None:
     await visit.show(card_of([resumed]), part="resumed")
 
 
-async def _listed(visit: Visit, *, skip: int, most: int) -> list[sessions.Summary]:
+async def _listed(visit: Visit, *, skip: int, most: int) -> list[sessions.ListedSession]:
     return await visit.read(
         lambda db: sessions.listed(db, visit.chat.id, visit.topic_id, skip=skip, most=most)
     )
@@ -70,7 +70,7 @@ async def _card(visit: Visit, page: int) -> Card:
     )
 
 
-def _entry(visit: Visit, place: int, session: sessions.Summary) -> Block:
+def _entry(visit: Visit, place: int, session: sessions.ListedSession) -> Block:
     words, zone = visit.words, visit.chat.timezone or visit.services.loop.timezone
     about = words("sessions.about", count=session.turns, day=day_in(zone, session.last_used))
     current = words("sessions.current") if session.active else ""
