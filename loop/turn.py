@@ -160,8 +160,8 @@ class Turn:
 
     @property
     def sources(self) -> list[ShownSource]:
-        """Those that are shown: the plan's, with the passages that the drafts have found."""
-        return [each for each in self._given if each.shown]
+        """Those that the message needs, and any other in which a search has found something."""
+        return [each for each in self._given if each.shown or each in self.plan.sources]
 
     @property
     def searchable(self) -> list[ShownSource]:
@@ -180,6 +180,7 @@ class Turn:
 
     @property
     def _given(self) -> Iterator[ShownSource]:
+        """The plan's sources, needed or not, each with the passages that were found in it."""
         found = [each for draft in self.drafts for each in draft.passages]
         for each in sorted(self.plan.sources + self.plan.other_sources, key=attrgetter("number")):
             places = [place for number, place in found if number == each.number]

@@ -101,7 +101,7 @@ def _sources(turn: Turn) -> list[Message]:
     shown = turn.options.prompts.render(
         "sources_writer.md",
         sources=turn.sources,
-        others=[each for each in turn.searchable if not each.shown],
+        others=[each for each in turn.searchable if each not in turn.sources],
         searchable=turn.searchable,
         found=turn.found,
         unread=turn.plan.brief.unread,

@@ -114,6 +114,12 @@ async def test_a_short_source_stays_whole_beside_a_long_one():
     assert outcome.brief.partly_read == ("long.txt",)
 
 
+async def test_a_source_that_no_passage_fitted_for_is_still_named_as_read_in_part():
+    sources = [Source(name=f"{n}.txt", text=padded(9000, DOGS)) for n in range(8)]
+    outcome = await Loop(scripted(), source_tokens=1000).run("And dogs?", sources=sources)
+    assert outcome.brief.partly_read == tuple(each.name for each in sources)
+
+
 @pytest.mark.parametrize("arrival", [Arrival.WITH_REQUEST, Arrival.EARLIER])
 async def test_what_the_writer_finds_reaches_the_judge_and_the_next_draft(arrival):
     model = scripted(
