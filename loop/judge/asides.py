@@ -80,7 +80,7 @@ async def _was_called_for(turn: Turn, number: int, draft: Draft) -> Verdict:
         dimensions=(Dimension(name=needed.name, criteria=(needed,)),), origin=Origin.BUILT_IN
     )
     findings = await asyncio.to_thread(inspect, rubric, draft.text)
-    verdict = await judge(turn.under(rubric), number, findings)
+    verdict = await judge(turn.under(rubric), number, findings, with_claims=False)
     needless = Fault(kind="aside", code="needless_aside")
     faults = (needless,) if verdict.status is Status.NEEDS_REVISION else ()
-    return verdict.model_copy(update={"claims": (), "faults": faults})
+    return verdict.model_copy(update={"faults": faults})

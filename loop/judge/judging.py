@@ -23,11 +23,17 @@ _TYPO_COUNT = "typo_count"
 
 
 async def judge(
-    turn: Turn, number: int, findings: Findings, settled: Mapping[str, Rating] | None = None
+    turn: Turn,
+    number: int,
+    findings: Findings,
+    settled: Mapping[str, Rating] | None = None,
+    *,
+    with_claims: bool = True,
 ) -> Verdict:
     """Rate in code what code can measure, ask the judge about the rest, and compute the score.
 
-    `settled` are earlier ratings of this same text, which stand.
+    `settled` are earlier ratings of this same text, which stand. Without `with_claims`, the judge
+    only rates.
     """
     await turn.calls.emit(Judging(round=number, rounds=turn.most_rounds))
     turn = turn.under(applicable(turn.plan.rubric, findings))
@@ -36,7 +42,8 @@ async def judge(
     criteria = [each for each in (*rubric.criteria, *questions(rubric)) if each.id not in known]
     lists_typos = _TYPO_COUNT in rubric.scored_fields or (turn.plan.proofread and bool(criteria))
     wants_typos = lists_typos and _TYPO_COUNT not in findings.metadata
-    leads = await asyncio.to_thread(leads_for, turn, findings.text, findings.workings)
+    find_leads = partial(leads_for, turn, findings.text, findings.workings)
+    leads = await asyncio.to_thread(find_leads) if with_claims else None
     consult = partial(
         _consult,
         number=number,

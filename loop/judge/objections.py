@@ -29,7 +29,7 @@ async def reconsider(turn: Turn, version: Version) -> Round:
     brief = plan.brief.model_copy(update={"context": ""})
     hearing = replace(plan, task=task, brief=brief, objection=objection if disputed else "")
     findings = await asyncio.to_thread(_findings, plan.rubric, version)
-    verdict = await judge(replace(turn, plan=hearing), 1, findings, settled)
+    verdict = await judge(replace(turn, plan=hearing), 1, findings, settled, with_claims=False)
 
     def on_record(rating: Rating) -> Rating:
         """An earlier objection is on record with the version that it made."""

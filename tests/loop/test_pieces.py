@@ -35,6 +35,18 @@ async def test_a_piece_that_is_judged_without_a_writer_keeps_its_sources(message
     assert (second.piece.number, second.piece.current.sources) == (2, (1,))
 
 
+async def test_an_objection_is_heard_without_the_claims_being_listed_again():
+    model = scripted(
+        brief("write", slight=True), brief("object", disputed=["asked"]), writer=LETTER
+    )
+    first = await Loop(model).run("Write to Sam about the rent")
+    await Loop(model).run("That rating is unfair", piece=first.piece)
+    assert ["claims" in each.schema["properties"] for each in model.asked("verdict")] == [
+        True,
+        False,
+    ]
+
+
 async def test_a_draft_that_is_taken_back_keeps_the_pieces_sources():
     model = scripted(
         brief("write", slight=True, sources=[1]), brief("restore", draft=1), writer=LETTER

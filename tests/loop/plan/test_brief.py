@@ -148,7 +148,7 @@ async def test_the_brief_may_have_its_own_model_and_its_fixed_part_comes_first()
 )
 async def test_greetings_and_thanks_need_no_judge(message, reading):
     outcome, model = await run(message, reading)
-    assert (outcome.status, model.purposes) == (Status.SATISFIED, ["brief", "writer"])
+    assert (outcome.status, model.beside_the_brief) == (Status.SATISFIED, ["writer"])
 
 
 @pytest.mark.parametrize(
