@@ -62,6 +62,8 @@ class Options:
     """Describes photos for the other models. None: they look for themselves."""
     source_tokens: int = 40_000
     """How much of a turn's sources the writer and the judge are shown."""
+    reading_tokens: int | None = None
+    """The most that a turn may spend on reading long sources in parts. None: no limit."""
     search: Search | None = None
     """Lets the writer search the web."""
     pages: PageReader | None = None

@@ -48,6 +48,11 @@ def user_tokens(db: Session, services: Services, sender: Sender) -> int:
     return limits.guest_daily_tokens if is_guest else limits.user_daily_tokens
 
 
+def left_for(db: Session, services: Services, sender: Sender) -> int | None:
+    """The tokens that the user may still spend today. None where no budget binds them."""
+    return min((each.left(db, services) for each in _budgets(db, services, sender)), default=None)
+
+
 def exhausted(db: Session, services: Services, sender: Sender) -> Notice | None:
     """Why this user cannot begin a turn today, if so."""
     for each in _budgets(db, services, sender):

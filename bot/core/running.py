@@ -209,6 +209,7 @@ def _start(services: Services, turn_id: int, journal: Journal, db: Session) -> S
             "language": chat.language or loop.language,
             "effort": chat.effort or loop.effort,
             "rhyme_book": chat.rhyme_book or loop.rhyme_book,
+            "reading_tokens": budget.left_for(db, services, sender),
             "today": day_in(zone, turn.created_at),
         },
         prepared=services.kinds[turn.kind].prepare(db, turn, loop, services.history_tokens),

@@ -25,7 +25,7 @@ async def fit_sources(plan: Plan, calls: Calls) -> Plan:
         return plan
     shown, long, left = await asyncio.to_thread(_those_that_fit, plan)
     share = left // 2  # The rest is for what the writer searches for.
-    if plan.brief.reads_all and sum(len(each.text) for each in long) <= _MOST_READ_IN_PARTS:
+    if plan.brief.reads_all and await asyncio.to_thread(_may_read_in_parts, long, calls):
         each_has = share // max(len(long), 1)
         for source in tuple(long):
             if noted := await read_in_parts(source, plan, calls, each_has):
@@ -58,6 +58,13 @@ def _those_that_fit(plan: Plan) -> tuple[list[ShownSource], list[ShownSource], i
         else:
             long.append(ShownSource.unseen(each))
     return whole, long, left
+
+
+def _may_read_in_parts(sources: Sequence[ShownSource], calls: Calls) -> bool:
+    if sum(len(each.text) for each in sources) > _MOST_READ_IN_PARTS:
+        return False
+    most = calls.options.reading_tokens
+    return most is None or sum(estimate_tokens(each.text) for each in sources) <= most
 
 
 def _passages(sources: Sequence[ShownSource], plan: Plan, tokens: int) -> list[ShownSource]:

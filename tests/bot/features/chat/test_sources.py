@@ -10,6 +10,7 @@ from sqlmodel import select
 
 from bot.core.cards import File
 from bot.core.ports import Quoted
+from bot.core.services import Limits
 from bot.features.admin.housekeeping import back_up, purge
 from loop.model import Abilities
 from storage.tables import StoredSource, WaitingPhoto
@@ -100,6 +101,17 @@ async def test_the_reply_says_where_only_passages_were_read_and_a_summary_shows_
     shown = await bot.ask("Summarise it", read_as=brief("chat", sources=[1], reads_all=True))
     assert "passages" not in shown.text
     assert any("Reading all of book.txt: 0 of 3 parts" in each.text for each in bot.shown)
+
+
+@pytest.mark.parametrize("budget", ["user_daily_tokens", "daily_tokens"])
+@pytest.mark.parametrize(("tokens", "is_read"), [(60_000, False), (600_000, True)])
+async def test_a_book_is_read_in_full_only_if_the_days_budget_covers_it(
+    bot, budget, tokens, is_read
+):
+    bot.configure(limits=Limits(**{budget: tokens}))
+    shown = await bot.ask("Summarise it", file=BOOK, read_as=brief("chat", reads_all=True))
+    assert any("Reading all of" in each.text for each in bot.shown) is is_read
+    assert ("I read only the passages" in shown.text) is not is_read
 
 
 async def test_forwards_are_one_source_and_a_forwarded_file_another(bot):
