@@ -71,6 +71,8 @@ class Job:
 class Recorder:
     """A model that keeps what it was asked, what it said and what that cost."""
 
+    abilities = EmbeddedModel.abilities  # So that the loop spares it as it does in the bot.
+
     def __init__(self, model: Model) -> None:
         self.name, self._model = model.name, model
         self.usage, self.transcript = Usage(), list[dict[str, Any]]()
