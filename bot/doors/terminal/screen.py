@@ -76,7 +76,8 @@ class ProgressLine:
 
     def show(self, text: str | None) -> None:
         """Of a long text, the first line and as much of the end as the window holds."""
-        step = printable(text or "").partition("\n")[0]
+        # On a status card, the step comes after the draft's preview.
+        step = printable(text or "").rpartition("\n\n")[2].partition("\n")[0]
         if self._is_slow and not self.is_seen and step not in {"", self._step}:
             self._step = step
             self._console.print(Text(step), soft_wrap=True)

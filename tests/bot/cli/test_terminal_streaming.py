@@ -1,5 +1,6 @@
 """`ask` and `chat` with a pseudo-terminal for their progress, and a pipe for their replies."""
 
+import asyncio
 import json
 import os
 import pty
@@ -9,7 +10,10 @@ import sys
 from contextlib import contextmanager
 from io import StringIO
 
+from bot.catalogue import Words
+from bot.core.progress import PACES, StatusCard
 from bot.doors.terminal.screen import ProgressLine
+from loop.records import Drafting, Judging
 from tests.fakes.model_server import Streamed
 from tests.fakes.scripted import Gate, verdict
 
@@ -78,3 +82,23 @@ def test_the_next_turns_progress_erases_nothing_of_the_last_reply(monkeypatch):
         progress.clear()
     assert UP not in screen.getvalue()[before:].partition("Starting")[0]
     assert "Starting" in screen.getvalue()
+
+
+async def test_piped_each_step_of_a_slow_model_is_told_though_a_draft_is_being_previewed(capsys):
+    progress, previewed = ProgressLine(is_slow=True), asyncio.Event()
+
+    async def show(card):
+        progress.show(card.text)
+        if card.preview:
+            previewed.set()
+
+    status = StatusCard(Words(), 1, show, PACES["terminal"])
+    async with status.previewing():
+        await status.on_event(Drafting(round=1, rounds=3))
+        status.on_text("One stanza\n\nand another")
+        await previewed.wait()
+        await status.on_event(Judging(round=1, rounds=3))
+    assert capsys.readouterr().err.splitlines() == [
+        "Round 1 of 3 · drafting…",
+        "Round 1 of 3 · judging…",
+    ]
