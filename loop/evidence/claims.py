@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from loop.evidence.code import computes, outcome_of_test
-from loop.evidence.figures import agrees, is_stated
+from loop.evidence.figures import agrees, is_stated, shortened
 from loop.evidence.given import all_given, find, stray_figures
 from loop.evidence.sandbox import Run
 from loop.records import Claim, ClaimStatus, Working
@@ -31,9 +31,8 @@ def by_program(claim: Claim, run: Run, draft: str, workings: Sequence[Working]) 
         return claim
     own = (each for each in workings if computes(each.program) and agrees(claim.stated, each.value))
     defence = None if agreed else next(own, None)
-    return claim.model_copy(
-        update={"status": _STATUS[agreed], "value": run.value, "defence": defence}
-    )
+    value = shortened(run.value, claim.stated)
+    return claim.model_copy(update={"status": _STATUS[agreed], "value": value, "defence": defence})
 
 
 def by_evidence(claim: Claim, turn: Turn) -> Claim:

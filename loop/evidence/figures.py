@@ -88,6 +88,15 @@ def agrees(stated: str, value: str) -> bool | None:
     return same if same or said.words == true.words else None
 
 
+def shortened(value: str, stated: str) -> str:
+    """A long fraction, rounded to two places more than `stated` has, or to four digits."""
+    if not re.fullmatch(r"-?\d+\.\d{5,}", value):
+        return value
+    number = Decimal(value)
+    places = max((-int(each.as_tuple().exponent) for each in _read(stated).numbers), default=0)
+    return min(value, f"{number:.{max(places + 2, 3 - number.adjusted())}f}", key=len)
+
+
 def _is_unit_free(said: _Reading, true: _Reading) -> bool:
     """Whether units are no obstacle: they are the same, or the program gave none."""
     return not true.words or (said.words in ([], true.words) and not _SCALE.search(true.text))

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from loop.evidence.figures import agrees, is_stated
+from loop.evidence.figures import agrees, is_stated, shortened
 from loop.evidence.sandbox import run_programs
 
 SATURDAY = "Saturday 2027-06-12"
@@ -128,3 +128,16 @@ def test_the_sandbox_has_no_files_network_or_environment_and_keeps_its_limits(tm
     assert [(each.value, bool(each.error)) for each in failed] == [("", True)] * len(refused)
     assert (slept.value, printed.value) == ("6", "True")
     assert apart.error.startswith("NameError")
+
+
+@pytest.mark.parametrize(
+    ("value", "stated", "shown"),
+    [
+        ("30.1178571428571", "£230.30", "30.1179"),
+        ("0.000123456789", "5", "0.0001235"),
+        ("3.14159", "3.1415", "3.14159"),
+        ("Saturday 2027-06-12", "Friday", "Saturday 2027-06-12"),
+    ],
+)
+def test_a_value_is_shown_a_little_more_exactly_than_it_was_stated(value, stated, shown):
+    assert shortened(value, stated) == shown
