@@ -35,9 +35,12 @@ async def redraft(situation: Situation, calls: Calls) -> Outcome:
         turn = Turn(calls, await prosecute(plan, calls))
         stopped_by = None
         if turn.plan.needs_writer:
-            while smaller := with_smaller_budget(turn.plan, drafts := await first.written()):
+            drafts = await first.written()
+            # Where the writer's context was too small for the sources, it is given less of them.
+            while smaller := with_smaller_budget(turn.plan, drafts):
                 turn = Turn(calls, await fit_sources(smaller, calls))
                 first.start(turn.plan)
+                drafts = await first.written()
             stopped_by = await _rounds(turn, drafts)
         else:
             await answer_from_the_piece(turn)
