@@ -8,7 +8,7 @@ from loop.judge.judging import judge
 from loop.records import Intent, Rating, Round, Version
 from loop.rubric.model import Rubric
 from loop.rubric.scoring import questions
-from loop.turn import Turn
+from loop.turn import Plan, Turn
 
 
 async def reconsider(turn: Turn, version: Version) -> Round:
@@ -45,6 +45,15 @@ async def reconsider(turn: Turn, version: Version) -> Round:
         "weakest": verdict.weakest if disputed else verdict.weakest or before.weakest,
     }
     return Round(number=1, draft=version.text, verdict=verdict.model_copy(update=both))
+
+
+def standing_ratings(plan: Plan) -> dict[str, Rating]:
+    """Where only its notes change, what the piece has earned is not put to the judge again."""
+    if not (plan.brief.annexes and plan.piece):
+        return {}
+    fresh = {"objection": "", "before_objection": None}
+    rated = _still_valid(plan.piece.current, plan.rubric)
+    return {e.id: e.model_copy(update=fresh) for e in rated if e.met and not e.must_pass}
 
 
 def _findings(rubric: Rubric, version: Version) -> Findings:

@@ -9,6 +9,7 @@ from loop.checks.kinds import Language
 from loop.evidence.settling import settle
 from loop.judge.findings import Findings, evaluate, findings_of, inspect
 from loop.judge.judging import judge
+from loop.judge.objections import standing_ratings
 from loop.records import Intent, Reader, Status, Verdict, best_round
 from loop.rubric.model import limits_of
 from loop.text.languages import language_code
@@ -34,7 +35,7 @@ async def judge_draft(turn: Turn, number: int, findings: Findings) -> Verdict:
         return findings.verdict(Status.UNJUDGED, failure=failure)
     if turn.plan.brief.small_talk and len(turn.plan.rubric.criteria) == 1:
         return findings.verdict(Status.SATISFIED)
-    return await judge(turn, number, findings)
+    return await judge(turn, number, findings, standing_ratings(turn.plan))
 
 
 async def judge_the_least_faulty(turn: Turn) -> None:
@@ -44,7 +45,7 @@ async def judge_the_least_faulty(turn: Turn) -> None:
         return
     if not best.verdict.judged and _goes_back_unjudged(turn, best.verdict.faults):
         findings = await asyncio.to_thread(findings_of, turn.plan.rubric, best)
-        verdict = await judge(turn, best.number, findings)
+        verdict = await judge(turn, best.number, findings, standing_ratings(turn.plan))
         verdict = await settle(turn, best.number, Draft(best.draft, idea=best.idea), verdict)
         await turn.keep(best.model_copy(update={"verdict": verdict}))
 

@@ -27,6 +27,7 @@ def context_of(plan: Plan, prompts: Prompts) -> str:
         kept=plan.rubric.kept_faults,
         text=current.text if is_shown else "",
         demands=still_demanded(current.rubric, brief),
+        annexes=brief.annexes,
         named=plan.named_lines,
         lines=lines_of(current.text, current.rubric),
     )

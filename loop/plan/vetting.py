@@ -55,6 +55,7 @@ class ReadBrief(Reply, title="brief"):
     meant: _Lines = ()
     disputed: Annotated[Texts[Annotated[str, steer(maxLength=40)]], steer(maxItems=10)] = ()
     whole: bool = False
+    annexes: bool = False
     piece: int = 0
     version: int = 0
     draft: int = 0
@@ -122,7 +123,7 @@ def vetted(reading: ReadBrief, guessed: Plan, situation: Situation) -> Brief:
         return _on_the_verdict(piece.current, brief, reading, guessed)
     if piece and reading.intent in {Intent.REVISE, Intent.OPTIONS, Intent.RESTORE}:
         language = reading.language or fallback.language_asked(task)
-        form = _form_in(language, piece) if not brief.form else {}
+        form = _form_in(language, piece) if not (brief.form or reading.annexes) else {}
         if not (form.get("unchecked") and reading.intent is Intent.REVISE):
             return _about(piece, brief.model_copy(update=form), reading, guessed)
         # A translation that cannot keep the form is for reading, and the poem stays the piece.
@@ -199,8 +200,11 @@ def _about(piece: Piece, brief: Brief, reading: ReadBrief, guessed: Plan) -> Bri
         # A limit that only repeats the line would fault every mended one.
         limits = [each for each in brief.limits if not locate(dictated[0], each.quote)]
         brief = brief.model_copy(update={"dictated": dictated, "limits": tuple(limits)})
-    # Unless they ask for more, a user's own poem is changed only where it is faulty.
-    if current.own and not (lines or reading.whole):
+    annexes = reading.annexes and reading.intent is Intent.REVISE and not reading.lines
+    if annexes:
+        lines = ()
+    elif current.own and not (lines or reading.whole):
+        # Unless they ask for more, a user's own poem is changed only where it is faulty.
         lines = current.faulty_lines
     held = limits_of(current.rubric)
     demanded = enumerate(judged_demands(piece), len(held) + 1)
@@ -213,6 +217,7 @@ def _about(piece: Piece, brief: Brief, reading: ReadBrief, guessed: Plan) -> Bri
             "lines": lines
             if len(lines) < count or dictated or brief.intent is Intent.OPTIONS
             else (),
+            "annexes": annexes,
             "meant": reading.meant,
             "recounts": bool(reading.count) and reading.intent is Intent.REVISE and not lines,
             "version": reading.version,

@@ -14,7 +14,7 @@ from loop.records.events import (
     Repairing,
     RubricFrozen,
 )
-from loop.records.lines import dictated_lines, replaced, rewritten, with_only
+from loop.records.lines import dictated_lines, replaced, rewritten, with_annexes_of, with_only
 from loop.records.outcome import (
     MARKS,
     Call,
@@ -94,6 +94,7 @@ __all__ = [
     "ranked",
     "replaced",
     "rewritten",
+    "with_annexes_of",
     "with_only",
     "without_annexes",
 ]

@@ -50,6 +50,8 @@ class Brief(Frozen):
     """Those that may change; none for the whole piece."""
     whole: bool = False
     """All of the user's own text may change, and not only its faulty lines."""
+    annexes: bool = False
+    """Only the notes or the translation may change, and no word of the piece itself."""
     dictated: tuple[str, ...] = ()
     """The user's own words for each of `lines`."""
     meant: tuple[int, ...] = ()

@@ -98,6 +98,14 @@ def with_only(
     return text
 
 
+def with_annexes_of(draft: str, before: str, rubric: Rubric) -> str:
+    """`before` with the draft's notes and translation. A draft that has none stands as it is."""
+    piece = without_annexes(before, rubric)
+    both = f"{piece}\n\n{draft}"  # The draft need not repeat the piece.
+    annexes = both[len(without_annexes(both, rubric)) :]
+    return piece + annexes if annexes else draft
+
+
 def _off_rhyme(text: str, rubric: Rubric) -> int:
     form = form_check(rubric)
     faults = form_faults(form.name, text, form.poems) if form else ()

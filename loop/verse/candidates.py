@@ -9,6 +9,7 @@ from loop.judge.findings import Findings, inspect
 from loop.model.base import Failure, FailureKind
 from loop.model.structured import Keyed, Texts, steer
 from loop.records import is_scanned, lines_of, replaced
+from loop.rubric.model import limits_of
 from loop.text.quotes import locate
 from loop.turn import Turn
 from loop.types import Fault
@@ -64,6 +65,7 @@ async def ask(
         faulty=[(line, findings.faults_in(line.number)) for line in wanted],
         together=[group for group in together if len(group) > 1],
         rejected=rejected,
+        limits=limits_of(turn.plan.rubric),
         dictated=turn.plan.dictated_in(findings.text),
     )
     instructions = prompts.render("repair.md", candidates=_CANDIDATES)

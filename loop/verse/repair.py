@@ -29,6 +29,8 @@ async def repair(
     turn: Turn, number: int, findings: Findings, *, last: bool
 ) -> tuple[Findings, tuple[Repair, ...]]:
     """Mend the faulty lines: in the `last` round however many, as no redraft follows."""
+    if turn.plan.brief.annexes:
+        return findings, ()
     written, recounted = await with_right_line_count(turn, number, findings)
     mending = _Mending(written)
     for attempt in range(1, candidates.MAX_PASSES + 1):

@@ -8,12 +8,12 @@ from loop.evidence.tool import python_tool, workings_in
 from loop.judge import asides
 from loop.model import abilities_of
 from loop.model.base import Failure, FailureKind, Message, Request, ToolCall
-from loop.records import Drafting, Injection, Intent, Round, with_only
+from loop.records import Drafting, Injection, Intent, Round, with_annexes_of, with_only
 from loop.rubric.model import ASKED, form_check, form_of, is_demand, is_plain, limits_of, without
 from loop.sources.searching import source_tools
 from loop.sources.web import can_search, web_tools
 from loop.tools import Tool, ToolResult
-from loop.turn import Draft, Turn
+from loop.turn import Draft, Plan, Turn
 from loop.verse.couplets import answers_alone, given_line
 from loop.verse.guide import Guide, example_of, guide, verse_tools
 from loop.write.revising import answers_a_program, being_revised, reviews, so_far
@@ -88,6 +88,8 @@ def _as_reply(turn: Turn, text: str) -> tuple[str, bool]:
     plan = turn.plan
     if text.lstrip().startswith(asides.MARKER):
         return asides.without_marker(text) or text, True
+    if plan.brief.annexes and plan.piece:
+        return with_annexes_of(text, plan.piece.current.text, plan.rubric), False
     if not (plan.named_lines and plan.piece):
         return answers_alone(text, plan.rubric), False
     before = plan.piece.current
@@ -113,10 +115,16 @@ def _form(turn: Turn, best: Round | None) -> Guide | None:
     """The guide to the form that was asked for, or to the one that the writer has since chosen."""
     tunes, small = tuple(turn.options.prompts.table("tune")), _is_small(turn)
     asked = guide(form_of(turn.plan.rubric), tunes, small=small)
-    chosen = best.verdict.form if best else None
-    if turn.plan.named_lines and turn.plan.piece:
-        chosen = turn.plan.piece.current.verdict.form
+    chosen = _form_that_stays(turn.plan) or (best.verdict.form if best else None)
     return guide(chosen, small=small) if chosen and (asked is None or asked.is_open) else asked
+
+
+def _form_that_stays(plan: Plan) -> str | None:
+    """That of the piece, unless the change may recast it."""
+    brief = plan.brief
+    is_slight = brief.intent is Intent.REVISE and not (brief.form or brief.whole)
+    stays = plan.named_lines or brief.annexes or is_slight
+    return plan.piece.current.verdict.form if plan.piece and stays else None
 
 
 def _instructions(turn: Turn, form: Guide | None, idea: int) -> list[Message]:
@@ -159,7 +167,7 @@ def _is_small(turn: Turn) -> bool:
 
 def _examples(turn: Turn, form: Guide) -> list[Injection]:
     """A worked example, unless the writer already has a draft or a piece to go by."""
-    if so_far(turn) or turn.plan.named_lines:
+    if so_far(turn) or _form_that_stays(turn.plan):
         return []
     example = example_of(form, turn.options.prompts)
     would_be_copied = _is_small(turn) and example.isascii()  # By a small model, in its language.

@@ -29,6 +29,8 @@ def needs_revision(turn: Turn) -> bool:
         if best.offer or {*turn.plan.named_lines} <= turn.plan.dictated_in(best.draft).keys():
             return False
         return _falls_short_where_it_may_change(turn, best)
+    if turn.plan.brief.annexes and not best.aside:
+        return _falls_short_where_it_may_change(turn, best)
     ratings = best.verdict.ratings
     if best.verdict.status is Status.NEEDS_REVISION:
         return True

@@ -390,3 +390,53 @@ async def test_revising_again_after_keeping_a_line_tells_the_writer_to_leave_it(
 async def test_undo_takes_a_kept_fault_back(poet):
     await poet.taps(await dictate(poet), "Keep mine")
     assert "失对" in (await poet.ask("/undo")).text
+
+
+NOTES = "\n\n— 注释 —\n绛帐用马融事。"
+
+
+@pytest.mark.parametrize("poem", [BIRTHDAY.replace("伴寿长", "伴寿康"), ""])
+async def test_asking_for_notes_changes_no_word_and_no_rating_of_the_poem(poet, poem):
+    await birthday(poet)
+    reading, harsh = brief("revise", annexes=True), verdict("C", asked="A")
+    reply = await poet.says("加个注", reading, poem + NOTES, verdict=harsh)
+    assert reply.text.startswith(BIRTHDAY + NOTES)
+    assert "✅ Passed · 100/100" in reply.text
+    assert poet.model.purposes == ["brief", "writer", "verdict"]
+
+
+async def test_notes_on_ones_own_faulty_poem_do_not_mend_it(poet):
+    await poet.says(f"看看\n\n{CI}", brief("review", "浣溪沙", begins="浣溪沙", ends="立空廊。"))
+    reply = await poet.says("加个注", brief("revise", annexes=True), MENDED_CI + NOTES)
+    assert reply.text.startswith(CI + NOTES)
+    assert poet.model.purposes == ["brief", "writer", "verdict"]
+
+
+async def test_notes_that_fall_short_are_written_again(poet):
+    await birthday(poet)
+    drafts = [BIRTHDAY + NOTES.replace("马融", "李白"), BIRTHDAY + NOTES]
+    verdicts = [verdict(asked="C"), verdict()]
+    reply = await poet.says("加个注", brief("revise", annexes=True), drafts, verdict=verdicts)
+    assert reply.text.startswith(BIRTHDAY + NOTES)
+
+
+@pytest.mark.parametrize(("form", "may_choose"), [("", False), ("ci", True)])
+async def test_a_change_keeps_the_tune_that_the_writer_chose(poet, form, may_choose):
+    await poet.says("填首词", brief("write", "ci"), MENDED_CI)
+    await poet.says("改一改", brief("revise", form), MENDED_CI.replace("小院", "深院"))
+    assert ("沁园春" in poet.writer_saw) is may_choose
+
+
+async def test_whoever_writes_options_is_told_the_limits(poet):
+    limits = [{"quote": "不许出现蝉字", "kind": "omits", "text": "蝉"}]
+    await poet.says("五律，不许出现蝉字", brief("write", "五律", limits=limits), CICADA)
+    await poet.says("首句给备选", brief("options", lines=[1]), repair={"1": ["老树藏身久"]})
+    assert 'Does not contain "蝉"' in poet.model.asked("repair")[0].last
+
+
+async def test_a_draft_that_lost_is_known_by_where_it_differs(poet):
+    drafts = [BIRTHDAY.replace("伴寿长", "伴寿康"), BIRTHDAY]
+    await poet.says("七律", brief("write", "七律"), drafts, verdict=[verdict("C"), verdict()])
+    await poet.says("要寿康那稿", brief("restore", draft=1))
+    told = "Draft that lost 1: it differs in: 小窗兰蕙花初发，岁岁清芬伴寿康。\n"
+    assert told in poet.model.asked("brief")[0].last
