@@ -4,6 +4,7 @@ from collections import Counter
 
 from bot.catalogue import Words
 from bot.core.cards import Block, joined, quote, shortened, titled
+from bot.core.markdown import unmarked
 from loop.records import Claim, Outcome, Verdict
 
 
@@ -68,7 +69,8 @@ def claim_heading(words: Words, claim: Claim) -> str:
     if claim.is_test:
         said = words("claims.case", program=claim.program, stated=claim.stated)
         return words(f"claims.status.{claim.status}", claim=said)
-    return words(f"claims.status.{claim.status}", claim=words("claims.quoted", text=claim.quote))
+    said = words("claims.quoted", text=unmarked(claim.quote))
+    return words(f"claims.status.{claim.status}", claim=said)
 
 
 def claim_grounds(words: Words, claim: Claim) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ from itertools import groupby
 from bot.catalogue import Words, describe
 from bot.core.cards import shortened
 from bot.core.claims import evidence_line
+from bot.core.markdown import unmarked
 from loop.checks import can_count
 from loop.records import Limit, Outcome, Rating, Status, Verdict
 from loop.rubric import ASKED, is_gated, is_plain, limits_of
@@ -259,7 +260,7 @@ def _barred_by_faults(verdict: Verdict) -> bool:
 def worst_faults(words: Words, faults: Sequence[Fault], more_key: str) -> list[str]:
     """A few, and then a line that says how many more there are and where."""
     worst_first = sorted(faults, key=lambda fault: (not fault.hard, not fault.bars_passing))
-    lines = [f"• {words.fault(fault)}" for fault in worst_first[:_MOST_FAULTS]]
+    lines = [f"• {unmarked(words.fault(fault))}" for fault in worst_first[:_MOST_FAULTS]]
     if len(faults) > _MOST_FAULTS:
         lines.append(words(more_key, count=len(faults) - _MOST_FAULTS))
     return lines

@@ -7,6 +7,11 @@ Chinese punctuation. Here a doubtful marker stays visible, since that costs less
 
 from bot.core.markdown.blocks import read_markdown
 from bot.core.markdown.inline import read_inline
-from bot.core.markdown.runs import Kind, Mark, Run
+from bot.core.markdown.runs import Kind, Mark, Run, text_of
 
-__all__ = ["Kind", "Mark", "Run", "read_inline", "read_markdown"]
+__all__ = ["Kind", "Mark", "Run", "read_inline", "read_markdown", "unmarked"]
+
+
+def unmarked(passage: str) -> str:
+    """Words from a draft as its reader saw them, for quoting in plain text."""
+    return text_of(read_inline(passage))

@@ -105,7 +105,8 @@ def _what_changed(words: Words, outcome: Outcome, brief: Brief, version: int) ->
         return joined([title, changes(brief.text, outcome.reply) or []])
     old = lines_of(brief.text, outcome.rubric)
     new = rewritten(brief.text, outcome.reply, outcome.rubric, brief.lines)
-    if not brief.lines and len(new) > len(old) / 2:
+    is_light = brief.lines or (brief.mends and changes(brief.text, outcome.reply))
+    if not is_light and len(new) > len(old) / 2:
         return title
     marked: list[Block] = [
         [

@@ -79,14 +79,15 @@ async def _card(visit: Visit, turn: Turn, section: str = STORY, page: int = 0) -
 
 
 def _turn_list_card(db: Session, words: Words, turn: Turn) -> Card:
-    """The page of its session's turns that holds `turn`."""
+    """The page of its session's turns that holds `turn`. The latest page is a full one."""
     ids = turns.ids_in(db, turn.session_id)
-    first = ids.index(turn.id) // _PER_PAGE * _PER_PAGE
-    shown = dict(enumerate(ids[first : first + _PER_PAGE], first + 1))
+    end = len(ids) - ids[::-1].index(turn.id) // _PER_PAGE * _PER_PAGE
+    first = max(end - _PER_PAGE, 0)
+    shown = dict(enumerate(ids[first:end], first + 1))
     numbers = [button(str(number), "verdicts", each, STORY) for number, each in shown.items()]
     turning = [
         button(words(key), "verdicts", ids[to], ALL)
-        for key, to in {"button.older": first - 1, "button.newer": first + _PER_PAGE}.items()
+        for key, to in {"button.older": first - 1, "button.newer": end}.items()
         if 0 <= to < len(ids)
     ]
     return card_of(

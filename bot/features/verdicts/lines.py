@@ -5,6 +5,7 @@ from rich.cells import cell_len, set_cell_size
 from bot.catalogue import Words
 from bot.core.cards import Block, joined, spans_of
 from bot.core.changes import Change, added, removed
+from bot.core.markdown import unmarked
 from loop.records import Repair, Verdict
 from loop.rubric import FREE_VERSE
 
@@ -21,6 +22,8 @@ def checked_as(words: Words, verdict: Verdict) -> str:
 
 
 def old_to_new(words: Words, change: Change) -> Block:
+    plain = Change(unmarked(change.old), unmarked(change.new), change.line)
+    change = change if plain.old == plain.new else plain  # Else only its Markdown changed.
     is_long = max(cell_len(change.old), cell_len(change.new)) > SCREEN_COLUMNS
     old, new, line = change.narrowed() if is_long else change
     return spans_of(

@@ -157,6 +157,8 @@ def _start(words: Words, report: TurnReport) -> Stage | None:
     if before := report.started_from:
         heading = bold(rounds.with_standing(words, words("verdicts.before"), before.verdict))
         return Stage(heading, before.draft, before.verdict, rubric)
+    if brief and brief.mends and report.piece and (own := report.piece.versions[0]).verdict.faults:
+        return Stage(bold(words("verdicts.your_text")), own.text, own.verdict, rubric)
     if brief and brief.intent is Intent.REVISE and brief.text:
         return Stage(None, brief.text, Verdict(status=Status.UNJUDGED), rubric)
     return None

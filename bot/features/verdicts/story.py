@@ -13,6 +13,7 @@ from bot.catalogue import Words
 from bot.core.cards import Block, Span, card_of, italic, joined
 from bot.core.changes import Change, changed_passages, changes
 from bot.core.footer import name_of, rated_again
+from bot.core.markdown import unmarked
 from bot.features.verdicts.lines import (
     QUOTE_COLUMNS,
     SCREEN_COLUMNS,
@@ -88,12 +89,13 @@ class Story:
             yield ["↺ ", rated_again(words, rating)] if rating.before_objection else []
         for repair in stage.repairs[:most]:
             yield repaired(words, repair, most=1)
-        wrong = _what_was_wrong(stage.verdict)
+        wrong, shown = _what_was_wrong(stage.verdict), list[Change]()
         for each in wrong[:most]:
-            yield [f"▸ {_wording(words, each)}"]
+            yield [f"▸ {_wording(words, each, with_reason=most > 1)}"]
             if heir:
                 made = _made_for(each, stage, heir, self._changes[heir])
-                made = [one for one in made if one in untold[heir]][: ceil(most / 2)] or made[:1]
+                made = [one for one in made if one not in shown][: ceil(most / 2)]
+                shown += made
                 untold[heir] = [one for one in untold[heir] if one not in made]
                 yield from (["↳ ", *old_to_new(words, one)] for one in made)
                 yield [italic(_result(words, each, heir.verdict))]
@@ -130,11 +132,13 @@ def _what_was_wrong(verdict: Verdict) -> list[Fault | Rating]:
     ]
 
 
-def _wording(words: Words, wrong: Fault | Rating) -> str:
+def _wording(words: Words, wrong: Fault | Rating, *, with_reason: bool) -> str:
+    """A gap says only what to do, so an unmet criterion first says what was wrong."""
     if isinstance(wrong, Fault):
-        return within(words.fault(wrong), _GAP_COLUMNS)
+        return within(unmarked(words.fault(wrong)), _GAP_COLUMNS)
     label = f"{within(name_of(words, wrong), QUOTE_COLUMNS)} {wrong.rating}"
-    gap = within(wrong.gap or wrong.reasoning, _GAP_COLUMNS)
+    reason = wrong.reasoning if (with_reason and not wrong.met) or not wrong.gap else ""
+    gap = " ".join(within(each, _GAP_COLUMNS) for each in (reason, wrong.gap) if each)
     return words("verdicts.gap_of", label=label, gap=gap) if gap else label
 
 

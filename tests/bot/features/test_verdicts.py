@@ -27,7 +27,7 @@ async def test_it_opens_on_what_was_wrong_what_changed_and_whether_that_mended_i
     await bot.two_rounds()
     page = await bot.send("/verdicts")
     assert (
-        "Round 1 · 70/100 · not passed\n▸ Imagery C: Nothing is seen.\n"
+        "Round 1 · 70/100 · not passed\n▸ Imagery C: Scripted. Nothing is seen.\n"
         "↳ Boats sit on the water. → Boats doze on the pewter water.\n✓ Mended: C → A"
     ) in page.text
     assert list(page.buttons) == [
@@ -114,6 +114,7 @@ async def test_all_lists_the_sessions_turns_and_a_number_opens_one(bot):
     assert (await bot.send("/verdicts 2")).text.startswith("“question 2”")
     listed = await bot.send("/verdicts all")
     assert "12. Describe a harbour" in listed.text
+    assert list(listed.buttons) == [*map(str, range(3, 13)), "‹ Older"]
     assert "Passed · 100/100 (pass mark 80) · round 2" in listed.text
     await bot.press(listed, "‹ Older")
     assert "another session" not in bot.last.text
@@ -237,3 +238,33 @@ async def test_why_a_single_round_ended_is_said_once(bot):
         bot.model.script(verdict=answer)
         await bot.ask(REQUEST)
         assert (await bot.send("/verdicts")).text.count(cause) == 1
+
+
+async def test_a_wrong_figure_is_told_without_markdown_and_its_change_once(bot):
+    totals = ("£2,446", "£2,464")
+    wrong, right = (
+        [{"quote": f"total is **{each}**", "program": "64 * 38.5", "stated": each}]
+        for each in totals
+    )
+    low = {"rating": "C", "gap": "Add again.", "evidence": ["**£2,446**"]}
+    drafts = [f"The total is **{each}**, with the wine." for each in totals]
+    bot.model.script(
+        writer=drafts, verdict=[verdict(asked=low, claims=wrong), verdict(claims=right)]
+    )
+    await bot.ask("What do 64 dinners at £38.50 cost?", read_as=brief("chat"))
+    text = (await bot.send("/verdicts")).text
+    assert "“total is £2,446”: worked out in code" in text
+    assert ("**" in text, text.count("↳")) == (False, 1)
+
+
+async def test_ones_own_text_is_shown_with_what_was_wrong_and_each_light_change(bot):
+    mine = "秋风吹叶落江头，独坐西窗无限愁。\n故人一去音信断，明月年年照小楼。"
+    mended = "秋风吹叶落江头，独坐西窗对晚流。\n一去故人音信断，年年明月照空楼。"
+    bot.model.script(writer=mended)
+    reading = brief("revise", "七绝", whole=True, begins="秋风吹叶", ends="照小楼。")
+    change = "Line 3: 故人一去音信断 → 一去故人音信断"
+    assert change in (await bot.ask(f"帮我改改：\n{mine}", read_as=reading)).text
+    text = (await bot.send("/verdicts")).text
+    assert "Your text\n▸ Line 3: “人”" in text
+    assert f"↳ {change}\n✓ Mended." in text
+    assert "音信断" in (await bot.verdicts("Round 1")).text
