@@ -19,7 +19,7 @@ from loop.calls import Calls
 from loop.rubric import score
 from tests.fakes.scripted import ScriptedModel, verdict
 
-BANDS = "Band\tFluency\tRange\n9\teasy\texact\n8\teven\twide\n7\tsteady\tapt\n6\tslow\tthin"
+BANDS = "Score\tFluency\tRange\n9\teasy\texact\n8\teven\twide\n7\tsteady\tapt\n6\tslow\tthin"
 POINTS = """Argument: 30 points
 Style: 20 points
 Pass mark: 35

@@ -14,7 +14,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
 
-from benchmarks.evidence_sets import SEED, Row, everyday_sums, functions, summaries, worked_answers
+from benchmarks.evidence_sets import SEED, Case, everyday_sums, functions, summaries, worked_answers
 from bot.settings import load_settings
 from bot.wiring import build_loop
 from evaluation.statistics import rate
@@ -28,7 +28,7 @@ SETS = {"summaries": summaries, "worked": worked_answers, "sums": everyday_sums,
 @dataclass(frozen=True)
 class Result:
     set: str
-    row: Row
+    row: Case
     grade: Grade
 
     @property
@@ -41,10 +41,10 @@ class Result:
         return any(each.on_evidence for each in self.grade.verdict.faults)
 
 
-async def rate_all(loop: Loop, rows: Sequence[tuple[str, Row]], concurrency: int) -> list[Result]:
+async def rate_all(loop: Loop, rows: Sequence[tuple[str, Case]], concurrency: int) -> list[Result]:
     slots, rubric = asyncio.Semaphore(concurrency), loop.freeze(PLAIN)
 
-    async def rated(name: str, row: Row) -> Result:
+    async def rated(name: str, row: Case) -> Result:
         async with slots:
             return Result(name, row, await loop.rate(row.reply, rubric, request=row.request))
 

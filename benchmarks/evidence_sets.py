@@ -13,7 +13,7 @@ SEED = 23
 
 
 @dataclass(frozen=True)
-class Row:
+class Case:
     name: str
     request: str
     reply: str
@@ -22,20 +22,20 @@ class Row:
 
 def _sample(
     file: Path, is_right: Callable[[dict], bool | None], right: int, wrong: int
-) -> list[Row]:
+) -> list[Case]:
     rows = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
     return [
-        Row(each["id"], each["request"], each["response"], wanted)
+        Case(each["id"], each["request"], each["response"], wanted)
         for wanted, count in ((True, right), (False, wrong))
         for each in Random(SEED).sample([row for row in rows if is_right(row) is wanted], count)
     ]
 
 
-def summaries(data: Path) -> list[Row]:
+def summaries(data: Path) -> list[Case]:
     return _sample(data / "judging/summedits.jsonl", lambda row: row["label"] == "pass", 50, 50)
 
 
-def worked_answers(data: Path) -> list[Row]:
+def worked_answers(data: Path) -> list[Case]:
     """The set has 13 right answers that were also reached rightly."""
 
     def is_right(row: dict) -> bool | None:
@@ -139,7 +139,7 @@ def _fuel(random: Random, slip: int) -> tuple[str, str]:
     )
 
 
-def everyday_sums(_: Path) -> list[Row]:
+def everyday_sums(_: Path) -> list[Case]:
     random = Random(SEED)
     kinds = (
         _bill,
@@ -154,16 +154,16 @@ def everyday_sums(_: Path) -> list[Row]:
         _fuel,
     )
     return [
-        Row(f"{kind.__name__[1:]}-{number}", *kind(random, slip), right=not slip)
+        Case(f"{kind.__name__[1:]}-{number}", *kind(random, slip), right=not slip)
         for kind in kinds
         for number, slip in enumerate((0, 1, 0, -1, 0, 1), 1)
     ]
 
 
-def functions(_: Path) -> list[Row]:
+def functions(_: Path) -> list[Case]:
     listed = loads(Path(__file__).with_name("evidence_functions.toml").read_text("utf-8"))
     return [
-        Row(name, each["request"], f"```python\n{_planted(each)}```", right="bug" not in each)
+        Case(name, each["request"], f"```python\n{_planted(each)}```", right="bug" not in each)
         for name, each in listed.items()
     ]
 

@@ -23,12 +23,13 @@ class LlamaServer:
     async def complete(self, request: Request) -> Completion | Failure:
         messages = arrange(without_tool_roles(request.messages))
         body = decoding(request) | {
+            "model": self.name,
             "messages": [{"role": each.role, "content": each.content} for each in messages],
             "min_p": 0,
         }
         if request.shape:
             body["json_schema"] = request.shape.definition
-        text = await self._connection.post(PATH, body, _SECONDS)
+        text = await self._connection.post(PATH, body, _SECONDS, on_event=lambda _: None)
         raw = text if isinstance(text, FailedAttempt) else read(text)
         answer = (
             raw

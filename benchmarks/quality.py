@@ -11,7 +11,7 @@ import asyncio
 import json
 import random
 import tomllib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -99,13 +99,8 @@ async def one_request(
     loop: Loop, blind: Model, request: str, tallies: dict[str, Counter[str]]
 ) -> dict[str, Run]:
     bare = asyncio.ensure_future(ask(loop.writer, Message(role="user", content=request)))
-    runs = dict(
-        zip(
-            EFFORTS,
-            await asyncio.gather(*(run(loop, request, each) for each in EFFORTS)),
-            strict=True,
-        )
-    )
+    done = await asyncio.gather(*(run(loop, request, each) for each in EFFORTS))
+    runs = dict(zip(EFFORTS, done, strict=True))
     careful = runs["careful"].outcome
     first = careful.rounds[0]
     if not all(each.met for each in first.verdict.ratings):
@@ -130,16 +125,9 @@ async def one_request(
 
 
 async def poems(loop: Loop, blind: Model, _data: Path) -> None:
-    tallies: dict[str, Counter[str]] = {}
-    for measure in (
-        "careful revised a first draft with a C or D",
-        "careful, where it differs from its first draft",
-        "best, against a bare first draft",
-        "a repaired line, against its original",
-    ):
-        tallies[measure] = Counter()
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
     done = await asyncio.gather(*(one_request(loop, blind, each, tallies) for each in REQUESTS))
-    for measure, tally in tallies.items():
+    for measure, tally in sorted(tallies.items()):
         print(f"{measure}: {dict(tally)}")
     for effort in EFFORTS:
         runs = [each[effort] for each in done]
@@ -223,7 +211,7 @@ async def main() -> None:
     writer, judge, blind = (
         OpenAIModel(each, timeout=3000) for each in (given.writer, given.judge, given.blind)
     )
-    loop = Loop(writer, judge, brief=True, seconds=10_000)
+    loop = Loop(writer, judge, seconds=10_000)
     parts = {"poems": poems, "marks": marks, "pairs": pairs}
     await asyncio.gather(*(parts[each](loop, blind, given.data) for each in given.parts.split(",")))
 

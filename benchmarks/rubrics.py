@@ -2,8 +2,8 @@
 
     python -m benchmarks.rubrics FOLDER [--all-by-model]
 
-The folder holds rubrics and an expected.json of {total, points, criteria} for each. The model is
-the judge of the settings.
+The folder holds rubrics and an expected.json with any of {total, points, criteria} for each. The
+model is the judge of the settings.
 """
 
 import argparse
@@ -25,8 +25,8 @@ def differences(rubric: Rubric, expected: dict[str, Any]) -> dict[str, object]:
     points = [each.points for each in rubric.dimensions if each.points]
     counts = len(rubric.criteria), len(rubric.criteria) + len(rubric.rulings)
     found: dict[str, object] = {"total": rubric.total, "points": points}
-    found["criteria"] = expected["criteria"] if expected["criteria"] in counts else counts[0]
-    return {key: value for key, value in found.items() if value != expected[key]}
+    found["criteria"] = counts[1] if expected.get("criteria") == counts[1] else counts[0]
+    return {key: value for key, value in found.items() if value != expected.get(key, value)}
 
 
 def outline(rubric: Rubric) -> str:

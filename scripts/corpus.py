@@ -16,6 +16,8 @@ WHOLE = re.compile(f"(?:[{HAN_RANGES}]+[，。、])+")
 TRIPLED = re.compile(r"(?<=。)(.)\1\1。")
 NOT_TUNES = {"失调名", "自度曲", "乐语"}
 SHORTEST = 14
+# Phones have no glyphs past the Basic Multilingual Plane.
+LAST_DRAWN = "\uffff"
 CLAUSE = re.compile(f"([{HAN_RANGES}□]+)([。？！]?)")
 NOTE = re.compile(r"[(（][^)）]*[)）]|[\[\]「」『』《》]")
 

@@ -17,7 +17,7 @@ from prosody.chinese.senses import SENSES
 from prosody.chinese.sounds import EITHER, LEVEL, OBLIQUE, OPPOSITE, tone_of
 from prosody.data import DATA
 from scripts import corpus
-from scripts.corpus import Work
+from scripts.corpus import LAST_DRAWN, Work
 
 FEWEST_USES = 40
 FEWEST_NEIGHBOURS = 7
@@ -28,8 +28,6 @@ PRIOR = 2.0
 # A word settles a reading if so many uses tell of it, and this share of them agree.
 FEWEST_VOTES, AGREEMENT = 4, 0.9
 FEWEST_TONE_VOTES = 50
-# Phones have no glyphs past the Basic Multilingual Plane.
-LAST_DRAWN = "\uffff"
 
 Table = dict[str, dict[str, int]]
 

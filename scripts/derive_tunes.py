@@ -15,7 +15,7 @@ from prosody.chinese.sounds import EITHER, readings, tone_of
 from prosody.chinese.tunes import THIN
 from prosody.data import DATA
 from scripts import corpus, tune_facts
-from scripts.corpus import Poem
+from scripts.corpus import LAST_DRAWN, Poem
 from scripts.variants import cluster, describe, same_shape, well_known
 
 # A shape that one poem alone has, among this many of its tune, is more likely a copying error.
@@ -24,8 +24,6 @@ LONE_SHAPE_DOUBTED = 30
 SLIP_RATIO = 10
 # A reading is offered last if it is under this share of a two-toned character's uses (不 as fōu).
 SELDOM_RHYMED = 0.01
-# Phones have no glyphs past the Basic Multilingual Plane.
-LAST_DRAWN = "\uffff"
 
 
 def derive(poems: list[Poem]) -> list[str]:
