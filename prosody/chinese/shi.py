@@ -156,10 +156,10 @@ def _check_tones(scansion: Scansion) -> None:
             wrong[line] = []
             scansion.tones[line + 1] = _widen(RESCUING, len(tones))
     flipped = {i for i in lines if wrong[i] and not _wrong_places(lines[i], _ANTITHESIS[cores[i]])}
+    # A line whose own second tone is wrong is no model for its neighbours.
+    models = {i for i in lines.keys() - flipped if 1 not in wrong[i]}
     for line, places in wrong.items():
-        sound = [
-            other for other in (line ^ 1, line - 1, line + 1) if other in lines.keys() - flipped
-        ]
+        sound = [other for other in (line ^ 1, line - 1, line + 1) if other in models]
         if line in flipped and sound:
             code = Code.NOT_OPPOSED if sound[0] == line ^ 1 else Code.NOT_ADHERING
             scansion.faults.append(_fault(scansion, code, line, 1, source=sound[0] + 1))

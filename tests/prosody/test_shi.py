@@ -72,3 +72,10 @@ def test_a_long_first_line_and_a_fifth_are_each_blamed(mark):
 def test_a_quatrain_is_not_an_eight_line_poem():
     (fault,) = check(GORGES, "七言律诗").faults
     assert (fault.code, dict(fault.values)) == ("line_count", {"expected": 8, "found": 4})
+
+
+def test_a_line_is_not_told_to_oppose_one_that_is_itself_astray():
+    poem = "秋来野渡水空流，灯影摇摇下客舟。\n故人一去音信断，明月年年照小楼。"
+    faults = check(poem, "七绝").faults
+    assert {fault.line for fault in faults} == {3, 4}
+    assert "not_opposed" not in [fault.code for fault in faults]
