@@ -179,8 +179,10 @@ def _result(words: Words, wrong: Fault | Rating, later: Verdict) -> str:
         key = "disputed"
     elif again.percent > wrong.percent:
         key = "mended" if again.met else "better"
-    else:
-        key = "same" if again.percent == wrong.percent else "worse"
+    elif again.percent < wrong.percent:
+        key = "worse"
+    else:  # What was met needed no mending.
+        key = "still_met" if again.met else "same"
     return words(f"verdicts.result.{key}", was=wrong.rating, now=again.rating)
 
 

@@ -268,3 +268,14 @@ async def test_ones_own_text_is_shown_with_what_was_wrong_and_each_light_change(
     assert "Your text\n▸ Line 3: “人”" in text
     assert f"↳ {change}\n✓ Mended." in text
     assert "音信断" in (await bot.verdicts("Round 1")).text
+
+
+async def test_a_criterion_that_was_met_is_not_called_unmended(bot):
+    fair = {"rating": "B", "gap": "Could be tighter."}
+    bot.model.script(
+        writer=["Boats sit on the water.", "Boats doze on the pewter water."],
+        verdict=[verdict(c1="D", c2=fair), verdict(c2=fair)],
+    )
+    await bot.ask(REQUEST)
+    text = (await bot.send("/verdicts")).text
+    assert ("Still B." in text, "Not mended" in text) == (True, False)
