@@ -21,7 +21,7 @@ from bot.core.footer import circumstances, name_of
 from bot.core.templating import base_style, encodable, page_environment
 from bot.features.export.entries import AnsweredTurn, Entry
 from bot.features.grading.report import additions
-from bot.features.grading.rubric_cards import amount, ruling_line, scale_lines
+from bot.features.grading.rubric_cards import deduction_reason, rule_line, ruling_line, scale_lines
 from loop.checks import places_of
 from loop.records import Verdict
 from loop.rubric import ASKED
@@ -49,7 +49,8 @@ def _environment(words: Words) -> Environment:
         claim_grounds=partial(claim_grounds, words),
         name_of=partial(name_of, words),
         additions=partial(additions, words),
-        amount=partial(amount, words),
+        rule_line=partial(rule_line, words),
+        deduction_reason=partial(deduction_reason, words),
         ruling_line=partial(ruling_line, words),
         scale_lines=partial(scale_lines, words),
         describe_check=partial(describe, words),

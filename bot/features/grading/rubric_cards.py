@@ -94,17 +94,17 @@ def rule_line(words: Words, rule: Deduction | Cap) -> str:
     table = "rubrics" if any(map(str.isdigit, rule.name)) else "outline"
     if isinstance(rule, Cap):
         return words(f"{table}.cap", **rule.model_dump())
-    deduct, when = amount(words, rule, rule.deduct), _when(words, rule)
+    deduct, when = _amount(words, rule, rule.deduct), _when(words, rule)
     line = words(f"{table}.deduction", name=rule.name, deduct=deduct, when=when)
     most = rule.max_deduction
     return (
         line
         if most is None
-        else words("outline.at_most", rule=line, most=amount(words, rule, most))
+        else words("outline.at_most", rule=line, most=_amount(words, rule, most))
     )
 
 
-def amount(words: Words, rule: Deduction, figure: Decimal) -> str:
+def _amount(words: Words, rule: Deduction, figure: Decimal) -> str:
     return words("rubrics.of_score", figure=figure) if rule.of_score else words.format("{}", figure)
 
 
