@@ -19,7 +19,7 @@ def _command() -> str:
             from bot.cli.init import Given, init
 
             token = settings.telegram_bot_token
-            init(Given(token=token.get_secret_value() if token else None))
+            init(Given(token=token.get_secret_value() if token else None), starts=True)
             settings = load_settings()
     if settings.telegram_bot_token:
         return "run"

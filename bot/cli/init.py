@@ -38,8 +38,8 @@ class Given:
     force: bool = False
 
 
-def init(given: Given) -> None:
-    """Nothing is written unless all that was given works."""
+def init(given: Given, *, starts: bool = False) -> None:
+    """Nothing is written unless all that was given works. `starts`: the bot then starts itself."""
     words = local_words()
     if ENV_FILE.exists() and not given.force:
         if not sys.stdin.isatty():
@@ -54,9 +54,9 @@ def init(given: Given) -> None:
         asyncio.run(_try_model(load_settings(values)))
         complain(words("init.model_ok", model=values["REDRAFT_WRITER_MODEL"]))
     _write(values)
-    complain(
-        words("init.done" if values["TELEGRAM_BOT_TOKEN"] else "init.done_chat", path=str(ENV_FILE))
-    )
+    complain(words("init.done", path=str(ENV_FILE)))
+    if not starts:
+        complain(words("init.next_run" if values["TELEGRAM_BOT_TOKEN"] else "init.next_chat"))
 
 
 def _answer(
