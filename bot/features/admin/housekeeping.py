@@ -55,7 +55,9 @@ def _rotate(file: Path, folder: Path, day: date, keep: int) -> None:
 async def purge(services: Services, retention_days: int) -> None:
     """With no `retention_days`, turns are kept for ever."""
     transact, now = services.database.transact, services.now()
-    await transact(lambda db: erasure.purge_receipts(db, now - _RECEIPTS_ARE_KEPT))
+    # A receipt may hold a user's text, such as the poem of a /check.
+    kept_for = min(_RECEIPTS_ARE_KEPT, timedelta(days=retention_days) or _RECEIPTS_ARE_KEPT)
+    await transact(lambda db: erasure.purge_receipts(db, now - kept_for))
     await transact(lambda db: spending.purge(db, today(services) - timedelta(days=1)))
     before, total = now - timedelta(days=retention_days), 0
     await transact(lambda db: outbox.purge(db, before if retention_days else None))

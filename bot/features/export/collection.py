@@ -48,7 +48,12 @@ async def run(visit: Visit, text: str) -> None:
 async def press(visit: Visit, argument: str) -> None:
     action, _, rest = argument.partition(":")
     if action == _TAKE:
-        await _take(visit, number_in(rest) or 0)
+        # By its id, since the numbers move up when an older piece is deleted.
+        kept = await visit.read(lambda db: pieces.of_chat(db, visit.chat.id))
+        number = next((each.number for each in kept if each.id == number_in(rest)), None)
+        if number is None:
+            raise BadInputError("piece_gone")
+        await take_up(visit, number)
     elif action == _COLLECT:
         await _send_collection(visit, rest)
     else:
@@ -91,7 +96,11 @@ def _list(db: Session, visit: Visit, search: str, page: int) -> Card:
     held = pieces.in_hand(db, visit.chat.id, visit.topic_id)
     current = next((each.number for each in kept if held and each.id == held[0].piece_id), 0)
     shown = _loaded(db, kept)
-    numbers = [button(marked(str(each), each == current), "pieces", _TAKE, each) for each in shown]
+    numbers = [
+        button(marked(str(each.number), each.number == current), "pieces", _TAKE, each.id)
+        for each in kept
+        if each.number in shown
+    ]
     actions = {
         "button.older": page + 1 if end > _PER_PAGE else None,
         "button.collection": _COLLECT,

@@ -14,7 +14,7 @@ from bot.features.export.page import export_page
 from bot.features.export.text import send_word_file
 from bot.features.grading.grade_kind import GradeKind
 from bot.features.grading.roster import GradeInput
-from loop.records import Grade
+from loop.records import MARKS, Grade, Outcome
 from loop.types import MEGABYTE, BadInputError
 from storage import outcomes, turns
 from storage.tables import Turn
@@ -84,6 +84,15 @@ def _written(words: Words, entries: Sequence[Entry], stem: str) -> tuple[File, F
     return File(name=f"{stem}.html", content=page), File(name=f"{stem}.json", content=data)
 
 
+def _without_marks(outcome: Outcome) -> Outcome:
+    """An export is passed on, and a letter to one parent must not carry the whole class's marks."""
+    rounds = []
+    for each in outcome.rounds:
+        others = tuple(one for one in each.injections if one.source != MARKS)
+        rounds.append(each.model_copy(update={"injections": others}))
+    return outcome.model_copy(update={"rounds": tuple(rounds)})
+
+
 def _entry(db: Session, turn: Turn) -> Entry:
     outcome = outcomes.outcome_of(db, turn)
     if turn.kind != GradeKind.name:
@@ -92,7 +101,7 @@ def _entry(db: Session, turn: Turn) -> Entry:
             time=turn.created_at,
             writer_model=turn.writer_model,
             judge_model=turn.judge_model,
-            outcome=outcome,
+            outcome=_without_marks(outcome),
         )
     given = GradeInput.model_validate(turn.input)
     return GradedText(

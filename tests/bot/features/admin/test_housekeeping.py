@@ -55,6 +55,14 @@ async def test_without_retention_only_old_receipts_and_token_counts_go(bot):
     assert await counts(bot, Turn, Receipt, Spending) == [1, 0, 0]
 
 
+async def test_receipts_do_not_outlast_a_short_retention(bot):
+    bot.time = now()
+    await bot.ask("hello")
+    bot.time += timedelta(days=3)
+    await purge(bot.services, retention_days=2)
+    assert await counts(bot, Turn, Receipt) == [0, 0]
+
+
 async def test_sent_cards_go_with_their_age_and_a_strangers_at_once(bot):
     await bot.ask("hello")
     stranger = PRIVATE.chat_id + 1

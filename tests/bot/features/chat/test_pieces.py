@@ -1,8 +1,10 @@
+from datetime import timedelta
 from io import BytesIO
 
 import pytest
 from docx import Document
 
+from storage import erasure
 from tests.bot.harness import GROUP, WRITE
 from tests.fakes.scripted import brief, verdict
 from tests.loop.samples import CI, CI_REQUEST, HAIKU, JUEJU, LIMERICK, OTHER_HAIKU, THIRD_HAIKU
@@ -234,3 +236,12 @@ async def test_a_collection_comes_as_a_page_and_as_word(bot):
     ]
     await bot.press(await bot.send("/pieces 夜渡"), "Send as files")
     assert "bold" not in str(paragraphs(bot.last))
+
+
+async def test_an_old_lists_button_keeps_its_piece_when_an_earlier_one_is_deleted(bot):
+    await two_pieces(bot)
+    listed = await bot.send("/pieces")
+    await bot.database.transact(lambda db: erasure.purge_turns(db, bot.time + timedelta(1), 1))
+    assert "no longer kept" in await bot.press(listed, "1")
+    await bot.press(listed, "● 2")
+    assert (await bot.work()).text.startswith(HAIKU)

@@ -48,6 +48,15 @@ async def test_an_email_to_a_parent_has_the_marks_and_not_the_classs_rubric(bot)
     assert "Argue for libraries" not in bot.writer_saw
 
 
+async def test_the_export_of_an_email_to_a_parent_has_no_other_pupils_mark(bot):
+    await bot.send("/done")
+    await bot.ask("write a short email to Abel's mum", read_as=WRITE)
+    before = len(bot.shown)
+    await bot.send("/export")
+    files = [each.card.file.content for each in bot.shown[before:] if each.card.file]
+    assert [(b"Abel" in each, b"Jude" in each) for each in files] == [(True, False)] * 2
+
+
 async def test_a_model_answer_is_still_written_to_the_classs_rubric(bot):
     await bot.send("/done")
     await bot.ask("write a model answer", read_as=WRITE | {"rubric": "standing"})
