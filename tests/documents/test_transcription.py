@@ -9,7 +9,7 @@ from tests.documents.office import photo
 from tests.fakes.scripted import Fail, Reply, ScriptedModel
 
 PAGE = photo("An essay")
-PAGES = HandIn(name="eli.docx", parts=("Eli Sample", PAGE, PAGE))
+PAGES = HandIn(name="eli.docx", parts=("by Eli Sample", PAGE, PAGE))
 
 
 def seeing(*answers):
@@ -24,13 +24,16 @@ async def test_each_page_is_read_by_the_model_and_put_in_its_place():
         return "It costs to much."
 
     found = await transcribe(PAGES, seeing(first, "The end."))
-    assert (found.text, found.author) == ("Eli Sample\nIt costs to much.\nThe end.", "Eli Sample")
+    assert (found.text, found.author) == (
+        "by Eli Sample\nIt costs to much.\nThe end.",
+        "Eli Sample",
+    )
     assert (found.transcribed, found.pictures, found.notes) == (True, (), ())
 
 
 async def test_a_page_without_writing_is_mentioned():
     found = await transcribe(PAGES, seeing("One page.", "NO TEXT"))
-    assert (found.text, found.notes[0].code) == ("Eli Sample\nOne page.", "file_blank_pictures")
+    assert (found.text, found.notes[0].code) == ("by Eli Sample\nOne page.", "file_blank_pictures")
 
 
 @pytest.mark.parametrize(
