@@ -22,6 +22,8 @@ def test_a_group_is_answered_while_its_class_is_marked_and_its_teacher_types(api
     assert not model.asked("typed")
     judging.release()
     eventually(lambda: sum(text.startswith("Answer") for text in group.texts) == 2)
+    # A reply overtakes the marks that are still to be sent.
+    eventually(lambda: sum("/50" in text for text in group.texts) == 3)
     assert [text[:5] for text in group.texts if "/50" in text] == ["0.txt", "1.txt", "2.txt"]
 
 
